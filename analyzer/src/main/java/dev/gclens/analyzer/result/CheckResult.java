@@ -1,0 +1,23 @@
+package dev.gclens.analyzer.result;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The findings for one snapshot.
+ *
+ * @param findings worst first
+ */
+public record CheckResult(
+        String program,
+        String architecture,
+        @Nullable Crash crash,
+        CollectorSummary collector,
+        HeapFigures heap,
+        List<Finding> findings,
+        List<Limit> limits) {
+
+    public Verdict verdict() {
+        return Verdict.of(findings, limits, Severity.ERROR);
+    }
+}

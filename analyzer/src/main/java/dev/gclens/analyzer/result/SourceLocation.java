@@ -1,0 +1,14 @@
+package dev.gclens.analyzer.result;
+
+/**
+ * A line of the program's source.
+ *
+ * @param file as the debug information has it: absolute where the folder of compilation is known
+ */
+public record SourceLocation(String file, int line) {
+    /** As in {@code main.zig:14}. */
+    @Override
+    public String toString() {
+        return file.substring(file.lastIndexOf('/') + 1) + ":" + line;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.gclens.image;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A process's address space. Unmapped or missing memory is never read as zeros: such a read throws. */
+public final class Memory {
+    private final int wordSize;
+    private final List<Mapping> mappings;
+    private final long[] ends;
+
+    /** Receives aligned words, in address order. */
+    @FunctionalInterface
+    public interface WordVisitor {
+        void visit(long address, long value);
+    }
+
+    /** The mappings must not be empty or overlap. */
+    public Memory(int wordSize, Collection<Mapping> mappings) {
+        List<Mapping> sorted = new ArrayList<>(mappings);
+        sorted.sort(Comparator.comparingLong(Mapping::start));
+        this.wordSize = wordSize;
+        this.mappings = List.copyOf(sorted);
+        this.ends = new long[sorted.size()];
+        for (int i = 0; i < ends.length; i++) {
+            ends[i] = sorted.get(i).end();
+        }
+    }
+
+    public int wordSize() {
+        return wordSize;
+    }
+
+    /** In address order. */
+    public List<Mapping> mappings() {
+        return mappings;
+    }
+
+    public @Nullable Mapping mappingAt(long address) {
+        int index = firstEndingAbove(address);
+        return index < ends.length && mappings.get(index).start() <= address ? mappings.get(index) : null;
+    }
+
+    /** The mappings that overlap {@code range}, in address order. */
+    public List<Mapping> mappingsIn(Range range) {
+        int first = firstEndingAbove(range.start());
+        int last = first;
+        while (last < ends.length && mappings.get(last).range().overlaps(range)) {
+            last++;
+        }
+        return mappings.subList(first, last);
+    }
+
+    /** Whether all of these bytes can be read. */
+    public boolean has(long address, long length) {
+        long end = address + length;
+        if (address < 0 || end < address) {
+            return false;
+        }
+        for (long next = address; next < end; ) {
+            Mapping mapping = mappingAt(next);
+            if (mapping == null || mapping.content() == Mapping.Content.MISSING) {
+                return false;
+            }
+            next = mapping.end();
+        }
+        return true;
+    }
+
+    /** A pointer-sized value, zero-extended. */
+    public long word(long address) {
+        return unsigned(address, wordSize);
+    }
+
+    /** The word at {@code address}, or {@code fallback} if it cannot be read. */
+    public long wordOr(long address, long fallback) {
+        Mapping mapping = mappingAt(address);
+        if (mapping != null && mapping.hasBytes() && address + wordSize <= mapping.end()) {
+            return word(mapping.bytes(), address - mapping.start(), wordSize);
+        }
+        return mapping != null && has(address, wordSize) ? word(address) : fallback;
+    }
+
+    /** A little-endian number of 1 to 8 bytes. */
+    public long unsigned(long address, int size) {
+        Mapping mapping = mappingAt(address);
+        if (mapping == null || mapping.content() == Mapping.Content.MISSING) {
+            throw new MissingMemoryException(address);
+        }
+        if ((size == 8 || size == 4) && mapping.hasBytes() && address + size <= mapping.end()) {
+            return word(mapping.bytes(), address - mapping.start(), size);
+        }
+        long low = mapping.hasBytes() ? mapping.bytes().get(JAVA_BYTE, address - mapping.start()) & 0xFF : 0;
+        return size == 1 ? low : low | unsigned(address + 1, size - 1) << 8;
+    }
+
+    /** A word of 4 or 8 bytes in a mapping's bytes, for loops that cannot afford a search for each read. */
+    public static long word(MemorySegment bytes, long offset, int wordSize) {
+        return wordSize == 8
+                ? bytes.get(JAVA_LONG_UNALIGNED, offset)
+                : Integer.toUnsignedLong(bytes.get(JAVA_INT_UNALIGNED, offset));
+    }
+
+    public byte[] bytes(long address, int length) {
+        if (!has(address, length)) {
+            throw new MissingMemoryException(address);
+        }
+        byte[] copy = new byte[length];
+        Range wanted = Range.ofLength(address, length);
+        for (Mapping mapping : mappingsIn(wanted)) {
+            if (mapping.hasBytes()) {
+                Range part = mapping.range().intersection(wanted);
+                long from = part.start() - mapping.start();
+                int to = (int) (part.start() - address);
+                MemorySegment.copy(mapping.bytes(), JAVA_BYTE, from, copy, to, (int) part.length());
+            }
+        }
+        return copy;
+    }
+
+    /** The C string at {@code address}, if it can be read and ends within {@code limit} bytes. */
+    public Optional<String> text(long address, int limit) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        for (long next = address; text.size() < limit && has(next, 1); next++) {
+            int value = (int) unsigned(next, 1);
+            if (value == 0) {
+                return Optional.of(text.toString(StandardCharsets.UTF_8));
+            }
+            text.write(value);
+        }
+        return Optional.empty();
+    }
+
+    /** Visits the non-zero aligned words that lie wholly in {@code range}, passing over what cannot be read. */
+    public void forEachWord(Range range, WordVisitor visitor) {
+        forEachWordIn(range, new Range(1, 0), visitor);
+    }
+
+    /** Like {@link #forEachWord}, for just the words whose value lies in {@code values}, compared without sign. */
+    public void forEachWordIn(Range range, Range values, WordVisitor visitor) {
+        long least = values.start();
+        long span = values.end() - least;
+        for (Mapping mapping : mappingsIn(range)) {
+            if (!mapping.hasBytes()) {
+                continue;
+            }
+            Range part = mapping.range().intersection(range);
+            MemorySegment bytes = mapping.bytes();
+            long base = mapping.start();
+            long last = part.end() - base - wordSize;
+            for (long offset = Addresses.alignUp(part.start(), wordSize) - base; offset <= last; offset += wordSize) {
+                long value = word(bytes, offset, wordSize);
+                if (Long.compareUnsigned(value - least, span) < 0) {
+                    visitor.visit(base + offset, value);
+                }
+            }
+        }
+    }
+
+    private int firstEndingAbove(long address) {
+        int found = Arrays.binarySearch(ends, address);
+        return found >= 0 ? found + 1 : -found - 1;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.gclens.image;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+
+/** An immutable set of addresses, searched in logarithmic time. */
+public final class RangeSet {
+    public static final RangeSet EMPTY = new RangeSet(List.of());
+
+    private final List<Range> ranges;
+    private final long[] ends;
+
+    public RangeSet(Collection<Range> members) {
+        ranges = List.copyOf(Range.union(members));
+        ends = new long[ranges.size()];
+        for (int i = 0; i < ends.length; i++) {
+            ends[i] = ranges.get(i).end();
+        }
+    }
+
+    /** Sorted, and neither touching nor overlapping. */
+    public List<Range> ranges() {
+        return ranges;
+    }
+
+    public boolean contains(long address) {
+        int index = firstEndingAbove(address);
+        return index < ends.length && ranges.get(index).contains(address);
+    }
+
+    public boolean overlaps(Range range) {
+        int index = firstEndingAbove(range.start());
+        return index < ends.length && ranges.get(index).overlaps(range);
+    }
+
+    /** The parts of {@code range} that are not in this set, in order. */
+    public List<Range> gapsIn(Range range) {
+        List<Range> gaps = new ArrayList<>();
+        long from = range.start();
+        for (int i = firstEndingAbove(from); i < ends.length && ranges.get(i).start() < range.end(); i++) {
+            if (ranges.get(i).start() > from) {
+                gaps.add(new Range(from, ranges.get(i).start()));
+            }
+            from = ends[i];
+        }
+        if (from < range.end()) {
+            gaps.add(new Range(from, range.end()));
+        }
+        return gaps;
+    }
+
+    private int firstEndingAbove(long address) {
+        int found = Arrays.binarySearch(ends, address);
+        return found >= 0 ? found + 1 : -found - 1;
+    }
+}
