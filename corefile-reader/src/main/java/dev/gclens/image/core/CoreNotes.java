@@ -1,0 +1,161 @@
+package dev.gclens.image.core;
+
+import dev.gclens.image.Architecture;
+import dev.gclens.image.FatalSignal;
+import dev.gclens.image.Memory;
+import dev.gclens.image.Range;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.elf.Fields;
+import dev.gclens.image.elf.Note;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** What the notes of a Linux core say. A thread's notes follow its NT_PRSTATUS, and the signalled thread is first. */
+public final class CoreNotes {
+    public static final int PROCESS_INFO = 3;
+    public static final int AUXILIARY_VECTOR = 6;
+    public static final int FILES = 0x46494c45;
+    public static final int SIGNAL_INFO = 0x53494749;
+
+    /** The name of our own notes. */
+    public static final String GCLENS = "GCLENS";
+
+    /** Pairs of 64-bit numbers: a mapping's start, and its resident bytes. */
+    public static final int RESIDENT_SIZES = 1;
+
+    private static final int CURRENT_SIGNAL = 12;
+    private static final int SENT_BY_KERNEL = 0x80;
+
+    private final Architecture architecture;
+    private final int wordSize;
+    private final Map<Integer, Map<Integer, MemorySegment>> registerSets = new LinkedHashMap<>();
+    private final Map<Integer, MemorySegment> firstOfType = new HashMap<>();
+    private final Map<Long, Long> residentSizes = new HashMap<>();
+    private boolean byDebugger;
+
+    /** One entry of NT_FILE. */
+    record MappedFile(Range range, long offset, String path) {}
+
+    CoreNotes(Architecture architecture, List<Note> notes) {
+        this.architecture = architecture;
+        this.wordSize = architecture.wordSize();
+        Map<Integer, MemorySegment> sets = new HashMap<>();
+        for (Note note : notes) {
+            MemorySegment bytes = note.bytes();
+            switch (note.name()) {
+                case "CORE", "LINUX" -> {
+                    if (note.type() != RegisterSets.GENERAL) {
+                        sets.putIfAbsent(note.type(), bytes);
+                        firstOfType.putIfAbsent(note.type(), bytes);
+                    } else if (bytes.byteSize() > registersOffset()) {
+                        sets = new HashMap<>(Map.of(RegisterSets.GENERAL, bytes.asSlice(registersOffset())));
+                        registerSets.putIfAbsent(threadId(bytes), sets);
+                        firstOfType.putIfAbsent(note.type(), bytes);
+                    }
+                }
+                case GCLENS -> {
+                    for (long at = 0; note.type() == RESIDENT_SIZES && at + 16 <= bytes.byteSize(); at += 16) {
+                        residentSizes.put(Memory.word(bytes, at, 8), Memory.word(bytes, at + 8, 8));
+                    }
+                }
+                case "GDB" -> byDebugger = true;
+                default -> {}
+            }
+        }
+    }
+
+    List<ThreadState> threads() {
+        List<ThreadState> threads = new ArrayList<>();
+        registerSets.forEach((id, sets) -> threads.add(RegisterSets.thread(architecture, id, sets)));
+        return threads;
+    }
+
+    int processId() {
+        MemorySegment id = Fields.part(first(PROCESS_INFO), wordSize == 8 ? 24 : 12, 4);
+        return id.byteSize() == 4 ? Fields.signed32(id, 0) : threadId(first(RegisterSets.GENERAL));
+    }
+
+    /** The kernel's name for the process, of at most 15 bytes. */
+    String command() {
+        return Fields.text(Fields.part(first(PROCESS_INFO), wordSize == 8 ? 40 : 28, 16), 0);
+    }
+
+    AuxiliaryVector auxiliaryVector() {
+        return new AuxiliaryVector(first(AUXILIARY_VECTOR), wordSize);
+    }
+
+    OptionalLong residentBytes(long start) {
+        Long size = residentSizes.get(start);
+        return size == null || size < 0 ? OptionalLong.empty() : OptionalLong.of(size);
+    }
+
+    List<MappedFile> files() {
+        MemorySegment note = first(FILES);
+        long count = note.byteSize() < 2L * wordSize ? 0 : Memory.word(note, 0, wordSize);
+        List<MappedFile> files = new ArrayList<>();
+        if (count <= 0 || count > (note.byteSize() / wordSize - 2) / 3) {
+            return files;
+        }
+        long offsetUnit = Memory.word(note, wordSize, wordSize);
+        long name = (2 + 3 * count) * wordSize;
+        for (long at = 2L * wordSize; files.size() < count; at += 3L * wordSize) {
+            Range range = new Range(Memory.word(note, at, wordSize), Memory.word(note, at + wordSize, wordSize));
+            long offset = Memory.word(note, at + 2L * wordSize, wordSize) * offsetUnit;
+            files.add(new MappedFile(range, offset, Fields.text(note, name)));
+            name += Fields.textBytes(note, name).byteSize() + 1;
+        }
+        return files;
+    }
+
+    @Nullable
+    FatalSignal fatalSignal() {
+        MemorySegment status = first(RegisterSets.GENERAL);
+        int number = Fields.unsigned16(status, CURRENT_SIGNAL);
+        String name =
+                switch (number) {
+                    case 3 -> "SIGQUIT";
+                    case 4 -> "SIGILL";
+                    // Under a debugger this is a breakpoint, and the process lives on.
+                    case 5 -> byDebugger ? null : "SIGTRAP";
+                    case 6 -> "SIGABRT";
+                    case 7 -> "SIGBUS";
+                    case 8 -> "SIGFPE";
+                    case 11 -> "SIGSEGV";
+                    case 24 -> "SIGXCPU";
+                    case 25 -> "SIGXFSZ";
+                    case 31 -> "SIGSYS";
+                    default -> null;
+                };
+        return name == null ? null : new FatalSignal(number, name, threadId(status), faultAddress(number));
+    }
+
+    private OptionalLong faultAddress(int signal) {
+        MemorySegment info = first(SIGNAL_INFO);
+        boolean isFault = signal == 4 || signal == 7 || signal == 8 || signal == 11;
+        if (!isFault || info.byteSize() < 24 || Fields.signed32(info, 0) != signal) {
+            return OptionalLong.empty();
+        }
+        int code = Fields.signed32(info, 8);
+        return code > 0 && code < SENT_BY_KERNEL
+                ? OptionalLong.of(Memory.word(info, 8 + wordSize, wordSize))
+                : OptionalLong.empty();
+    }
+
+    private MemorySegment first(int type) {
+        return firstOfType.getOrDefault(type, MemorySegment.NULL);
+    }
+
+    private int threadId(MemorySegment status) {
+        return Fields.signed32(status, wordSize == 8 ? 32 : 24);
+    }
+
+    private int registersOffset() {
+        return wordSize == 8 ? 112 : 72;
+    }
+}
