@@ -1,0 +1,91 @@
+package dev.gclens.cli;
+
+import dev.gclens.analyzer.result.CellState;
+import dev.gclens.analyzer.result.Labelled;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.image.Range;
+import dev.gclens.reports.Format;
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads the values of options. */
+final class Converters {
+    private Converters() {}
+
+    /** Adds the types that need no {@code converter} in an option's annotation. */
+    static void register(CommandLine commandLine) {
+        commandLine.registerConverter(Range.class, Converters::range);
+        commandLine.registerConverter(Format.class, text -> choice(Format.values(), text));
+        commandLine.registerConverter(Severity.class, text -> choice(Severity.values(), text));
+        commandLine.registerConverter(CellState.class, text -> choice(CellState.values(), text));
+    }
+
+    /** Bytes, as in {@code 4096}, {@code 200M} or {@code 1.5 GiB}. Units are powers of 1,024. */
+    static final class Size implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            Matcher size = Pattern.compile("(\\d{1,19}(?:\\.\\d{1,9})?) ?(?:([KMGT])I?)?B?")
+                    .matcher(text.strip().toUpperCase(Locale.ROOT));
+            if (size.matches() && (size.group(2) != null || !size.group(1).contains("."))) {
+                int power = size.group(2) == null ? 0 : "KMGT".indexOf(size.group(2)) + 1;
+                BigDecimal bytes = new BigDecimal(size.group(1)).multiply(BigDecimal.valueOf(1L << (10 * power)));
+                if (bytes.toBigInteger().bitLength() < Long.SIZE) {
+                    return bytes.longValue();
+                }
+            }
+            throw new TypeConversionException("'" + text + "' is not a size such as 4096, 64K or 1.5G");
+        }
+    }
+
+    /** A word in hexadecimal, with or without {@code 0x}. */
+    static final class Hexadecimal implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            String digits = text.strip().toLowerCase(Locale.ROOT);
+            try {
+                return Long.parseUnsignedLong(digits.startsWith("0x") ? digits.substring(2) : digits, 16);
+            } catch (NumberFormatException _) {
+                throw new TypeConversionException("'" + text + "' is not a hexadecimal number such as 0x7f3a2c000000");
+            }
+        }
+    }
+
+    /** A count, or {@code all}. */
+    static final class ListLength implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            if (text.equalsIgnoreCase("all")) {
+                return Long.MAX_VALUE;
+            }
+            if (!text.matches("[1-9]\\d{0,17}")) {
+                throw new TypeConversionException("'" + text + "' is neither a count from 1 nor 'all'");
+            }
+            return Long.parseLong(text);
+        }
+    }
+
+    /** As in /proc/PID/maps: two hexadecimal addresses, the second one excluded. */
+    static Range range(String text) {
+        String[] ends = text.split("-", -1);
+        if (ends.length != 2) {
+            throw new TypeConversionException("'" + text + "' is not a range such as 0x1000-0x2000");
+        }
+        Range range = new Range(new Hexadecimal().convert(ends[0]), new Hexadecimal().convert(ends[1]));
+        if (range.isEmpty() || range.start() < 0) {
+            throw new TypeConversionException(
+                    "'" + text + "' holds no address of a process: the end must lie above the start");
+        }
+        return range;
+    }
+
+    private static <E extends Labelled> E choice(E[] choices, String text) {
+        return Labelled.find(choices, text)
+                .orElseThrow(
+                        () -> new TypeConversionException("'" + text + "' is not one of " + Labelled.list(choices)));
+    }
+}

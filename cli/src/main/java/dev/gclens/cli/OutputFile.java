@@ -1,0 +1,106 @@
+package dev.gclens.cli;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+
+/** A file that a report may be written to. */
+final class OutputFile {
+    private static final byte[] ELF_MAGIC = {0x7f, 'E', 'L', 'F'};
+
+    private final Path path;
+
+    /** What goes into a file. */
+    @FunctionalInterface
+    interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    /** Refuses a file that cannot or must not be written, so that this is known before any long work. */
+    OutputFile(Path path, List<Path> inputs) {
+        this.path = path;
+        try {
+            if (Files.isDirectory(path)) {
+                throw new UsageException(path + " is a folder: name a file in it");
+            }
+            if (!isStream()) {
+                refuseInput(inputs);
+                PendingFile.create(path).close();
+            }
+        } catch (IOException failure) {
+            throw UsageException.cannot("write " + path, failure);
+        }
+    }
+
+    private void refuseInput(List<Path> inputs) throws IOException {
+        if (!Files.exists(path)) {
+            return;
+        }
+        for (Path input : inputs) {
+            Path file = input.toString().equals("-") ? Path.of("/dev/stdin") : input;
+            if (Files.exists(file) && (Files.isSameFile(file, path) || isInside(file))) {
+                throw new UsageException(path + " is an input, which gclens never overwrites: choose another name");
+            }
+        }
+        // The programs and libraries that a snapshot names are inputs too, though no argument shows them.
+        try (InputStream in = Files.newInputStream(path)) {
+            if (Arrays.equals(in.readNBytes(ELF_MAGIC.length), ELF_MAGIC)) {
+                throw new UsageException(
+                        path + " is a program or a core, which a report never replaces: choose another name");
+            }
+        }
+    }
+
+    private boolean isInside(Path folder) throws IOException {
+        return Files.isDirectory(folder) && path.toRealPath().startsWith(folder.toRealPath());
+    }
+
+    /** A pipe, a device or an open descriptor is written to, not replaced. */
+    private boolean isStream() {
+        return path.startsWith("/dev/fd")
+                || path.toString().startsWith("/dev/std")
+                || (Files.exists(path) && !Files.isRegularFile(path));
+    }
+
+    void write(Content content) {
+        try {
+            if (isStream()) {
+                try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
+                    stream(content, out);
+                }
+            } else {
+                replace(content);
+            }
+        } catch (IOException failure) {
+            throw UsageException.cannot("write " + path, failure);
+        }
+    }
+
+    private void replace(Content content) throws IOException {
+        try (PendingFile file = PendingFile.create(path)) {
+            try (OutputStream out = Files.newOutputStream(file.path())) {
+                stream(content, out);
+            }
+            file.commit();
+        }
+    }
+
+    /** Writes through a buffer. A reader that has seen enough, as {@code head} has, is no failure. */
+    static void stream(Content content, OutputStream out) throws IOException {
+        try {
+            OutputStream buffered = new BufferedOutputStream(out, 1 << 16);
+            content.writeTo(buffered);
+            buffered.flush();
+        } catch (IOException failure) {
+            if (!"Broken pipe".equals(failure.getMessage())) {
+                throw failure;
+            }
+        }
+    }
+}

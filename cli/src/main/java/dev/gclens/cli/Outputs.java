@@ -1,0 +1,48 @@
+package dev.gclens.cli;
+
+import dev.gclens.reports.Presentation;
+import dev.gclens.reports.ReportWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+
+/** The places that a result goes to, each with its format. */
+final class Outputs<T> {
+    private final List<Consumer<T>> destinations = new ArrayList<>();
+    private final OptionalLong limit;
+    private boolean onlyFiles = true;
+
+    Outputs(OptionalLong limit) {
+        this.limit = limit;
+    }
+
+    void add(ReportWriter<T> writer, OutputFile file) {
+        Presentation presentation = new Presentation(false, false, limit);
+        destinations.add(result -> file.write(out -> writer.write(result, out, presentation)));
+    }
+
+    void add(ReportWriter<T> writer, Channel channel) {
+        Presentation presentation = new Presentation(channel.terminal(), channel.colour(), limit);
+        onlyFiles = false;
+        destinations.add(result -> {
+            try {
+                OutputFile.stream(out -> writer.write(result, out, presentation), channel.stream());
+            } catch (IOException failure) {
+                throw UsageException.cannot("write the report", failure);
+            }
+        });
+    }
+
+    /** Whether the user sees nothing of the result without opening a file. */
+    boolean onlyFiles() {
+        return onlyFiles;
+    }
+
+    void write(T result) {
+        for (Consumer<T> destination : destinations) {
+            destination.accept(result);
+        }
+    }
+}

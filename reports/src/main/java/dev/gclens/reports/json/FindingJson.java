@@ -1,0 +1,46 @@
+package dev.gclens.reports.json;
+
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.SourceLocation;
+import dev.gclens.analyzer.result.Step;
+import dev.gclens.image.Addresses;
+import java.io.IOException;
+
+/** The fields of a finding and of the steps of a path. */
+public final class FindingJson {
+    private FindingJson() {}
+
+    static void fields(Finding finding, JsonDocument json) throws IOException {
+        json.text("rule", finding.rule().label());
+        json.text("cause", finding.cause().label());
+        json.text("severity", finding.severity().label());
+        json.text("confidence", finding.confidence().label());
+        json.number("objects", finding.stake().objects());
+        json.number("bytes", finding.stake().bytes());
+        json.text("fingerprint", finding.fingerprint());
+        json.text("headline", finding.headline());
+        json.text("message", finding.message());
+        json.text("fix", finding.fix());
+        json.object("holder", () -> holder(finding.holder(), json));
+        json.texts("examples", finding.examples().stream().map(Addresses::hex).toList());
+        json.objects("path", finding.path(), FindingJson::step);
+    }
+
+    private static void holder(Finding.Holder holder, JsonDocument json) throws IOException {
+        json.address("address", holder.address());
+        json.text("name", holder.name());
+        SourceLocation location = holder.location();
+        if (location != null) {
+            json.text("file", location.file());
+            json.number("line", location.line());
+        }
+    }
+
+    public static void step(Step step, JsonDocument json) throws IOException {
+        json.address("address", step.address());
+        json.text("label", step.label());
+        json.text("detail", step.detail());
+        json.text("link", step.link().label());
+        json.text("remark", step.remark());
+    }
+}

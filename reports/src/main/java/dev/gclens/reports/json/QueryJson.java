@@ -1,0 +1,56 @@
+package dev.gclens.reports.json;
+
+import dev.gclens.analyzer.result.Cell;
+import dev.gclens.analyzer.result.Explanation;
+import dev.gclens.analyzer.result.RootRange;
+import dev.gclens.reports.Cells;
+import dev.gclens.reports.Presentation;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/** The answers of {@code why}, {@code objects} and {@code roots}. */
+public final class QueryJson {
+    private QueryJson() {}
+
+    public static void explanation(Explanation explanation, OutputStream out, Presentation presentation)
+            throws IOException {
+        JsonDocument.write(explanation, out, (_, json) -> {
+            json.address("address", explanation.address());
+            json.text("headline", explanation.headline());
+            Cell cell = explanation.cell();
+            if (cell != null) {
+                json.object("cell", () -> cell(cell, json));
+            }
+            json.objects("path", explanation.path(), FindingJson::step);
+            json.tally("retained", explanation.retained());
+            json.texts("notes", explanation.notes());
+        });
+    }
+
+    public static void cells(Cells cells, OutputStream out, Presentation presentation) throws IOException {
+        JsonDocument.write(cells, out, (_, json) -> json.cells("objects", cells, QueryJson::cell));
+    }
+
+    public static void roots(List<RootRange> roots, OutputStream out, Presentation presentation) throws IOException {
+        JsonDocument.write(roots, out, (_, json) -> json.objects("roots", roots, QueryJson::root));
+    }
+
+    private static void cell(Cell cell, JsonDocument json) throws IOException {
+        json.address("address", cell.address());
+        json.number("size", cell.size());
+        json.text("kind", cell.kind());
+        json.text("state", cell.state().label());
+        json.text("type", cell.type());
+    }
+
+    private static void root(RootRange root, JsonDocument json) throws IOException {
+        json.address("start", root.start());
+        json.address("end", root.end());
+        json.text("kind", root.kind());
+        json.text("name", root.name());
+        json.flag("scanned", root.scanned());
+        json.number("pointers", root.pointers());
+        json.tally("alone", root.alone());
+    }
+}

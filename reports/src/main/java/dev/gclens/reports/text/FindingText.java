@@ -1,0 +1,46 @@
+package dev.gclens.reports.text;
+
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.image.Addresses;
+import dev.gclens.reports.Presentation;
+import java.util.StringJoiner;
+
+/** One finding: what happens, the path, the evidence and the fix. */
+public final class FindingText {
+    private FindingText() {}
+
+    /** The finding without colour, for formats that carry it as a message. */
+    public static String plain(Finding finding) {
+        Page page = new Page(Presentation.PLAIN);
+        write(finding, "", page);
+        return page.toString();
+    }
+
+    /** The source is empty where there is only one. */
+    static void write(Finding finding, String source, Page page) {
+        page.gap();
+        page.add(Colour.of(finding.severity()), finding.severity().label() + ": ")
+                .add(Colour.BOLD, finding.headline())
+                .line("   [" + finding.rule().label() + ": " + finding.cause().label() + "]");
+        page.gap();
+        PathText.write(finding.path(), page);
+        page.gap();
+        page.paragraph(Colour.BOLD, "  evidence: ", finding.message());
+        page.paragraph(Colour.GREEN, "  fix: ", finding.fix());
+        page.add(Colour.FAINT, "  " + identity(finding, source)).line("");
+    }
+
+    /** What a suppression or a {@code why} needs. */
+    private static String identity(Finding finding, String source) {
+        StringJoiner parts = new StringJoiner(" · ");
+        if (!source.isEmpty()) {
+            parts.add("in " + source);
+        }
+        parts.add(finding.confidence().label());
+        parts.add("holder " + finding.holder().name());
+        if (!finding.examples().isEmpty()) {
+            parts.add("example " + Addresses.hex(finding.examples().getFirst()));
+        }
+        return parts.add("fingerprint " + finding.fingerprint()).toString();
+    }
+}

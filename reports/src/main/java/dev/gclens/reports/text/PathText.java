@@ -1,0 +1,41 @@
+package dev.gclens.reports.text;
+
+import dev.gclens.analyzer.result.Step;
+import java.util.List;
+
+/** Draws a path as a staircase, with the step that is at fault pointed out. */
+public final class PathText {
+    /** Deeper steps are indented no further, so that a long path stays on the screen. */
+    private static final int MAX_INDENT = 8;
+
+    private static final int MAX_DETAIL_COLUMN = 60;
+
+    private PathText() {}
+
+    public static void write(List<Step> path, Page page) {
+        int detailColumn = 0;
+        for (int depth = 0; depth < path.size(); depth++) {
+            int width = branch(depth).length() + path.get(depth).label().length();
+            if (!path.get(depth).detail().isEmpty() && width <= MAX_DETAIL_COLUMN) {
+                detailColumn = Math.max(detailColumn, width);
+            }
+        }
+        for (int depth = 0; depth < path.size(); depth++) {
+            Step step = path.get(depth);
+            page.add(Colour.FAINT, branch(depth)).add(Colour.NONE, step.label());
+            if (!step.detail().isEmpty()) {
+                int padding =
+                        detailColumn - branch(depth).length() - step.label().length();
+                page.add(Colour.FAINT, " ".repeat(2 + Math.max(padding, 0)) + step.detail());
+            }
+            if (!step.remark().isEmpty()) {
+                page.add(step.link() == Step.Link.UNSEEN ? Colour.RED : Colour.YELLOW, "   ← " + step.remark());
+            }
+            page.line("");
+        }
+    }
+
+    private static String branch(int depth) {
+        return depth == 0 ? "  " : "  " + "   ".repeat(Math.min(depth - 1, MAX_INDENT)) + "└─ ";
+    }
+}

@@ -1,0 +1,5 @@
+/** Reports for people: the verdict first, then the place, then the fix. */
+@NullMarked
+package dev.gclens.reports.text;
+
+import org.jspecify.annotations.NullMarked;
