@@ -1,0 +1,119 @@
+package dev.gclens.image.malloc;
+
+import dev.gclens.image.Addresses;
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Mapping;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.thread.ThreadMemory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Goes from the main arena to every chunk. */
+final class MallocSearch {
+    private final ProcessImage image;
+    private final ThreadMemory threads;
+    private final MallocArena main;
+    private final Chunks chunks;
+    private final ChunkTable table = new ChunkTable();
+    private final Damage damage = new Damage();
+    private final HeapWalk walk;
+    private final MappedChunks mapped;
+
+    MallocSearch(ProcessImage image, ThreadMemory threads, MallocArena main) {
+        this.image = image;
+        this.threads = threads;
+        this.main = main;
+        this.chunks = new Chunks(image.memory(), image.memory().wordSize(), main.alignment());
+        this.walk = new HeapWalk(chunks, table, damage);
+        this.mapped = new MappedChunks(chunks, table);
+    }
+
+    MallocHeap run(RangeSet foreign) {
+        List<MallocArena> arenas = main.ring();
+        Optional<MallocParameters> parameters = MallocParameters.near(main, chunks);
+        if (!main.isContiguous()) {
+            parameters.ifPresent(known -> walk.walkIfRun(known.firstBreak(), main.top()));
+        } else if (main.systemBytes() != 0) {
+            walkBreak(parameters);
+        }
+        List<Range> bookkeeping = new ArrayList<>(List.of(main.range()));
+        for (MallocArena arena : arenas.subList(1, arenas.size())) {
+            walk.walkHeaps(arena);
+            bookkeeping.add(arena.range());
+        }
+        searchPages(foreign, parameters.map(MallocParameters::mappedBytes).orElse(Long.MAX_VALUE));
+
+        table.sort();
+        FreeLists freeLists = new FreeLists(chunks, table, damage);
+        arenas.forEach(freeLists::dropFastBins);
+        for (ThreadState thread : image.threads()) {
+            threads.threadLocal(thread).forEach(freeLists::dropCaches);
+        }
+        threads.leftovers().forEach(table::drop);
+
+        List<Range> extent = new ArrayList<>(walk.extent());
+        extent.addAll(mapped.extent());
+        return new MallocHeap(
+                MallocHeap.Allocator.GLIBC,
+                chunks,
+                table.remaining(),
+                new RangeSet(extent),
+                new RangeSet(bookkeeping),
+                damage.sentences());
+    }
+
+    private void walkBreak(Optional<MallocParameters> parameters) {
+        long top = main.top();
+        long end = top + chunks.size(top);
+        long start = parameters.map(MallocParameters::firstBreak).orElse(end - main.systemBytes());
+        if (parameters.isPresent() && end != start + main.systemBytes()) {
+            damage.report("top chunk", top, "is not in the snapshot, or has an impossible size");
+        }
+        walk.walkBreak(new Range(start, start + main.systemBytes()), top);
+    }
+
+    /** Looks at the start of each page that has no known owner, until the mapped chunks add up to malloc's total. */
+    private void searchPages(RangeSet foreign, long mappedBytes) {
+        boolean scattered = !main.isContiguous();
+        if (mappedBytes == 0 && !scattered) {
+            return;
+        }
+        RangeSet owned = ownedMemory(foreign);
+        long page = 0;
+        for (Mapping mapping : image.memory().mappings()) {
+            if (!mapping.writable() || !mapping.hasBytes() || mapping.path() != null) {
+                continue;
+            }
+            for (Range unowned : owned.gapsIn(mapping.range())) {
+                page = Math.max(page, Addresses.alignUp(unowned.start(), Chunks.PAGE));
+                while (page < unowned.end() && (scattered || mapped.bytes() != mappedBytes)) {
+                    long end = mapped.addIfAt(page);
+                    if (end == page && scattered) {
+                        end = walk.walkIfRun(page, main.top());
+                    }
+                    page = Addresses.alignUp(Math.max(end, page + 1), Chunks.PAGE);
+                }
+            }
+        }
+    }
+
+    private RangeSet ownedMemory(RangeSet foreign) {
+        List<Range> owned = new ArrayList<>(foreign.ranges());
+        owned.addAll(walk.extent());
+        owned.addAll(threads.deadStacks().ranges());
+        // A stack that came from malloc starts after the chunk's header, which therefore is still seen.
+        for (ThreadState thread : threads.isGlibc() ? image.threads() : List.<ThreadState>of()) {
+            if (!threads.descriptor(thread).isEmpty() && threads.stack(thread).contains(threads.descriptor(thread))) {
+                owned.add(threads.stack(thread));
+            }
+        }
+        for (LoadedModule module : image.modules()) {
+            module.segments().forEach(segment -> owned.add(segment.range()));
+        }
+        return new RangeSet(owned);
+    }
+}
