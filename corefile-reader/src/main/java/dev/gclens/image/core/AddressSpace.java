@@ -50,6 +50,13 @@ final class AddressSpace {
         byStart.put(
                 part.start(),
                 new Mapping(
-                        part, old.writable(), old.executable(), old.content(), bytes, old.path(), fileOffset, resident));
+                        part,
+                        old.writable(),
+                        old.executable(),
+                        old.content(),
+                        bytes,
+                        old.path(),
+                        fileOffset,
+                        resident));
     }
 }

@@ -17,8 +17,9 @@ public final class CoreReader {
 
     public static ProcessParts read(ElfFile core) {
         Architecture architecture = core.architecture()
-                .orElseThrow(() -> new SnapshotException("the core is from an unsupported processor (" + 8 * core.wordSize()
-                        + "-bit ELF machine " + core.machine() + "): use one from x86-64, aarch64 or i386"));
+                .orElseThrow(
+                        () -> new SnapshotException("the core is from an unsupported processor (" + 8 * core.wordSize()
+                                + "-bit ELF machine " + core.machine() + "): use one from x86-64, aarch64 or i386"));
         if (core.programHeaderCount() > MOST_SEGMENTS) {
             throw new SnapshotException("the core claims " + core.programHeaderCount() + " segments, and the limit is "
                     + MOST_SEGMENTS + ": if it is damaged, take it again");

@@ -41,7 +41,8 @@ final class ModuleFiles {
         }
         Path sysroot = options.sysroot();
         if (sysroot != null && !Files.isDirectory(sysroot)) {
-            throw new SnapshotException(sysroot + " is not a folder: give --sysroot a copy of the other machine's root");
+            throw new SnapshotException(
+                    sysroot + " is not a folder: give --sysroot a copy of the other machine's root");
         }
     }
 
@@ -92,7 +93,8 @@ final class ModuleFiles {
             Path sysroot = options.sysroot();
             if (sysroot != null) {
                 Path root = Path.of("/");
-                candidates.add(sysroot.resolve(root.relativize(root.resolve(named).normalize())));
+                candidates.add(
+                        sysroot.resolve(root.relativize(root.resolve(named).normalize())));
                 candidates.add(sysroot.resolve(name));
             }
             candidates.add(named);

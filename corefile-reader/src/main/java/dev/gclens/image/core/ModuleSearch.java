@@ -50,8 +50,9 @@ final class ModuleSearch {
         } else if (auxiliary.programHeaders() != 0) {
             searchLinkMap();
         }
-        modules.sort(Comparator.comparingLong(module ->
-                module.isExecutable() ? -1 : module.segments().getFirst().range().start()));
+        modules.sort(Comparator.comparingLong(module -> module.isExecutable()
+                ? -1
+                : module.segments().getFirst().range().start()));
     }
 
     List<LoadedModule> modules() {
@@ -78,7 +79,8 @@ final class ModuleSearch {
             long start = mapping.start();
             Optional<Placement> found = add(name, isExecutable, start, elf -> Placement.startingAt(elf, start));
             if (found.isPresent()) {
-                covered = found.get().loads().getLast().range(found.get().bias()).end();
+                covered =
+                        found.get().loads().getLast().range(found.get().bias()).end();
                 hasExecutable |= isExecutable;
             } else if (isExecutable && executable != null && !mapping.hasBytes()) {
                 files.reportAbsent(name, true);
@@ -90,8 +92,12 @@ final class ModuleSearch {
     private void searchLinkMap() {
         String name = auxiliary.executableName(saved);
         long start = Addresses.alignDown(auxiliary.programHeaders(), auxiliary.pageSize());
-        Optional<Placement> executable = add(name, true, start, elf -> Placement.startingAt(elf, start)
-                .filter(placement -> placement.bias() + elf.entry() == auxiliary.entry()));
+        Optional<Placement> executable = add(
+                name,
+                true,
+                start,
+                elf -> Placement.startingAt(elf, start)
+                        .filter(placement -> placement.bias() + elf.entry() == auxiliary.entry()));
         if (executable.isEmpty()) {
             files.reportAbsent(name, true);
             return;
@@ -103,13 +109,22 @@ final class ModuleSearch {
         long first = rendezvous == 0 ? 0 : memory.wordOr(rendezvous + word, 0);
         Set<Long> seen = new HashSet<>();
         long link = memory.wordOr(first + 3L * word, 0);
-        for (; memory.has(link, 4L * word) && seen.add(link) && seen.size() < MOST_LINKS; link = memory.word(link + 3L * word)) {
+        for (;
+                memory.has(link, 4L * word) && seen.add(link) && seen.size() < MOST_LINKS;
+                link = memory.word(link + 3L * word)) {
             long bias = memory.word(link);
             long dynamic = memory.word(link + 2L * word);
             String path = memory.text(memory.word(link + word), 4096).orElse("");
             if (path.contains("/")
-                    && add(path, false, bias, elf -> Placement.withBias(elf, bias)
-                                    .filter(placement -> placement.range(ProgramHeader.DYNAMIC).start() == dynamic))
+                    && add(
+                                    path,
+                                    false,
+                                    bias,
+                                    elf -> Placement.withBias(elf, bias)
+                                            .filter(placement -> placement
+                                                            .range(ProgramHeader.DYNAMIC)
+                                                            .start()
+                                                    == dynamic))
                             .isEmpty()) {
                 files.reportAbsent(path, false);
             }
@@ -119,8 +134,8 @@ final class ModuleSearch {
     /** Adds the module whose first byte is at {@code start}, if its header is in the snapshot or its file is here. */
     private Optional<Placement> add(
             String path, boolean isExecutable, long start, Function<ElfFile, Optional<Placement>> place) {
-        Function<ElfFile, Optional<Placement>> fit = elf -> place.apply(elf)
-                .filter(placement -> elf.wordSize() == saved.wordSize() && placement.fits(saved));
+        Function<ElfFile, Optional<Placement>> fit = elf ->
+                place.apply(elf).filter(placement -> elf.wordSize() == saved.wordSize() && placement.fits(saved));
         Mapping first = saved.mappingAt(start);
         Optional<Placement> mapped = Optional.empty();
         if (first != null && first.hasBytes()) {
@@ -130,12 +145,18 @@ final class ModuleSearch {
             }
         }
         Optional<ElfFile> header = mapped.map(Placement::elf);
-        Optional<Match> match = files.find(path, isExecutable, elf -> fit.apply(elf)
-                .filter(placement ->
-                        header.isPresent() ? placement.matches(header.get()) : placement.matchesDynamicSection(saved)));
+        Optional<Match> match = files.find(
+                path,
+                isExecutable,
+                elf -> fit.apply(elf)
+                        .filter(placement -> header.isPresent()
+                                ? placement.matches(header.get())
+                                : placement.matchesDynamicSection(saved)));
         Optional<Placement> placement = match.isPresent() ? match.map(Match::placement) : mapped;
         if (placement.isPresent()) {
-            modules.add(placement.get().toModule(path, isExecutable, match.map(Match::file).orElse(null)));
+            modules.add(placement
+                    .get()
+                    .toModule(path, isExecutable, match.map(Match::file).orElse(null)));
             for (ProgramHeader load : placement.get().loads()) {
                 fill(path, placement.get(), load, match.isPresent());
             }
@@ -159,10 +180,19 @@ final class ModuleSearch {
             Range part = old.range().intersection(pages);
             long offset = load.offset() + part.start() - start;
             boolean equalsFile = !load.writable() || unmodified.gapsIn(part).isEmpty();
-            MemorySegment bytes = Fields.part(placement.elf().bytes(), offset, hasFile && equalsFile ? part.length() : 0);
-            boolean writable = load.writable() && !placement.range(ProgramHeader.RELRO).contains(part.end() - 1);
+            MemorySegment bytes =
+                    Fields.part(placement.elf().bytes(), offset, hasFile && equalsFile ? part.length() : 0);
+            boolean writable =
+                    load.writable() && !placement.range(ProgramHeader.RELRO).contains(part.end() - 1);
             space.put(new Mapping(
-                    part, writable, load.executable(), Content.MISSING, MemorySegment.NULL, path, offset, old.residentBytes()));
+                    part,
+                    writable,
+                    load.executable(),
+                    Content.MISSING,
+                    MemorySegment.NULL,
+                    path,
+                    offset,
+                    old.residentBytes()));
             Range present = Range.ofLength(part.start(), bytes.byteSize());
             space.put(new Mapping(
                     present, writable, load.executable(), Content.FROM_FILE, bytes, path, offset, old.residentBytes()));

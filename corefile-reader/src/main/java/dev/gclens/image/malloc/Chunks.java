@@ -39,7 +39,10 @@ record Chunks(Memory memory, int word, int alignment) {
     /** Whether a chunk in a heap that ends at {@code limit} can have this size field. */
     boolean isPlausible(long header, long sizeField, long limit) {
         long size = sizeField & ~FLAGS;
-        return size >= 4L * word && size <= limit - header && (sizeField & MAPPED) == 0 && (size & (alignment - 1)) == 0;
+        return size >= 4L * word
+                && size <= limit - header
+                && (sizeField & MAPPED) == 0
+                && (size & (alignment - 1)) == 0;
     }
 
     /** What {@code malloc_usable_size} says. */

@@ -56,6 +56,7 @@ final class MappedChunks {
     }
 
     private boolean isHeader(long header, long page, long end) {
-        return chunks.previousSize(header) == header - page && chunks.sizeField(header) == ((end - header) | Chunks.MAPPED);
+        return chunks.previousSize(header) == header - page
+                && chunks.sizeField(header) == ((end - header) | Chunks.MAPPED);
     }
 }

@@ -48,7 +48,9 @@ final class DescriptorSearch {
                 holders.add(module);
             }
         }
-        return holders.isEmpty() && !image.modules().isEmpty() ? List.of(image.modules().getFirst()) : holders;
+        return holders.isEmpty() && !image.modules().isEmpty()
+                ? List.of(image.modules().getFirst())
+                : holders;
     }
 
     private void visitPossibleHead(long address, long next) {

@@ -36,7 +36,8 @@ final class LocalStorage {
             Optional<ProgramHeader> storage = storageHeader(module);
             if (storage.isPresent()) {
                 long alignment = Math.max(1, storage.get().alignment());
-                size = Addresses.alignUp(size, alignment) + Addresses.alignUp(storage.get().memorySize(), alignment);
+                size = Addresses.alignUp(size, alignment)
+                        + Addresses.alignUp(storage.get().memorySize(), alignment);
             }
         }
         this.sizeInModules = size;

@@ -49,9 +49,10 @@ public final class SavedContexts {
         }
         List<Range> dead = new ArrayList<>();
         for (SavedContext context : contexts) {
-            Long lowest = stackPointers.ceiling(context.stack().start());
-            if (lowest != null && context.stack().contains(lowest)) {
-                dead.add(new Range(context.stack().start(), lowest - image.architecture().redZone()));
+            Long lowest = stackPointers.higher(context.stack().start());
+            if (lowest != null && context.stack().contains(lowest - 1)) {
+                dead.add(new Range(
+                        context.stack().start(), lowest - image.architecture().redZone()));
             }
         }
         return new RangeSet(dead);
@@ -59,17 +60,17 @@ public final class SavedContexts {
 
     private static Optional<SavedContext> read(Memory memory, ContextLayout layout, long context) {
         long stackPointer = memory.wordOr(context + layout.stackPointer(), 0);
-        Mapping stackMapping = memory.mappingAt(stackPointer);
+        Mapping stackMapping = memory.mappingAt(stackPointer - 1);
         if (stackMapping == null
                 || !stackMapping.writable()
                 || memory.mappingAt(memory.wordOr(context + layout.programCounter(), 0)) == null) {
             return Optional.empty();
         }
         Range stack = ContextLayout.stack(memory, context);
-        boolean onOwnStack = stack.contains(stackPointer)
+        boolean onOwnStack = stack.contains(stackPointer - 1)
                 && memory.mappingAt(stack.start()) != null
                 && memory.mappingAt(stack.end() - 1) != null;
-        return Optional.of(
-                new SavedContext(Range.ofLength(context, layout.size()), stackPointer, onOwnStack ? stack : new Range(0, 0)));
+        return Optional.of(new SavedContext(
+                Range.ofLength(context, layout.size()), stackPointer, onOwnStack ? stack : new Range(0, 0)));
     }
 }

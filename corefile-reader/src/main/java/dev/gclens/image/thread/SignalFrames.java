@@ -57,13 +57,19 @@ public final class SignalFrames {
         if (stack == null) {
             return Optional.empty();
         }
-        Range searched = stack.range().intersection(Range.ofLength(thread.stackPointer(), DEEPEST_HANDLER));
-        Range markers = architecture == Architecture.AARCH64 ? Range.ofLength(ContextLayout.FPSIMD_HEADER, 1) : searched;
+        // A thread's descriptor tops its stack, and another thread's stack may follow in the same mapping.
+        long toDescriptor = thread.threadPointer() - thread.stackPointer();
+        long depth = toDescriptor > 0 ? Math.min(toDescriptor, DEEPEST_HANDLER) : DEEPEST_HANDLER;
+        Range searched = stack.range().intersection(Range.ofLength(thread.stackPointer(), depth));
+        Range markers =
+                architecture == Architecture.AARCH64 ? Range.ofLength(ContextLayout.FPSIMD_HEADER, 1) : searched;
         List<SignalFrame> frames = new ArrayList<>();
         memory.forEachWordIn(searched, markers, (address, marker) -> {
             long context = address - layout.marker();
             if (frames.isEmpty() && context >= searched.start()) {
-                shape(context, marker).flatMap(shape -> frame(thread, context, shape)).ifPresent(frames::add);
+                shape(context, marker)
+                        .flatMap(shape -> frame(thread, context, shape))
+                        .ifPresent(frames::add);
             }
         });
         return frames.isEmpty() ? Optional.empty() : Optional.of(frames.getFirst());
@@ -74,7 +80,8 @@ public final class SignalFrames {
             return Optional.empty();
         }
         Range registers = new Range(context + layout.registers(), context + layout.marker());
-        ThreadState interrupted = RegisterSets.interrupted(architecture, thread, copy(registers), copy(shape.vectors()));
+        ThreadState interrupted =
+                RegisterSets.interrupted(architecture, thread, copy(registers), copy(shape.vectors()));
         if (Range.ofLength(shape.frame().end(), LARGEST_GAP).contains(interrupted.stackPointer())) {
             return Optional.of(new SignalFrame(shape.frame(), interrupted, new Range(0, 0)));
         }

@@ -1,6 +1,5 @@
 package dev.gclens.image.thread;
 
-import dev.gclens.image.Addresses;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
@@ -23,7 +22,7 @@ public final class ThreadMemory {
     private static final Owned NOTHING = new Owned(NOWHERE, List.of(), List.of(), NOWHERE);
 
     private static final int MUSL_DESCRIPTOR_WORDS = 25;
-    private static final int MUSL_SPECIFIC_WORDS = 128;
+    private static final int PAGE = 4096;
 
     private final ProcessImage image;
     private final Memory memory;
@@ -51,13 +50,18 @@ public final class ThreadMemory {
         // The pointer comes first: ids differ if the snapshot was taken from outside a container.
         Map<Long, Descriptor> byPointer = new HashMap<>();
         Map<Integer, Descriptor> byId = new HashMap<>();
+        Descriptor first = null;
         for (Descriptor descriptor : unclaimed) {
+            first = descriptor.stack().isEmpty() ? descriptor : first;
             byPointer.put(descriptor.threadPointer(), descriptor);
             byId.put(descriptor.threadId(), descriptor);
         }
         for (ThreadState thread : image.threads()) {
             Descriptor descriptor =
                     thread.threadPointer() != 0 ? byPointer.get(thread.threadPointer()) : byId.get(thread.id());
+            if (descriptor == null && thread.threadPointer() == 0 && thread.id() == image.processId()) {
+                descriptor = first;
+            }
             // A thread made with a bare clone may share its creator's pointer.
             boolean known = descriptor != null && unclaimed.remove(descriptor);
             byThread.put(thread.id(), descriptor != null && known ? described(thread, descriptor) : inferred(thread));
@@ -141,10 +145,13 @@ public final class ThreadMemory {
         long size = (long) MUSL_DESCRIPTOR_WORDS * memory.wordSize();
         Range descriptor = Range.ofLength(layout.storageBelowPointer() ? pointer : pointer - size, size);
         Range local = storage.fromModules(pointer);
-        if (thread.id() != image.processId() && stack.contains(pointer)) {
-            // A guard bounds the stack below, but its mapping may have merged with the one above.
-            long top = Math.max(local.end(), descriptor.end()) + (long) MUSL_SPECIFIC_WORDS * memory.wordSize();
-            stack = stack.intersection(new Range(0, Addresses.alignUp(top, 4096)));
+        // musl's descriptor records the block that holds it, the stack and the guard.
+        for (long at = descriptor.start(); at < descriptor.end(); at += memory.wordSize()) {
+            Range block = Range.ofLength(memory.wordOr(at, 0), memory.wordOr(at + memory.wordSize(), 0));
+            if (block.contains(descriptor) && (block.start() | block.end()) % PAGE == 0 && block.start() != 0) {
+                stack = block.intersection(home.range());
+                break;
+            }
         }
         return new Owned(stack, local.isEmpty() ? List.of() : List.of(local), List.of(), descriptor);
     }

@@ -1,0 +1,111 @@
+package dev.gclens.image.malloc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gclens.fixtures.Program;
+import dev.gclens.image.Platform;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class MallocHeapTest {
+    /** A vector of TLS blocks for each of three threads. */
+    private static final int LIBC_CHUNKS = 3;
+
+    /** A static program also keeps its search path and link map there. */
+    private static final int MOST_STATIC_CHUNKS = 6;
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @EnumSource
+    void findsExactlyTheChunksThatTheProgramHolds(Platform platform) {
+        try (Platform.Dumped dumped = platform.dump(allocations(), directory)) {
+            MallocHeap heap = assertHoldsWhatWasPrinted(dumped, platform);
+            assertThat(dumped.facts("foreign")).noneMatch(fact -> heap.extent().contains(fact[0]));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"X86_64", "X86_64_STATIC", "I386"})
+    void followsTheMainArenaWhenTheBreakCannotGrow(Platform platform) {
+        try (Platform.Dumped dumped = platform.dump(allocations(), directory, "blocked")) {
+            assertHoldsWhatWasPrinted(dumped, platform);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            memset(p[10], 'A', 48)         | has an impossible size          | 99
+            free(p[10]); *(long *)p[10] = 8 | written to after it was freed | 99
+            free(p[10]); ((long *)p[10])[1] = 0; free(p[10]) | freed twice   | 99
+            """)
+    void reportsDamageAndCarriesOn(String mistake, String sentence, int stillFound) {
+        Program program = Program.of("damage.c", """
+                #include <stdio.h>
+                #include <stdlib.h>
+                #include <string.h>
+                #include <unistd.h>
+                char *volatile p[100];
+                int main(void) {
+                    for (int i = 0; i < 100; i++) printf("chunk %%p\\n", p[i] = calloc(1, 40));
+                    free(malloc(500));
+                    %s;
+                    puts("ready");
+                    fflush(stdout);
+                    pause();
+                }
+                """.formatted(mistake));
+        try (Platform.Dumped dumped = Platform.X86_64.dump(program, directory)) {
+            MallocHeap heap = MallocHeap.of(dumped.image());
+
+            assertThat(heap.damage()).singleElement().asString().contains(sentence);
+            assertThat(dumped.facts("chunk"))
+                    .filteredOn(fact -> heap.chunkAt(fact[0]) >= 0)
+                    .hasSize(stillFound);
+        }
+    }
+
+    @Test
+    void tellsAnUnusedMallocFromAnotherOne() {
+        String source = "#include <unistd.h>\nint main(void) { write(1, \"ready\\n\", 6); pause(); }";
+        try (Platform.Dumped glibc = Platform.X86_64.dump(Program.of("idle.c", source), directory);
+                Platform.Dumped musl =
+                        Platform.X86_64.dump(Program.of("idle.c", source).compiler("musl-gcc"), directory)) {
+            assertThat(MallocHeap.of(glibc.image()).allocator()).isEqualTo(MallocHeap.Allocator.UNUSED);
+            assertThat(MallocHeap.of(musl.image()).allocator()).isEqualTo(MallocHeap.Allocator.OTHER);
+        }
+    }
+
+    private static Program allocations() {
+        return Program.of(Program.source("reader/allocations.c"));
+    }
+
+    private static MallocHeap assertHoldsWhatWasPrinted(Platform.Dumped dumped, Platform platform) {
+        MallocHeap heap = MallocHeap.of(dumped.image());
+        Set<String> found = IntStream.range(0, heap.count())
+                .mapToObj(id -> "live 0x%x 0x%x".formatted(heap.start(id), heap.size(id)))
+                .collect(Collectors.toSet());
+        int live = dumped.facts("live").size();
+
+        assertThat(heap.damage()).isEmpty();
+        assertThat(live).isGreaterThan(3000);
+        assertThat(dumped.lines().stream().filter(line -> line.startsWith("live") && !found.contains(line)))
+                .isEmpty();
+        assertThat(heap.count() - live)
+                .isBetween(LIBC_CHUNKS, LIBC_CHUNKS + (platform.isStatic() ? MOST_STATIC_CHUNKS : 0));
+        for (int id = 0; id < heap.count(); id++) {
+            assertThat(heap.chunkAt(heap.start(id) + heap.size(id) - 1)).isEqualTo(id);
+            assertThat(heap.chunkAt(heap.start(id) - 1)).isEqualTo(-1);
+        }
+        assertThat(heap.bookkeeping().ranges()).hasSize(4);
+        return heap;
+    }
+}
