@@ -155,16 +155,23 @@ public final class Sarif {
 
     private void physicalLocation(SourceLocation place) throws IOException {
         json.object("physicalLocation", () -> {
-            json.object("artifactLocation", () -> json.text("uri", uri(place.file())));
+            json.object("artifactLocation", () -> json.text("uri", uri(place.file(), sourceRoot)));
             json.object("region", () -> json.number("startLine", Math.max(place.line(), 1)));
         });
     }
 
-    private String uri(String file) {
-        String root = sourceRoot.toString().endsWith("/") ? sourceRoot.toString() : sourceRoot + "/";
-        String path = file.startsWith(root) ? file.substring(root.length()) : file;
-        String encoded = URLEncoder.encode(path, UTF_8).replace("+", "%20").replace("%2F", "/");
-        return path.startsWith("/") ? "file://" + encoded : encoded;
+    /** The name is untrusted, so it is encoded before it is taken for a path. */
+    static String uri(String file, Path sourceRoot) {
+        Path path = Path.of(encode(file)).normalize();
+        Path root = Path.of(encode(sourceRoot.toString()));
+        if (path.startsWith(root)) {
+            return root.relativize(path).toString();
+        }
+        return (path.isAbsolute() ? "file://" : "") + path;
+    }
+
+    private static String encode(String path) {
+        return URLEncoder.encode(path, UTF_8).replace("+", "%20").replace("%2F", "/");
     }
 
     /** In a message, braces mark placeholders and {@code [text](target)} is a link (sections 3.11.5 and 3.11.6). */

@@ -54,18 +54,17 @@ final class RetainerText {
 
     /** Bytes pile up at the first node, going down, that does not pass most of them on to a single object. */
     private void piles(List<Retainer> retainers) {
-        for (Retainer top : page.head(retainers, USUAL_PILES)) {
+        List<Retainer> large = retainers.stream().filter(this::isWorthShowing).toList();
+        if (large.isEmpty()) {
+            return;
+        }
+        for (Retainer top : page.head(large, USUAL_PILES)) {
             Retainer pile = top;
             while (!pile.children().isEmpty() && passesOn(pile, pile.children().getFirst())) {
                 pile = pile.children().getFirst();
             }
-            if (pile.equals(top) && !isWorthShowing(top)) {
-                continue;
-            }
-            String contents = pile.children().isEmpty()
-                    ? ""
-                    : ", in " + name(pile.children().getFirst());
-            row(pile, name(pile) + contents + (pile.equals(top) ? "" : ", under " + top.name()));
+            String contents = pile.children().isEmpty() ? "" : " holds " + name(pile.children().getFirst());
+            row(pile, name(pile) + contents + (pile.equals(top) ? "" : " (under " + top.name() + ")"));
         }
         page.heading("Where the bytes pile up");
         table.addTo(page);
