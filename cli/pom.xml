@@ -68,4 +68,62 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- -Dquick leaves out the archive, the runnable jar and their tests. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.3</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/src/main/sh/build-release</executable>
+                  <arguments>
+                    <argument>${project.build.directory}</argument>
+                    <argument>${project.version}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.5.4</version>
+            <configuration>
+              <systemPropertyVariables>
+                <gclens.root>${maven.multiModuleProjectDirectory}</gclens.root>
+                <gclens.version>${project.version}</gclens.version>
+                <gclens.repository>${settings.localRepository}</gclens.repository>
+              </systemPropertyVariables>
+              <excludeJUnit5Engines>
+                <engine>jqwik</engine>
+              </excludeJUnit5Engines>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
