@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -74,21 +75,21 @@ final class GateOptions {
     }
 
     /** The files that a report must not replace. */
-    List<Path> inputs() {
+    List<Path> files() {
         List<Path> files = new ArrayList<>(suppressions);
-        if (baseline != null) {
-            files.add(baseline);
-        }
+        Optional.ofNullable(baseline).or(() -> Optional.ofNullable(newBaseline)).ifPresent(files::add);
         return files;
     }
 
-    /** Reads the files, before any long work. {@code inputs} are all that the command reads. */
+    /** Reads the files, before any long work. {@code inputs} are the others that the command reads. */
     Gate gate(List<Path> inputs) {
         if (newBaseline != null) {
             if (baseline != null) {
                 throw new UsageException("--write-baseline records every finding afresh: leave out --baseline");
             }
-            baselineFile = new OutputFile(newBaseline, inputs);
+            List<Path> allInputs = new ArrayList<>(inputs);
+            allInputs.addAll(suppressions);
+            baselineFile = new OutputFile(newBaseline, allInputs);
         }
         List<Suppression> entries = new ArrayList<>();
         for (Path file : suppressions) {

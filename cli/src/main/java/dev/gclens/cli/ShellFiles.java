@@ -5,11 +5,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.AutoComplete;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.UsageMessageSpec;
-import picocli.CommandLine;
 
 /** Writes the man page and the shell completions of a release, from the commands' own descriptions. */
 public final class ShellFiles {
@@ -70,8 +70,10 @@ public final class ShellFiles {
 
     private void text(String... lines) {
         for (String line : lines) {
-            line.replace("%n", "\n").lines().forEach(part ->
-                    page.append("\\&" + part.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq") + "\n"));
+            line.replace("%n", "\n")
+                    .lines()
+                    .forEach(part -> page.append("\\&"
+                            + part.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq") + "\n"));
         }
     }
 }

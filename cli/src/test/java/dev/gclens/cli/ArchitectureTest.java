@@ -31,16 +31,34 @@ class ArchitectureTest {
 
     @Test
     void modulesUseOnlyThoseBelowThem() {
-        noClasses().that().resideOutsideOfPackage("dev.gclens.cli..").should().dependOnClassesThat()
-                .resideInAnyPackage("dev.gclens.cli..", "picocli..").check(PRODUCT);
-        noClasses().that().resideOutsideOfPackages("dev.gclens.cli..", "dev.gclens.reports..").should().dependOnClassesThat()
-                .resideInAPackage("dev.gclens.reports..").check(PRODUCT);
-        noClasses().that().resideInAPackage("dev.gclens.image..").should().dependOnClassesThat(productOutside("dev.gclens.image..")).check(PRODUCT);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.gclens.cli..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.gclens.cli..", "picocli..")
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.gclens.cli..", "dev.gclens.reports..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.gclens.reports..")
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.gclens.image..")
+                .should()
+                .dependOnClassesThat(productOutside("dev.gclens.image.."))
+                .check(PRODUCT);
     }
 
     @Test
     void reportsKnowNothingOfMemory() {
-        noClasses().that().resideInAPackage("dev.gclens.reports..").should()
+        noClasses()
+                .that()
+                .resideInAPackage("dev.gclens.reports..")
+                .should()
                 .dependOnClassesThat(productOutside("dev.gclens.reports..", "dev.gclens.analyzer..")
                         .and(not(belongToAnyOf(Addresses.class, Range.class))))
                 .check(PRODUCT);
@@ -48,14 +66,21 @@ class ArchitectureTest {
 
     @Test
     void theCommandLineKnowsNoCollector() {
-        noClasses().that().resideInAPackage("dev.gclens.cli..").should()
-                .dependOnClassesThat(productOutside("dev.gclens.cli..", "dev.gclens.reports..", "dev.gclens.analyzer..", "dev.gclens.image.."))
+        noClasses()
+                .that()
+                .resideInAPackage("dev.gclens.cli..")
+                .should()
+                .dependOnClassesThat(productOutside(
+                        "dev.gclens.cli..", "dev.gclens.reports..", "dev.gclens.analyzer..", "dev.gclens.image.."))
                 .check(PRODUCT);
     }
 
     @Test
     void theGateReadsOnlyResults() {
-        noClasses().that().resideInAPackage("dev.gclens.analyzer.gate").should()
+        noClasses()
+                .that()
+                .resideInAPackage("dev.gclens.analyzer.gate")
+                .should()
                 .dependOnClassesThat(productOutside("dev.gclens.analyzer.gate", "dev.gclens.analyzer.result")
                         .and(not(belongToAnyOf(SnapshotException.class))))
                 .check(PRODUCT);

@@ -12,7 +12,15 @@ import picocli.CommandLine.TypeConversionException;
 
 class ConvertersTest {
     @ParameterizedTest
-    @CsvSource({"0, 0", "4096, 4096", "64k, 65536", "200M, 209715200", "200 MB, 209715200", "1.5GiB, 1610612736", "12B, 12"})
+    @CsvSource({
+        "0, 0",
+        "4096, 4096",
+        "64k, 65536",
+        "200M, 209715200",
+        "200 MB, 209715200",
+        "1.5GiB, 1610612736",
+        "12B, 12"
+    })
     void readsASize(String text, long bytes) {
         assertThat(new Converters.Size().convert(text)).isEqualTo(bytes);
     }

@@ -22,10 +22,11 @@ class OutputOptionsTest {
             Format.TEXT, (result, out, _) -> out.write(("text " + result).getBytes(UTF_8)),
             Format.JSON, (result, out, _) -> out.write(("json " + result).getBytes(UTF_8)),
             Format.SARIF, (result, out, _) -> out.write(("sarif " + result).getBytes(UTF_8)),
-            Format.CSV, (_, out, _) -> {
-                out.write(new byte[1 << 20]);
-                throw new IOException("No space left on device");
-            });
+            Format.CSV,
+                    (_, out, _) -> {
+                        out.write(new byte[1 << 20]);
+                        throw new IOException("No space left on device");
+                    });
 
     private final ByteArrayOutputStream standard = new ByteArrayOutputStream();
 
@@ -34,7 +35,17 @@ class OutputOptionsTest {
 
     @Test
     void eachExtensionImpliesItsFormat() {
-        plan(List.of(), "-o", folder.resolve("a.JSON"), "-o", folder.resolve("a.sarif.json"), "-o", folder.resolve("a.log"), "-o", "-").write("r");
+        plan(
+                        List.of(),
+                        "-o",
+                        folder.resolve("a.JSON"),
+                        "-o",
+                        folder.resolve("a.sarif.json"),
+                        "-o",
+                        folder.resolve("a.log"),
+                        "-o",
+                        "-")
+                .write("r");
         assertThat(folder.resolve("a.JSON")).hasContent("json r");
         assertThat(folder.resolve("a.sarif.json")).hasContent("sarif r");
         assertThat(folder.resolve("a.log")).hasContent("text r");
@@ -50,16 +61,22 @@ class OutputOptionsTest {
 
     @Test
     void refusesBeforeTheWork() {
-        assertThatThrownBy(() -> plan(List.of(), "--format", "dot")).hasMessageEndingWith("its formats are text, json, csv, sarif");
-        assertThatThrownBy(() -> plan(List.of(), "-o", folder.resolve("no/a.txt"))).hasMessageEndingWith("no such file or folder");
+        assertThatThrownBy(() -> plan(List.of(), "--format", "dot"))
+                .hasMessageEndingWith("its formats are text, json, csv, sarif");
+        assertThatThrownBy(() -> plan(List.of(), "-o", folder.resolve("no/a.txt")))
+                .hasMessageEndingWith("no such file or folder");
         assertThatThrownBy(() -> plan(List.of(), "-o", folder)).hasMessageContaining("is a folder");
-        assertThatThrownBy(() -> plan(List.of(), "-o", folder + "/a", "-o", folder + "/./a")).hasMessageContaining("twice");
+        assertThatThrownBy(() -> plan(List.of(), "-o", folder + "/a", "-o", folder + "/./a"))
+                .hasMessageContaining("twice");
     }
 
     @Test
     void neverOverwritesAnInputByAnyName() throws IOException {
         Path input = Files.writeString(folder.resolve("input"), "precious");
-        for (Path name : List.of(input, Files.createSymbolicLink(folder.resolve("soft"), input), Files.createLink(folder.resolve("hard"), input))) {
+        for (Path name : List.of(
+                input,
+                Files.createSymbolicLink(folder.resolve("soft"), input),
+                Files.createLink(folder.resolve("hard"), input))) {
             assertThatThrownBy(() -> plan(List.of(input), "-o", name)).hasMessageContaining("is an input");
         }
         Path program = Files.writeString(folder.resolve("a.out"), "\u007fELF");
@@ -69,7 +86,8 @@ class OutputOptionsTest {
     @Test
     void aFailedWriteLeavesTheOldFileAndNothingElse() throws IOException {
         Path old = Files.writeString(folder.resolve("a.csv"), "old");
-        assertThatThrownBy(() -> plan(List.of(), "-o", old).write("r")).hasMessage("cannot write " + old + ": No space left on device");
+        assertThatThrownBy(() -> plan(List.of(), "-o", old).write("r"))
+                .hasMessage("cannot write " + old + ": No space left on device");
         assertThat(old).hasContent("old");
         assertThat(folder.toFile().list()).containsExactly("a.csv");
     }

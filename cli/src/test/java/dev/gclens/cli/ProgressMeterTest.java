@@ -9,7 +9,9 @@ import org.junit.jupiter.api.Test;
 class ProgressMeterTest {
     @Test
     void aTerminalGetsOneLineThatIsErasedAtTheEnd() {
-        assertThat(shown(true)).isEqualTo("\r\u001b[Kgclens: marking… 25%\r\u001b[Kgclens: marking… 50%\r\u001b[Kgclens: sorting…\r\u001b[K");
+        assertThat(shown(true))
+                .isEqualTo(
+                        "\r\u001b[Kgclens: marking… 25%\r\u001b[Kgclens: marking… 50%\r\u001b[Kgclens: sorting…\r\u001b[K");
     }
 
     @Test

@@ -42,28 +42,67 @@ public final class Results {
         List<Step> path = List.of(
                 Step.sound(0, "thread 1, main() at main.zig:14", ""),
                 Step.sound(0x7ffd1000, name + ": ArrayList(*Node)", "len 1000, capacity 1024"),
-                new Step(0x7ffd1000, ".items → 0x7f3a2c000000", "anonymous mapping, 8 KiB", Step.Link.UNSEEN, "the collector does not scan this"),
+                new Step(
+                        0x7ffd1000,
+                        ".items → 0x7f3a2c000000",
+                        "anonymous mapping, 8 KiB",
+                        Step.Link.UNSEEN,
+                        "the collector does not scan this"),
                 Step.sound(0x7f3a2c000000L, "[0..1000] → Node", "32 bytes each"));
-        return new Finding(Rule.INVISIBLE_POINTER, Cause.MMAP, Severity.ERROR, Confidence.CERTAIN, new Tally(1000, 32000),
-                "9f2c41d07ab3e655", "1,000 objects (31 KiB) will be freed while the program still uses them",
-                "The type of " + name + " says that these 1,000 words are pointers, and nothing that the collector scans leads to their targets.",
+        return new Finding(
+                Rule.INVISIBLE_POINTER,
+                Cause.MMAP,
+                Severity.ERROR,
+                Confidence.CERTAIN,
+                new Tally(1000, 32000),
+                "9f2c41d07ab3e655",
+                "1,000 objects (31 KiB) will be freed while the program still uses them",
+                "The type of " + name
+                        + " says that these 1,000 words are pointers, and nothing that the collector scans leads to their targets.",
                 "give the list an allocator backed by GC_malloc, or register the buffer with GC_add_roots",
-                new Finding.Holder(0x7f3a2c000000L, name + ".items[0..1000]", new SourceLocation("/src/my app/" + name + ".zig", 14)),
-                List.of(0x5000L), path);
+                new Finding.Holder(
+                        0x7f3a2c000000L,
+                        name + ".items[0..1000]",
+                        new SourceLocation("/src/my app/" + name + ".zig", 14)),
+                List.of(0x5000L),
+                path);
     }
 
     public static Finding staleWord(String name, String fingerprint) {
-        return new Finding(Rule.FALSE_RETENTION, Cause.STALE_STACK, Severity.NOTE, Confidence.POSSIBLE, new Tally(1, 48),
-                fingerprint, "1 object (48 bytes) is kept only by " + name, "The word is in dead stack.", "clear " + name,
-                new Finding.Holder(0x7ffd0800, name, null), List.of(),
+        return new Finding(
+                Rule.FALSE_RETENTION,
+                Cause.STALE_STACK,
+                Severity.NOTE,
+                Confidence.POSSIBLE,
+                new Tally(1, 48),
+                fingerprint,
+                "1 object (48 bytes) is kept only by " + name,
+                "The word is in dead stack.",
+                "clear " + name,
+                new Finding.Holder(0x7ffd0800, name, null),
+                List.of(),
                 List.of(new Step(0x7ffd0800, name, name, Step.Link.DOUBTFUL, "left by " + name)));
     }
 
     public static CheckResult check(String name, List<Limit> limits, Finding... findings) {
-        CollectorSummary collector = new CollectorSummary("bdwgc", "8.2", "", List.of("interior pointers on"), "idle",
-                OptionalLong.of(3), OptionalLong.of(32768), OptionalLong.of(131072));
-        HeapFigures heap = new HeapFigures(1 << 20, new Tally(4000, 512 << 10), Tally.NONE, new Tally(1000, 32000),
-                new Tally(1, 768), 480 << 10, 0, 0);
+        CollectorSummary collector = new CollectorSummary(
+                "bdwgc",
+                "8.2",
+                "",
+                List.of("interior pointers on"),
+                "idle",
+                OptionalLong.of(3),
+                OptionalLong.of(32768),
+                OptionalLong.of(131072));
+        HeapFigures heap = new HeapFigures(
+                1 << 20,
+                new Tally(4000, 512 << 10),
+                Tally.NONE,
+                new Tally(1000, 32000),
+                new Tally(1, 768),
+                480 << 10,
+                0,
+                0);
         Crash crash = new Crash("SIGSEGV", "thread 1", OptionalLong.of(0x5008), "8 bytes into a free cell of 32 bytes");
         return new CheckResult(name, "x86-64", crash, collector, heap, List.of(findings), limits);
     }
@@ -71,14 +110,21 @@ public final class Results {
     public static AnalysisReport analysis(String name) {
         Tally entries = new Tally(3998, 480 << 10);
         Retainer group = new Retainer("3,998 × Entry", 0, entries, entries, List.of());
-        Retainer buckets = new Retainer("Entry*[]", 0x9000, new Tally(1, 16 << 10), new Tally(3999, 496 << 10), List.of(group));
+        Retainer buckets =
+                new Retainer("Entry*[]", 0x9000, new Tally(1, 16 << 10), new Tally(3999, 496 << 10), List.of(group));
         Retainer table = new Retainer(name, 0x4010, Tally.NONE, buckets.retained(), List.of(buckets));
-        return AnalysisReport.of("core", new Analysis(
-                check(name, List.of(new Limit("There is no debug information for libc.so.6.", false)), lostNodes(name)),
-                List.of(new Analysis.Owner("collector", 1 << 20, OptionalLong.of(768 << 10))),
-                List.of(new Analysis.HistogramRow("normal", 32, new Tally(4000, 128000), new Tally(1000, 32000))),
-                List.of(new Analysis.HistogramRow(name, 0, entries, Tally.NONE)),
-                List.of(table)));
+        return AnalysisReport.of(
+                "core",
+                new Analysis(
+                        check(
+                                name,
+                                List.of(new Limit("There is no debug information for libc.so.6.", false)),
+                                lostNodes(name)),
+                        List.of(new Analysis.Owner("collector", 1 << 20, OptionalLong.of(768 << 10))),
+                        List.of(new Analysis.HistogramRow(
+                                "normal", 32, new Tally(4000, 128000), new Tally(1000, 32000))),
+                        List.of(new Analysis.HistogramRow(name, 0, entries, Tally.NONE)),
+                        List.of(table)));
     }
 
     /** Two snapshots, with something of everything that a gate can say. */
@@ -93,8 +139,13 @@ public final class Results {
     }
 
     public static Explanation explanation(String name) {
-        return new Explanation(0x5008, new Cell(0x5000, 32, "normal", CellState.REACHABLE, name), "0x5008 is kept by " + name,
-                List.of(Step.sound(0x4010, name + " → 0x5000", "32 bytes")), new Tally(2, 64), List.of("No other word keeps it."));
+        return new Explanation(
+                0x5008,
+                new Cell(0x5000, 32, "normal", CellState.REACHABLE, name),
+                "0x5008 is kept by " + name,
+                List.of(Step.sound(0x4010, name + " → 0x5000", "32 bytes")),
+                new Tally(2, 64),
+                List.of("No other word keeps it."));
     }
 
     public static Cells cells(String name) {

@@ -24,12 +24,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class GateTest {
     private static final Finding LOST = finding(Rule.INVISIBLE_POINTER, Cause.MMAP, Severity.ERROR, "9f2c41d07ab3e655");
-    private static final Finding KEPT = finding(Rule.FALSE_RETENTION, Cause.STALE_STACK, Severity.NOTE, "0123456789abcdef");
+    private static final Finding KEPT =
+            finding(Rule.FALSE_RETENTION, Cause.STALE_STACK, Severity.NOTE, "0123456789abcdef");
     private static final Limit BLIND = new Limit("cut short", true);
 
     @ParameterizedTest
     @CsvSource({
-        "rule=invisible-pointer, PASS", "rule=leak, FAIL", "cause=mmap, PASS", "rule=invisible-pointer cause=malloc, FAIL",
+        "rule=invisible-pointer, PASS", "rule=leak, FAIL", "cause=mmap, PASS",
+                "rule=invisible-pointer cause=malloc, FAIL",
         "holder=list.items, PASS", "holder=main*items[0, PASS", "holder=items*main, FAIL", "holder=l.st, FAIL",
         "fingerprint=9F2C41D07AB3E655, PASS", "fingerprint=9f2c, FAIL", "cause=mmap severity=warning, FAIL"
     })
@@ -42,8 +44,11 @@ class GateTest {
 
     @Test
     void anEntryIsUnusedOnlyIfNoResultNeedsIt() {
-        List<Suppression> entries = SuppressionFile.parse("s", "cause=mmap reason=a\ncause=stale-stack reason=b\nrule=leak reason=c", "reason");
-        assertThat(judge(entries, checked(List.of(), LOST), checked(List.of(), KEPT)).unused()).containsExactly(entries.get(2));
+        List<Suppression> entries = SuppressionFile.parse(
+                "s", "cause=mmap reason=a\ncause=stale-stack reason=b\nrule=leak reason=c", "reason");
+        assertThat(judge(entries, checked(List.of(), LOST), checked(List.of(), KEPT))
+                        .unused())
+                .containsExactly(entries.get(2));
     }
 
     @Test
@@ -67,14 +72,17 @@ class GateTest {
         assertThat(judge(List.of()).verdict()).isEqualTo(Verdict.INCOMPLETE);
         assertThat(judge(List.of(), clean, checked(List.of(BLIND))).verdict()).isEqualTo(Verdict.INCOMPLETE);
         assertThat(Gate.DEFAULT.judge(List.of(clean), List.of(BLIND)).verdict()).isEqualTo(Verdict.INCOMPLETE);
-        assertThat(judge(List.of(), checked(List.of(BLIND)), checked(List.of(), LOST)).verdict()).isEqualTo(Verdict.FAIL);
+        assertThat(judge(List.of(), checked(List.of(BLIND)), checked(List.of(), LOST))
+                        .verdict())
+                .isEqualTo(Verdict.FAIL);
     }
 
     @ParameterizedTest
     @CsvSource({"ERROR, 4096, PASS", "WARNING, 4096, PASS", "NOTE, 4096, FAIL", "ERROR, 4095, FAIL"})
     void failsOnTheChosenSeverityAndOverTheBudget(Severity failOn, long budget, Verdict expected) {
         Gate gate = new Gate(List.of(), failOn, OptionalLong.of(budget));
-        assertThat(gate.judge(List.of(checked(List.of(), KEPT)), List.of()).verdict()).isEqualTo(expected);
+        assertThat(gate.judge(List.of(checked(List.of(), KEPT)), List.of()).verdict())
+                .isEqualTo(expected);
     }
 
     private static GateReport judge(List<Suppression> entries, Checked... results) {
@@ -83,13 +91,26 @@ class GateTest {
 
     private static Finding finding(Rule rule, Cause cause, Severity severity, String fingerprint) {
         Finding.Holder holder = new Finding.Holder(0x1000, "main.zig: list.items[0..1000]", null);
-        return new Finding(rule, cause, severity, Confidence.LIKELY, Tally.NONE, fingerprint, "", "", "", holder, List.of(), List.of());
+        return new Finding(
+                rule,
+                cause,
+                severity,
+                Confidence.LIKELY,
+                Tally.NONE,
+                fingerprint,
+                "",
+                "",
+                "",
+                holder,
+                List.of(),
+                List.of());
     }
 
     private static Checked checked(List<Limit> limits, Finding... findings) {
         OptionalLong none = OptionalLong.empty();
         CollectorSummary collector = new CollectorSummary("bdwgc", "", "", List.of(), "idle", none, none, none);
         HeapFigures heap = new HeapFigures(4096, new Tally(1, 4096), Tally.NONE, Tally.NONE, Tally.NONE, 0, 0, 0);
-        return new Checked("core", new CheckResult("a.out", "x86-64", null, collector, heap, List.of(findings), limits));
+        return new Checked(
+                "core", new CheckResult("a.out", "x86-64", null, collector, heap, List.of(findings), limits));
     }
 }

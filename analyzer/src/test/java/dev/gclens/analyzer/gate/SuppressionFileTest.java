@@ -27,24 +27,42 @@ class SuppressionFileTest {
     @Test
     void readsVersionOne() throws IOException {
         Path file = STORED.resolve("version-1.supp");
-        assertThat(SuppressionFile.read(file)).containsExactly(
-                new Suppression(file + ":4", Rule.LEAK, Cause.NATIVE, "libssl*init", "", Severity.ERROR, "OpenSSL keeps its tables until exit"),
-                new Suppression(file + ":5", null, null, "", "9f2c41d07ab3e655", Severity.ERROR, "fixed upstream, see #12"),
-                new Suppression(file + ":6", Rule.FALSE_RETENTION, null, "", "", Severity.WARNING, "hash values"));
+        assertThat(SuppressionFile.read(file))
+                .containsExactly(
+                        new Suppression(
+                                file + ":4",
+                                Rule.LEAK,
+                                Cause.NATIVE,
+                                "libssl*init",
+                                "",
+                                Severity.ERROR,
+                                "OpenSSL keeps its tables until exit"),
+                        new Suppression(
+                                file + ":5",
+                                null,
+                                null,
+                                "",
+                                "9f2c41d07ab3e655",
+                                Severity.ERROR,
+                                "fixed upstream, see #12"),
+                        new Suppression(
+                                file + ":6", Rule.FALSE_RETENTION, null, "", "", Severity.WARNING, "hash values"));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "rule=invisible-pointer holder=\"a.c: list\" reason=\"known bug\"",
-        "\uFEFFrule=invisible-pointer holder=a.c: list reason=known bug\r\n\r\n",
-        "  Rule = Invisible_Pointer,\tHOLDER = 'a.c: list'; reason = known bug ;  ",
-        "reason=“known bug” holder=‘a.c: list’ rule=invisible pointer #why not",
-        "rule=invisible-pointer\u00A0holder=a.c:\u00A0list reason=known bug # cause=mmap\r",
-    })
+    @ValueSource(
+            strings = {
+                "rule=invisible-pointer holder=\"a.c: list\" reason=\"known bug\"",
+                "\uFEFFrule=invisible-pointer holder=a.c: list reason=known bug\r\n\r\n",
+                "  Rule = Invisible_Pointer,\tHOLDER = 'a.c: list'; reason = known bug ;  ",
+                "reason=“known bug” holder=‘a.c: list’ rule=invisible pointer #why not",
+                "rule=invisible-pointer\u00A0holder=a.c:\u00A0list reason=known bug # cause=mmap\r",
+            })
     void readsAnEntryAsPeopleTypeIt(String text) throws IOException {
         Path file = Files.writeString(folder.resolve("s"), text);
-        assertThat(SuppressionFile.read(file)).containsExactly(
-                new Suppression(file + ":1", Rule.INVISIBLE_POINTER, null, "a.c: list", "", Severity.ERROR, "known bug"));
+        assertThat(SuppressionFile.read(file))
+                .containsExactly(new Suppression(
+                        file + ":1", Rule.INVISIBLE_POINTER, null, "a.c: list", "", Severity.ERROR, "known bug"));
     }
 
     @ParameterizedTest

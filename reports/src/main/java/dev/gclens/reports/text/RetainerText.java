@@ -63,7 +63,9 @@ final class RetainerText {
             while (!pile.children().isEmpty() && passesOn(pile, pile.children().getFirst())) {
                 pile = pile.children().getFirst();
             }
-            String contents = pile.children().isEmpty() ? "" : " holds " + name(pile.children().getFirst());
+            String contents = pile.children().isEmpty()
+                    ? ""
+                    : " holds " + name(pile.children().getFirst());
             row(pile, name(pile) + contents + (pile.equals(top) ? "" : " (under " + top.name() + ")"));
         }
         page.heading("Where the bytes pile up");

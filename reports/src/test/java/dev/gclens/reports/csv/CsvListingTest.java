@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 class CsvListingTest {
     @Test
     void listsCellsAndRoots() {
-        assertThat(render(CsvListing::cells, Results.cells("Node")) + render(CsvListing::roots, Results.roots("a.out"))).isEqualTo("""
+        assertThat(render(CsvListing::cells, Results.cells("Node")) + render(CsvListing::roots, Results.roots("a.out")))
+                .isEqualTo("""
                 address,size,kind,state,type
                 0x1f5000,32,normal,reachable,Node
                 0x1f5020,32,normal,reachable,Node
@@ -27,7 +28,9 @@ class CsvListingTest {
     @Test
     void takesAnyAddressAndARowLongerThanItsBuffer() {
         String type = "T".repeat(100_000);
-        Cells cells = List.of(new Cell(0, 1, "k", CellState.FREE, type), new Cell(-1, 1, "k", CellState.FREE, ""))::forEach;
-        assertThat(render(CsvListing::cells, cells)).endsWith("\n0x0,1,k,free," + type + "\n0xffffffffffffffff,1,k,free,\n");
+        Cells cells =
+                List.of(new Cell(0, 1, "k", CellState.FREE, type), new Cell(-1, 1, "k", CellState.FREE, ""))::forEach;
+        assertThat(render(CsvListing::cells, cells))
+                .endsWith("\n0x0,1,k,free," + type + "\n0xffffffffffffffff,1,k,free,\n");
     }
 }

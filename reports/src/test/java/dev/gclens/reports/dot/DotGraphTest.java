@@ -34,7 +34,9 @@ class DotGraphTest {
     }
 
     private JsonNode layOut(String dot) throws IOException {
-        Outcome outcome = Command.of(Tools.program("dot"), "-Tjson", Files.writeString(folder.resolve("graph.dot"), dot)).run();
+        Outcome outcome = Command.of(
+                        Tools.program("dot"), "-Tjson", Files.writeString(folder.resolve("graph.dot"), dot))
+                .run();
         assertThat(outcome.errors()).doesNotContain("Error", "Warning");
         return JsonMapper.shared().readTree(outcome.output());
     }

@@ -33,7 +33,8 @@ class JsonReportTest {
     @MethodSource("documents")
     void meetsTheSchema(String json) {
         assertThat(ReportSchema.violations(json)).isEmpty();
-        assertThat(ReportSchema.violations(json.replaceFirst("\"schema\"", "\"undocumented\": 0, \"schema\""))).isNotEmpty();
+        assertThat(ReportSchema.violations(json.replaceFirst("\"schema\"", "\"undocumented\": 0, \"schema\"")))
+                .isNotEmpty();
     }
 
     @Test
@@ -46,7 +47,9 @@ class JsonReportTest {
     void keepsEveryFieldOfSchemaOne() throws IOException {
         String stored = Files.readString(Tools.projectRoot().resolve("reports/src/test/resources/schema-1.json"));
         assertThat(ReportSchema.violations(stored)).isEmpty();
-        assertHolds(JsonMapper.shared().readTree(render(AnalysisJson::write, Results.analysis("list"))), JsonMapper.shared().readTree(stored));
+        assertHolds(
+                JsonMapper.shared().readTree(render(AnalysisJson::write, Results.analysis("list"))),
+                JsonMapper.shared().readTree(stored));
     }
 
     private static void assertHolds(JsonNode actual, JsonNode expected) {

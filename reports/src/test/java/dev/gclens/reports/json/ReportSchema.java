@@ -13,7 +13,8 @@ public final class ReportSchema {
     private ReportSchema() {}
 
     public static List<?> violations(String json) {
-        String schema = Unchecked.io(() -> Files.readString(Tools.projectRoot().resolve("docs/schemas/report.schema.json")));
+        String schema =
+                Unchecked.io(() -> Files.readString(Tools.projectRoot().resolve("docs/schemas/report.schema.json")));
         return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
                 .getSchema(schema.replace("\"properties\":", "\"additionalProperties\": false, \"properties\":"))
                 .validate(json, InputFormat.JSON);

@@ -76,7 +76,8 @@ class TextReportTest {
 
     @Test
     void aGateNamesItsSnapshotsBudgetsAndEntries() {
-        assertThat(render(GateText::write, Results.gate("list"), new Presentation(false, false, OptionalLong.of(1)))).isEqualTo("""
+        assertThat(render(GateText::write, Results.gate("list"), new Presentation(false, false, OptionalLong.of(1))))
+                .isEqualTo("""
                 fail: 2 errors, 1 note, 2 broken budgets in 2 snapshots (1 suppressed)
 
                   verdict     live  findings                          snapshot
@@ -114,8 +115,10 @@ class TextReportTest {
 
     @Test
     void queries() {
-        assertThat(render(ExplanationText::write, Results.explanation("head")) + render(CellsText::write, Results.cells("Node"))
-                + render(RootsText::write, Results.roots("a.out"))).isEqualTo("""
+        assertThat(render(ExplanationText::write, Results.explanation("head"))
+                        + render(CellsText::write, Results.cells("Node"))
+                        + render(RootsText::write, Results.roots("a.out")))
+                .isEqualTo("""
                 0x5008 is kept by head
 
                   head → 0x5000  32 bytes
@@ -140,14 +143,17 @@ class TextReportTest {
 
     @Test
     void colourChangesNoWord() {
-        String coloured = render(GateText::write, Results.gate("list"), new Presentation(true, true, OptionalLong.empty()));
+        String coloured =
+                render(GateText::write, Results.gate("list"), new Presentation(true, true, OptionalLong.empty()));
         assertThat(coloured).contains("\u001b[1;31merror: ");
-        assertThat(coloured.replaceAll("\u001b\\[[\\d;]+m", "")).isEqualTo(render(GateText::write, Results.gate("list")));
+        assertThat(coloured.replaceAll("\u001b\\[[\\d;]+m", ""))
+                .isEqualTo(render(GateText::write, Results.gate("list")));
     }
 
     @Test
     void aListingIsCutOnATerminalOnly() {
-        Cells many = Collections.nCopies(5000, new Cell(0x7f0000001000L, 16, "normal", CellState.REACHABLE, ""))::forEach;
+        Cells many =
+                Collections.nCopies(5000, new Cell(0x7f0000001000L, 16, "normal", CellState.REACHABLE, ""))::forEach;
         assertThat(render(CellsText::write, many)).hasLineCount(5002);
         assertThat(render(CellsText::write, many, new Presentation(true, false, OptionalLong.empty())))
                 .hasLineCount(103)
