@@ -34,6 +34,13 @@ public record ProcessParts(
         @Nullable FatalSignal fatalSignal,
         List<String> remarks) {
 
+    public ProcessParts withRemark(String remark) {
+        List<String> more = new ArrayList<>(remarks);
+        more.add(remark);
+        return new ProcessParts(
+                architecture, processId, command, mappings, unmodified, auxiliaryVector, threads, fatalSignal, more);
+    }
+
     /**
      * Finds the modules and their files.
      *

@@ -8,6 +8,7 @@ import dev.gclens.image.ThreadState;
 import dev.gclens.image.elf.Fields;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -54,6 +55,32 @@ public final class RegisterSets {
             Architecture architecture, ThreadState thread, MemorySegment general, MemorySegment vectors) {
         List<Register> registers = general(architecture, general, true);
         return state(architecture, thread.id(), thread.threadPointer(), false, registers, vectors);
+    }
+
+    /**
+     * A thread from some of its registers, by lower-case name. A name that is not the processor's is taken for a value
+     * that may matter, such as a word of a {@code jmp_buf}.
+     *
+     * @param stackPointer used unless it is among the registers
+     */
+    public static ThreadState named(
+            Architecture architecture, int id, Map<String, Long> values, long stackPointer, long threadPointer) {
+        List<RegisterLayout.Slot> slots = RegisterLayout.of(architecture).slots();
+        Map<String, Long> rest = new LinkedHashMap<>(values);
+        rest.putIfAbsent(slots.get(slots.size() - 2).name(), stackPointer);
+        rest.putIfAbsent(slots.getLast().name(), 0L);
+        List<Register> general = new ArrayList<>();
+        for (RegisterLayout.Slot slot : slots) {
+            Long value = rest.remove(slot.name());
+            if (value != null) {
+                general.add(new Register(slot.name(), slot.dwarfNumber(), slot.role(), value));
+            }
+        }
+        List<Register> registers = new ArrayList<>();
+        rest.forEach((name, value) -> registers.add(
+                new Register(name, -1, name.endsWith("]") ? Register.Role.VECTOR : Register.Role.PRESERVED, value)));
+        registers.addAll(general);
+        return state(architecture, id, threadPointer, false, registers, ABSENT);
     }
 
     private static List<Register> general(Architecture architecture, MemorySegment bytes, boolean inContext) {

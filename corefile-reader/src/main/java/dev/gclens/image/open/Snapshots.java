@@ -3,29 +3,52 @@ package dev.gclens.image.open;
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.SnapshotException;
-import dev.gclens.image.core.CoreReader;
-import dev.gclens.image.elf.ElfFile;
 import java.io.IOException;
-import java.lang.foreign.Arena;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
 
-/** Opens snapshots. */
+/** Opens a core or a raw snapshot: plain, packed or in an archive, from a file, a pipe or standard input. */
 public final class Snapshots {
+    private static final String STANDARD_INPUT = "-";
+
     private Snapshots() {}
 
     /** The process in a snapshot. The caller closes it. */
     public static ProcessImage open(Path path, ImageOptions options) {
-        Arena arena = Arena.ofShared();
+        return switch (read(path, options)) {
+            case Snapshot.OfProcess process -> process.image();
+            case Snapshot.OfText _ ->
+                throw new SnapshotException(name(path) + " is plain text: give a core or a manifest");
+        };
+    }
+
+    /** Whatever the file holds. The path {@code -} stands for standard input. */
+    public static Snapshot read(Path path, ImageOptions options) {
+        String name = name(path);
+        Workspace workspace = new Workspace();
+        boolean handedOver = false;
         try {
-            ElfFile core = ElfFile.parse(ElfFile.map(path, arena))
-                    .filter(elf -> elf.type() == ElfFile.CORE)
-                    .orElseThrow(() -> new SnapshotException(path + " is not a core: give a core dump"));
-            return CoreReader.read(core)
-                    .assemble(options, List.of(path.toAbsolutePath().resolveSibling("")), arena);
+            Opening opening = new Opening(name, options, workspace);
+            Snapshot snapshot =
+                    path.toString().equals(STANDARD_INPUT) ? opening.ofStream(System.in, 0) : opening.ofPath(path);
+            handedOver = snapshot instanceof Snapshot.OfProcess;
+            return snapshot;
+        } catch (NoSuchFileException failure) {
+            throw new SnapshotException(name + " does not exist: check its name", failure);
+        } catch (AccessDeniedException failure) {
+            throw new SnapshotException(name + " may not be read by this user: ask its owner for a copy", failure);
         } catch (IOException failure) {
-            arena.close();
-            throw new SnapshotException(path + " cannot be read: check the name and its permissions", failure);
+            throw new SnapshotException(
+                    name + " cannot be read (" + failure.getMessage() + "): copy it again", failure);
+        } finally {
+            if (!handedOver) {
+                workspace.close();
+            }
         }
+    }
+
+    private static String name(Path path) {
+        return path.toString().equals(STANDARD_INPUT) ? "standard input" : path.toString();
     }
 }

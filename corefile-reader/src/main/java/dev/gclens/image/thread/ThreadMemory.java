@@ -19,7 +19,7 @@ import java.util.Set;
  */
 public final class ThreadMemory {
     private static final Range NOWHERE = new Range(0, 0);
-    private static final Owned NOTHING = new Owned(NOWHERE, List.of(), List.of(), NOWHERE);
+    private static final Owned NOTHING = new Owned(NOWHERE, List.of(), List.of(), NOWHERE, 0);
 
     private static final int MUSL_DESCRIPTOR_WORDS = 25;
     private static final int PAGE = 4096;
@@ -33,10 +33,42 @@ public final class ThreadMemory {
     private final RangeSet deadStacks;
     private final boolean isGlibc;
 
-    private record Owned(Range stack, List<Range> threadLocal, List<Range> specifics, Range descriptor) {}
+    private record Owned(
+            Range stack, List<Range> threadLocal, List<Range> specifics, Range descriptor, long threadPointer) {}
 
     public static ThreadMemory of(ProcessImage image) {
         return new ThreadMemory(image);
+    }
+
+    /** The same image, with the thread pointers that the snapshot lacks taken from glibc's records. */
+    public static ProcessImage withThreadPointers(ProcessImage image) {
+        ThreadMemory memory = null;
+        List<ThreadState> threads = new ArrayList<>();
+        for (ThreadState thread : image.threads()) {
+            long pointer = thread.threadPointer();
+            if (pointer == 0) {
+                memory = memory == null ? of(image) : memory;
+                pointer = memory.owned(thread).threadPointer();
+            }
+            threads.add(new ThreadState(
+                    thread.id(),
+                    thread.programCounter(),
+                    thread.stackPointer(),
+                    pointer,
+                    thread.inSystemCall(),
+                    thread.registers()));
+        }
+        return new ProcessImage(
+                image.architecture(),
+                image.processId(),
+                image.program(),
+                image.memory(),
+                List.copyOf(threads),
+                image.modules(),
+                image.initialStackPointer(),
+                image.fatalSignal(),
+                image.remarks(),
+                image.arena());
     }
 
     private ThreadMemory(ProcessImage image) {
@@ -132,7 +164,8 @@ public final class ThreadMemory {
                 descriptor.stack().isEmpty() ? mappedStack(thread) : descriptor.stack(),
                 descriptor.threadPointer() == 0 ? List.of() : List.copyOf(storage.of(descriptor)),
                 List.copyOf(descriptor.specifics(memory)),
-                new Range(start, end));
+                new Range(start, end),
+                descriptor.threadPointer());
     }
 
     private Owned inferred(ThreadState thread) {
@@ -140,7 +173,7 @@ public final class ThreadMemory {
         Mapping home = memory.mappingAt(pointer);
         Range stack = mappedStack(thread);
         if (home == null) {
-            return new Owned(stack, List.of(), List.of(), NOWHERE);
+            return new Owned(stack, List.of(), List.of(), NOWHERE, pointer);
         }
         long size = (long) MUSL_DESCRIPTOR_WORDS * memory.wordSize();
         Range descriptor = Range.ofLength(layout.storageBelowPointer() ? pointer : pointer - size, size);
@@ -153,7 +186,7 @@ public final class ThreadMemory {
                 break;
             }
         }
-        return new Owned(stack, local.isEmpty() ? List.of() : List.of(local), List.of(), descriptor);
+        return new Owned(stack, local.isEmpty() ? List.of() : List.of(local), List.of(), descriptor, pointer);
     }
 
     private Range mappedStack(ThreadState thread) {
