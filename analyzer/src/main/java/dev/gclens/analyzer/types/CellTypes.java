@@ -1,0 +1,43 @@
+package dev.gclens.analyzer.types;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The type of each cell of a heap, in two bytes a cell. Type 0 is the unknown one. */
+public final class CellTypes {
+    private final char[] typeByCell;
+    private final List<String> names = new ArrayList<>(List.of(""));
+    private final Map<String, Integer> typeByName = new HashMap<>();
+
+    /** Takes no memory for cells if it is given none. */
+    CellTypes(int cellCount) {
+        typeByCell = new char[cellCount];
+    }
+
+    public int typeOf(int cell) {
+        return cell < typeByCell.length ? typeByCell[cell] : 0;
+    }
+
+    /** All types are below this number. */
+    public int count() {
+        return names.size();
+    }
+
+    public String name(int type) {
+        return names.get(type);
+    }
+
+    /** Once two bytes can hold no more, further names share the last type. */
+    int typeNamed(String name) {
+        return typeByName.computeIfAbsent(names.size() < Character.MAX_VALUE ? name : "other types", fresh -> {
+            names.add(fresh);
+            return names.size() - 1;
+        });
+    }
+
+    void set(int cell, int type) {
+        typeByCell[cell] = (char) type;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.gclens.analyzer.types;
+
+import dev.gclens.image.debug.DebugInfo;
+import dev.gclens.image.debug.Member;
+import dev.gclens.image.debug.Type;
+import dev.gclens.image.debug.dwarf.Language;
+import dev.gclens.image.debug.dwarf.TypeKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Works out and remembers the {@link Layout} of each type, and the class behind each C++ vtable. */
+final class Layouts {
+    /** Types nest no deeper unless their description is damaged. */
+    static final int DEEPEST_NESTING = 64;
+
+    private final DebugInfo debug;
+    private final Store store;
+    private final Extents extents;
+    private final ZigContainers zig;
+    private final CContainers c;
+    private final Map<Type, Layout> layouts = new HashMap<>();
+    private final Map<Long, Optional<Type>> classByVtable = new HashMap<>();
+
+    Layouts(DebugInfo debug, Store store, Allocations allocations) {
+        this.debug = debug;
+        this.store = store;
+        this.extents = new Extents(store, allocations);
+        this.zig = new ZigContainers(store, extents, new ZigAllocators(store, debug.symbols(), extents));
+        this.c = new CContainers(store, extents);
+    }
+
+    Layout of(Type type) {
+        Layout known = layouts.get(type);
+        return known != null ? known : workOut(type, 0);
+    }
+
+    /** What a pointer of this type and value leads to, as its dynamic class where it has one. */
+    @Nullable
+    Region target(Type pointer, long value) {
+        Region.Shape shape = pointer.kind() == TypeKind.REFERENCE ? Region.Shape.VALUE : Region.Shape.POINTEE;
+        if (pointer.language() == Language.ZIG && pointer.definedName().startsWith("[*")) {
+            return extents.guessed(value, pointer.target());
+        }
+        Layout declared = of(pointer.target());
+        if (declared.isPolymorphic()
+                || (pointer.language() == Language.CPP && declared.type().size() == 0)) {
+            long vtable = store.word(value);
+            Type actual = classAt(vtable).orElse(null);
+            if (actual != null) {
+                // With several bases, the vtable says how far before this one the whole object starts.
+                long toTop = (int) store.word(vtable - 2L * store.wordSize());
+                return extents.pointee(value + toTop, of(actual), shape);
+            }
+        }
+        return extents.pointee(value, declared, shape);
+    }
+
+    private Optional<Type> classAt(long vtable) {
+        return debug.image().moduleAt(vtable).isEmpty()
+                ? Optional.empty()
+                : classByVtable.computeIfAbsent(
+                        vtable, _ -> debug.symbols().classOf(vtable).flatMap(debug::typeNamed));
+    }
+
+    private Layout workOut(Type type, int depth) {
+        Layout known = layouts.get(type);
+        if (known != null) {
+            return known;
+        }
+        // A type that contains itself finds this entry, and so has no pointers to go round in.
+        Layout layout = new Layout(type, type.isPointer(), List.of(), null, false, false, false);
+        layouts.put(type, layout);
+        if (depth < DEEPEST_NESTING && type.kind() == TypeKind.ARRAY) {
+            boolean hasPointers = workOut(type.target(), depth + 1).hasPointers()
+                    && type.target().size() > 0;
+            layout = new Layout(type, hasPointers, List.of(), null, false, false, false);
+        } else if (depth < DEEPEST_NESTING && (type.kind() == TypeKind.STRUCT || type.kind() == TypeKind.VARIANT)) {
+            layout = workOutMembers(type, depth);
+        }
+        layouts.put(type, layout);
+        return layout;
+    }
+
+    private Layout workOutMembers(Type type, int depth) {
+        ContainerLayout library = type.language() == Language.ZIG ? zig.of(type) : c.vector(type);
+        if (library != null) {
+            return new Layout(type, true, List.of(), library, false, false, false);
+        }
+        List<Member> parts = new ArrayList<>();
+        boolean polymorphic = false;
+        boolean linked = false;
+        for (Member member : type.members()) {
+            Layout inner = workOut(member.type(), depth + 1);
+            if (member.name().startsWith("_vptr")) {
+                polymorphic = true;
+            } else if (inner.hasPointers()) {
+                parts.add(member);
+                linked |= member.type().isPointer() && member.type().target().isLike(type);
+            }
+            polymorphic |= member.offset() == 0 && inner.isPolymorphic();
+        }
+        boolean isC = type.language() != Language.ZIG;
+        boolean flexible = isC
+                && !type.members().isEmpty()
+                && isOpenArray(type.members().getLast().type());
+        ContainerLayout counted = isC ? c.counted(type) : null;
+        return new Layout(type, !parts.isEmpty(), parts, counted, flexible, polymorphic, linked);
+    }
+
+    /** Older C writes {@code items[1]} for {@code items[]}. */
+    static boolean isOpenArray(Type type) {
+        return type.kind() == TypeKind.ARRAY
+                && type.target().size() > 0
+                && type.size() <= type.target().size();
+    }
+}

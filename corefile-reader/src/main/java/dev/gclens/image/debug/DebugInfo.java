@@ -1,0 +1,197 @@
+package dev.gclens.image.debug;
+
+import dev.gclens.image.ImageOptions;
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.debug.dwarf.DwarfProcess;
+import dev.gclens.image.debug.dwarf.GlobalsEntry;
+import dev.gclens.image.debug.dwarf.Operation;
+import dev.gclens.image.debug.dwarf.VariableEntry;
+import dev.gclens.image.symbol.Symbols;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the debug information of a process's own modules says of it. For one thread at a time, except that any may
+ * call {@link #prefetch}.
+ */
+public final class DebugInfo implements AutoCloseable {
+    private final ProcessImage image;
+    private final Symbols symbols;
+    private final ImageOptions options;
+    private final DwarfProcess dwarf = new DwarfProcess();
+    private final List<String> remarks = new ArrayList<>();
+    private final Map<Integer, List<Frame>> frames = new HashMap<>();
+    private @Nullable Map<LoadedModule, DebugModule> modules;
+    private @Nullable CallStacks stacks;
+
+    private DebugInfo(ProcessImage image, Symbols symbols, ImageOptions options) {
+        this.image = image;
+        this.symbols = symbols;
+        this.options = options;
+    }
+
+    /** Reads nothing yet. */
+    public static DebugInfo of(ProcessImage image, Symbols symbols, ImageOptions options) {
+        return new DebugInfo(image, symbols, options);
+    }
+
+    public ProcessImage image() {
+        return image;
+    }
+
+    public Symbols symbols() {
+        return symbols;
+    }
+
+    /** Gets libdw ready in the background, if there is anything for it to read. */
+    public void prefetch() {
+        if (isAvailable()) {
+            dwarf.start();
+        }
+    }
+
+    /** Whether any of the program's own modules has debug information. */
+    public boolean isAvailable() {
+        return !modules().isEmpty();
+    }
+
+    public boolean describes(LoadedModule module) {
+        return modules().containsKey(module);
+    }
+
+    /** Innermost first. Empty if there is no debug information at all. */
+    public List<Frame> frames(ThreadState thread) {
+        if (!isAvailable()) {
+            return List.of();
+        }
+        if (stacks == null) {
+            stacks = new CallStacks(image, symbols, dwarf, modules());
+        }
+        CallStacks known = stacks;
+        return frames.computeIfAbsent(thread.id(), _ -> known.of(thread));
+    }
+
+    /**
+     * Reads about {@code budget} entries of each module, starting with the units whose frames have been asked for.
+     * Types that are declared in one unit and defined in another are known only after this.
+     */
+    public Globals globals(long budget) {
+        List<Variable> statics = new ArrayList<>();
+        List<Variable> threadLocals = new ArrayList<>();
+        boolean complete = true;
+        for (DebugModule module : modules().values()) {
+            GlobalsEntry globals = dwarf.globals(module.file(), budget);
+            complete &= globals.complete();
+            if (globals.units() == 0 && dwarf.failure().isEmpty()) {
+                remark("libdw cannot read the debug information in " + module.file()
+                        + ", so its names come from symbols alone: if it is damaged, build it again.");
+            }
+            for (VariableEntry entry : globals.variables()) {
+                if (entry.location().stream().anyMatch(Operation::isThreadLocal)) {
+                    for (ThreadState thread : image.threads()) {
+                        symbols.threadLocalBlock(thread, module.module())
+                                .ifPresent(block -> add(module, entry, thread.id(), block.start(), threadLocals));
+                    }
+                } else {
+                    add(module, entry, 0, 0, statics);
+                }
+            }
+        }
+        return new Globals(statics, threadLocals, complete);
+    }
+
+    /** The struct or class with this qualified name. */
+    public Optional<Type> typeNamed(String name) {
+        for (DebugModule module : modules().values()) {
+            Optional<Type> type = module.typeNamed(name);
+            if (type.isPresent()) {
+                return type;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Sentences on what was refused or could not be read so far, each with its remedy. */
+    public synchronized List<String> remarks() {
+        List<String> all = new ArrayList<>(remarks);
+        dwarf.failure().ifPresent(all::add);
+        return all;
+    }
+
+    @Override
+    public void close() {
+        dwarf.close();
+    }
+
+    private synchronized void remark(String sentence) {
+        if (!remarks.contains(sentence)) {
+            remarks.add(sentence);
+        }
+    }
+
+    /** Constants cannot lead to the heap, and a variable that the linker dropped has an address of no meaning. */
+    private void add(DebugModule module, VariableEntry entry, int threadId, long block, List<Variable> variables) {
+        LoadedModule loaded = module.module();
+        List<Piece> pieces =
+                new Evaluator(image.memory(), loaded.bias(), List.of(), 0, 0, block).locate(entry.location());
+        for (Piece piece : pieces) {
+            if (piece instanceof Piece.InMemory place && (block != 0 || isVariable(loaded, place.address()))) {
+                variables.add(new Variable(
+                        entry.name(),
+                        module.type(entry.type()),
+                        pieces,
+                        entry.state(),
+                        threadId,
+                        entry.function(),
+                        loaded.name(),
+                        () -> dwarf.declaration(module.file(), entry.id())));
+                return;
+            }
+        }
+    }
+
+    private static boolean isVariable(LoadedModule module, long address) {
+        for (LoadedModule.Segment segment : module.segments()) {
+            if (segment.writable() && segment.range().contains(address)) {
+                return !module.relro().contains(address);
+            }
+        }
+        return false;
+    }
+
+    private synchronized Map<LoadedModule, DebugModule> modules() {
+        if (modules == null) {
+            modules = new LinkedHashMap<>();
+            DebugFiles files = new DebugFiles(options, image.arena(), remarks);
+            for (LoadedModule module : image.modules()) {
+                String file = DebugFiles.isWanted(module) ? find(module, files) : "";
+                if (!file.isEmpty()) {
+                    modules.put(module, new DebugModule(dwarf, module, file));
+                }
+            }
+        }
+        return modules;
+    }
+
+    private String find(LoadedModule module, DebugFiles files) {
+        Optional<Path> local = files.find(module);
+        if (local.isPresent() || !options.debuginfod() || module.buildId().isEmpty()) {
+            return local.map(Path::toString).orElse("");
+        }
+        String fetched = dwarf.fetch(module.name(), module.buildId());
+        if (!fetched.isEmpty() && files.isOf(Path.of(fetched), module)) {
+            return fetched;
+        }
+        remark("No debuginfod server had the debug information of " + module.name()
+                + ": check DEBUGINFOD_URLS, and that elfutils' libdebuginfod is installed.");
+        return "";
+    }
+}

@@ -1,0 +1,61 @@
+package dev.gclens.image.debug;
+
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.debug.dwarf.DwarfProcess;
+import dev.gclens.image.debug.dwarf.Language;
+import dev.gclens.image.debug.dwarf.ScopeEntry;
+import dev.gclens.image.debug.dwarf.TypeEntry;
+import dev.gclens.image.debug.dwarf.TypeKind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A module that has debug information, and what has been read of it. */
+final class DebugModule {
+    private final DwarfProcess dwarf;
+    private final LoadedModule module;
+    private final String file;
+    private final Map<Integer, Type> types = new HashMap<>();
+    private final Map<String, Integer> typeIds = new HashMap<>();
+    private final Map<Long, ScopeEntry> scopes = new HashMap<>();
+
+    DebugModule(DwarfProcess dwarf, LoadedModule module, String file) {
+        this.dwarf = dwarf;
+        this.module = module;
+        this.file = file;
+    }
+
+    LoadedModule module() {
+        return module;
+    }
+
+    String file() {
+        return file;
+    }
+
+    ScopeEntry scopeAt(long address) {
+        return scopes.computeIfAbsent(address, _ -> dwarf.scope(file, address - module.bias()));
+    }
+
+    Type type(int id) {
+        return types.computeIfAbsent(id, _ -> new Type(this, () -> dwarf.type(file, id)));
+    }
+
+    Optional<Type> typeNamed(String name) {
+        int id = typeIds.computeIfAbsent(name, _ -> dwarf.typeNamed(file, name));
+        return id == 0 ? Optional.empty() : Optional.of(type(id));
+    }
+
+    /** Like {@link #typeNamed}, but makes up a Zig pointer type that optimised code has left undescribed. */
+    Optional<Type> zigTypeNamed(String name, int wordSize) {
+        Optional<Type> described = typeNamed(name);
+        int star = name.startsWith("?*") ? 1 : name.startsWith("*") ? 0 : -1;
+        if (described.isPresent() || star < 0) {
+            return described;
+        }
+        int target = dwarf.typeNamed(file, name.substring(star + 1).replace("const ", ""));
+        TypeEntry pointer = new TypeEntry(TypeKind.POINTER, Language.ZIG, name, name, wordSize, target, List.of());
+        return Optional.of(new Type(this, () -> pointer));
+    }
+}

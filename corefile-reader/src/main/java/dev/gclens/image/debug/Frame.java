@@ -1,0 +1,22 @@
+package dev.gclens.image.debug;
+
+import dev.gclens.image.Range;
+import java.util.List;
+
+/**
+ * One call on a thread's stack. An inlined call is a frame of its own, with the extent of the one that holds it.
+ *
+ * @param function empty if not even a symbol names it
+ * @param extent from its stack pointer up to its caller's
+ * @param plainSlots the part of the extent in which every live value belongs to a named variable; usually empty
+ */
+public record Frame(
+        int threadId,
+        long programCounter,
+        String function,
+        String file,
+        int line,
+        String module,
+        Range extent,
+        List<Variable> variables,
+        Range plainSlots) {}

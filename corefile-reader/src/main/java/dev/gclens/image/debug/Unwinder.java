@@ -1,0 +1,144 @@
+package dev.gclens.image.debug;
+
+import dev.gclens.image.Architecture;
+import dev.gclens.image.Mapping;
+import dev.gclens.image.Memory;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
+import dev.gclens.image.Register;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.debug.dwarf.Operation;
+import dev.gclens.image.debug.dwarf.UnwindRule;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
+
+/**
+ * Walks a stack by the rules in the modules' call frame information. A rule is asked for once per address, so a
+ * thousand threads that wait in the same place cost as much as one.
+ */
+final class Unwinder {
+    private static final int MOST_FRAMES = 100_000;
+    private static final int REGISTERS = 33;
+
+    /** The x86 number of the program counter, which CFI for a procedure linkage table reads. */
+    private static final int X86_64_PROGRAM_COUNTER = 16;
+
+    /** Takes off the signature that aarch64 may put on a return address. */
+    private static final long ADDRESS_BITS = (1L << 48) - 1;
+
+    private final ProcessImage image;
+    private final Memory memory;
+    private final LongFunction<UnwindRule> rules;
+    private final Map<Long, UnwindRule> known = new HashMap<>();
+
+    /**
+     * A frame as the processor sees it.
+     *
+     * @param code an address in the instruction that is running: for a caller, the call and not the one after it
+     * @param frameAddress the caller's stack pointer, or 0 if unknown
+     * @param lowestSave the lowest address at which this frame saved a register or its return address
+     */
+    record Activation(long code, Range extent, List<Piece> registers, long frameAddress, long lowestSave) {}
+
+    Unwinder(ProcessImage image, LongFunction<UnwindRule> rules) {
+        this.image = image;
+        this.memory = image.memory();
+        this.rules = rules;
+    }
+
+    /** Innermost first. It ends early at code that has no rule. */
+    List<Activation> unwind(ThreadState thread) {
+        List<Piece> registers = new ArrayList<>(Collections.nCopies(REGISTERS, new Piece.Lost(0)));
+        BitSet preserved = new BitSet();
+        for (Register register : thread.registers()) {
+            int number = register.dwarfNumber();
+            if (number >= 0 && number < REGISTERS && register.role() != Register.Role.VECTOR) {
+                registers.set(number, new Piece.InRegister(0, number, register.value()));
+                preserved.set(number, register.role() == Register.Role.PRESERVED);
+            }
+        }
+        List<Activation> activations = new ArrayList<>();
+        long counter = thread.programCounter();
+        long stackPointer = thread.stackPointer();
+        boolean interrupted = true;
+        while (activations.size() < MOST_FRAMES) {
+            long code = interrupted ? counter : counter - 1;
+            UnwindRule rule = interrupted && !isCode(code) ? onEntry() : known.computeIfAbsent(code, rules::apply);
+            registers.set(stackRegister(), new Piece.Computed(0, stackPointer));
+            if (image.architecture() == Architecture.X86_64) {
+                registers.set(X86_64_PROGRAM_COUNTER, new Piece.Computed(0, counter));
+            }
+            long frameAddress = new Evaluator(memory, 0, registers, 0, 0, 0).address(rule.frameAddress());
+            Evaluator evaluator = new Evaluator(memory, 0, registers, frameAddress, 0, 0);
+            List<Piece> callers = new ArrayList<>();
+            long lowestSave = frameAddress;
+            for (int number = 0; number < REGISTERS; number++) {
+                List<Operation> saved =
+                        number < rule.registers().size() ? rule.registers().get(number) : List.of();
+                // A leaf function on aarch64 leaves its return address in the link register.
+                boolean kept =
+                        preserved.get(number) || (interrupted && number == rule.returnRegister() && hasLinkRegister());
+                Piece value = saved.isEmpty() && kept ? registers.get(number) : evaluator.place(saved);
+                if (!saved.isEmpty() && value instanceof Piece.InMemory slot) {
+                    lowestSave = Math.min(lowestSave, slot.address());
+                }
+                callers.add(value);
+            }
+            long low = stackPointer - (interrupted ? image.architecture().redZone() : 0);
+            boolean advances = frameAddress > stackPointer || (interrupted && frameAddress == stackPointer);
+            // A handler may run on a stack of its own, so a signal frame's two ends need not belong together.
+            Range extent = new Range(low, advances && isOneStack(stackPointer, frameAddress) ? frameAddress : low);
+            activations.add(new Activation(code, extent, registers, frameAddress, lowestSave));
+            counter = Integer.compareUnsigned(rule.returnRegister(), REGISTERS) < 0
+                    ? callers.get(rule.returnRegister()).word(memory).orElse(0) & ADDRESS_BITS
+                    : 0;
+            if (!rule.signalFrame() && (counter == 0 || !advances)) {
+                break;
+            }
+            registers = callers;
+            stackPointer = frameAddress;
+            interrupted = rule.signalFrame();
+        }
+        return activations;
+    }
+
+    private boolean isOneStack(long low, long high) {
+        Mapping mapping = memory.mappingAt(low);
+        return mapping != null && high <= mapping.end();
+    }
+
+    private boolean isCode(long address) {
+        Mapping mapping = memory.mappingAt(address);
+        return (mapping != null && mapping.executable())
+                || image.moduleAt(address).isPresent();
+    }
+
+    /** After a call through a bad pointer, the frame is as the call left it. */
+    private UnwindRule onEntry() {
+        int based = 0x70 + stackRegister();
+        if (hasLinkRegister()) {
+            return new UnwindRule(List.of(new Operation(based, 0, 0)), List.of(), 30, false);
+        }
+        int returnRegister = image.architecture() == Architecture.X86_64 ? X86_64_PROGRAM_COUNTER : 8;
+        List<List<Operation>> registers = new ArrayList<>(Collections.nCopies(returnRegister, List.of()));
+        registers.add(List.of(new Operation(based, 0, 0)));
+        return new UnwindRule(List.of(new Operation(based, memory.wordSize(), 0)), registers, returnRegister, false);
+    }
+
+    private boolean hasLinkRegister() {
+        return image.architecture() == Architecture.AARCH64;
+    }
+
+    private int stackRegister() {
+        return switch (image.architecture()) {
+            case X86_64 -> 7;
+            case AARCH64 -> 31;
+            case I386 -> 4;
+        };
+    }
+}

@@ -1,0 +1,84 @@
+package dev.gclens.image.symbol;
+
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.elf.ElfFile;
+import dev.gclens.image.elf.ProgramHeader;
+import dev.gclens.image.elf.Section;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One module's symbols, and the place of its thread-local variables. */
+final class ModuleSymbols {
+    private static final int FULL_TABLE = 2;
+    private static final int DYNAMIC_TABLE = 11;
+
+    private final ProcessImage image;
+    private final LoadedModule module;
+    private final Optional<ElfFile> file;
+    private final SymbolTable table;
+    private @Nullable Storage storage;
+
+    private record Storage(@Nullable ThreadLocalBlock block, long size) {}
+
+    ModuleSymbols(ProcessImage image, LoadedModule module) {
+        this.image = image;
+        this.module = module;
+        this.file = module.file() == null ? Optional.empty() : ElfFile.open(module.file(), image.arena());
+        this.table = file.flatMap(elf -> table(elf, FULL_TABLE).or(() -> table(elf, DYNAMIC_TABLE)))
+                .orElseGet(() -> DynamicSymbols.of(image.memory(), module));
+    }
+
+    Optional<Symbol> at(long address) {
+        return symbol(table.covering(address - module.bias()), module.bias());
+    }
+
+    Optional<Symbol> named(String name) {
+        return symbol(table.find(name), module.bias());
+    }
+
+    Optional<Symbol> threadLocalAt(ThreadState thread, long address) {
+        return threadLocalBlock(thread)
+                .filter(block -> block.contains(address))
+                .flatMap(block -> symbol(table.threadLocalCovering(address - block.start()), block.start()));
+    }
+
+    Optional<Range> threadLocalBlock(ThreadState thread) {
+        Storage known = storage();
+        long start = known.block() == null || thread.threadPointer() == 0
+                ? 0
+                : known.block().start(image.memory(), thread.threadPointer());
+        return start == 0 ? Optional.empty() : Optional.of(Range.ofLength(start, known.size()));
+    }
+
+    private synchronized Storage storage() {
+        if (storage == null) {
+            storage = file.flatMap(elf -> elf.programHeader(ProgramHeader.TLS)
+                            .flatMap(header -> ThreadLocalBlock.of(image, module, elf, header)
+                                    .map(block -> new Storage(block, header.memorySize()))))
+                    .orElse(new Storage(null, 0));
+        }
+        return storage;
+    }
+
+    private Optional<Symbol> symbol(int index, long base) {
+        return index == SymbolTable.ABSENT
+                ? Optional.empty()
+                : Optional.of(new Symbol(table.name(index), base + table.value(index), table.size(index), module));
+    }
+
+    private static Optional<SymbolTable> table(ElfFile file, int type) {
+        List<Section> sections = file.sections();
+        for (Section section : sections) {
+            if (section.type() == type && Integer.compareUnsigned(section.link(), sections.size()) < 0) {
+                MemorySegment strings = sections.get(section.link()).bytes();
+                return Optional.of(new SymbolTable(section.bytes(), strings, file.wordSize()));
+            }
+        }
+        return Optional.empty();
+    }
+}

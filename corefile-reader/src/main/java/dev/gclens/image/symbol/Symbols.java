@@ -1,0 +1,104 @@
+package dev.gclens.image.symbol;
+
+import dev.gclens.image.Addresses;
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Memory;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
+import dev.gclens.image.ThreadState;
+import java.util.IdentityHashMap;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** The symbols of a process. A module's table is read when it is first needed. Safe for use by several threads. */
+public final class Symbols {
+    private static final String VTABLE = "_ZTV";
+    private static final int LONGEST_CLASS_NAME = 1024;
+
+    private final ProcessImage image;
+    private final IdentityHashMap<LoadedModule, ModuleSymbols> modules = new IdentityHashMap<>();
+
+    private Symbols(ProcessImage image) {
+        this.image = image;
+    }
+
+    public static Symbols of(ProcessImage image) {
+        return new Symbols(image);
+    }
+
+    /** The function or variable that covers an address. */
+    public Optional<Symbol> at(long address) {
+        return image.moduleAt(address).flatMap(module -> of(module).at(address));
+    }
+
+    /** The executable is asked first: where it has a copy of a library's variable, that is the one in use. */
+    public OptionalLong addressOf(String name) {
+        for (LoadedModule module : image.modules()) {
+            Optional<Symbol> found = of(module).named(name);
+            if (found.isPresent()) {
+                return OptionalLong.of(found.get().start());
+            }
+        }
+        return OptionalLong.empty();
+    }
+
+    /** As in {@code table+0x18}, or else {@code libgc.so.1+0x2f10}, or else the bare address. */
+    public String describe(long address) {
+        Optional<Symbol> symbol = at(address);
+        if (symbol.isPresent()) {
+            long offset = address - symbol.get().start();
+            return symbol.get().displayName() + (offset == 0 ? "" : "+" + Addresses.hex(offset));
+        }
+        return image.moduleAt(address)
+                .map(module -> module.name() + "+" + Addresses.hex(address - module.bias()))
+                .orElse(Addresses.hex(address));
+    }
+
+    /** The thread-local variable that covers an address, placed where this thread has it. */
+    public Optional<Symbol> threadLocalAt(ThreadState thread, long address) {
+        for (LoadedModule module : image.modules()) {
+            Optional<Symbol> found = of(module).threadLocalAt(thread, address);
+            if (found.isPresent()) {
+                return found;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Where a thread keeps a module's thread-local variables, if it has any and the module's file is at hand. */
+    public Optional<Range> threadLocalBlock(ThreadState thread, LoadedModule module) {
+        return of(module).threadLocalBlock(thread);
+    }
+
+    /** The C++ class of an object whose first word is {@code vtablePointer}. */
+    public Optional<String> classOf(long vtablePointer) {
+        int word = image.memory().wordSize();
+        // An object points past the table's two words of heading, so possibly to its very end.
+        Optional<String> table = at(vtablePointer - word).map(Symbol::name);
+        Optional<String> mangled = table.isPresent()
+                ? table.filter(name -> name.startsWith(VTABLE)).map(name -> name.substring(VTABLE.length()))
+                : image.moduleAt(vtablePointer).flatMap(_ -> runTimeName(vtablePointer));
+        return mangled.map(name -> Demangler.demangle(VTABLE + name))
+                .filter(name -> name.startsWith("vtable for "))
+                .map(name -> name.substring("vtable for ".length()));
+    }
+
+    /** A stripped program still has its type information, which is itself an object of one of the runtime's classes. */
+    private Optional<String> runTimeName(long vtablePointer) {
+        Memory memory = image.memory();
+        long information = memory.wordOr(vtablePointer - memory.wordSize(), 0);
+        boolean isTypeInformation = at(memory.wordOr(information, 0))
+                .filter(symbol -> symbol.name().startsWith(VTABLE + "N10__cxxabiv1"))
+                .isPresent();
+        if (!isTypeInformation) {
+            return Optional.empty();
+        }
+        // GCC puts an asterisk before the name of a class that is local to its file.
+        return memory.text(memory.wordOr(information + memory.wordSize(), 0), LONGEST_CLASS_NAME)
+                .map(name -> name.startsWith("*") ? name.substring(1) : name);
+    }
+
+    private synchronized ModuleSymbols of(LoadedModule module) {
+        return modules.computeIfAbsent(module, _ -> new ModuleSymbols(image, module));
+    }
+}
