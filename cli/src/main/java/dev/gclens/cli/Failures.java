@@ -29,8 +29,11 @@ final class Failures {
         List<String> suggestions =
                 misuse instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
         String command = misuse.getCommandLine().getCommandSpec().qualifiedName();
-        return misuse.getMessage() + (suggestions.isEmpty() ? "" : "; did you mean " + suggestions.getFirst() + "?")
-                + " (see `" + command + " --help`)";
+        String message = misuse instanceof UnmatchedArgumentException unmatched && !unmatched.isUnknownOption()
+                ? "unexpected '" + unmatched.getUnmatched().getFirst() + "'"
+                : misuse.getMessage();
+        return message + (suggestions.isEmpty() ? "" : "; did you mean " + suggestions.getFirst() + "?") + " (see `"
+                + command + " --help`)";
     }
 
     private static int report(Throwable failure, Console console) {

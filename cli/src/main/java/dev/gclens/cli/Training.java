@@ -1,20 +1,21 @@
 package dev.gclens.cli;
 
-import java.io.OutputStream;
-
 /** Does what users do first, while the JVM records the classes for its start-up cache. */
 public final class Training {
     private Training() {}
 
     /** The argument is the folder of samples. */
     public static void main(String[] arguments) {
+        String sample = arguments[0] + "/page-allocator.tar.zst";
         run("--help");
+        run("check", sample);
+        run("check", sample, "--format", "json", "--max-live", "1G");
+        run("analyze", sample);
+        // Even exiting loads classes.
+        System.exit(ExitCode.OK);
     }
 
     private static void run(String... arguments) {
-        Channel nowhere = new Channel(OutputStream.nullOutputStream(), false, false);
-        if (Main.execute(new Console(nowhere, Console.ofProcess().err()), arguments) > ExitCode.FINDINGS) {
-            throw new IllegalStateException("gclens " + String.join(" ", arguments) + " failed");
-        }
+        Main.execute(Console.ofProcess(), arguments);
     }
 }
