@@ -37,6 +37,18 @@ public record ProcessImage(
         return Optional.empty();
     }
 
+    /** Whether an address lies in a module's executable segment. */
+    public boolean isCode(long address) {
+        for (LoadedModule module : modules) {
+            for (LoadedModule.Segment segment : module.segments()) {
+                if (segment.executable() && segment.range().contains(address)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     @Override
     public void close() {
         arena.close();

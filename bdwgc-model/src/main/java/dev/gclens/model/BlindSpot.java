@@ -1,0 +1,22 @@
+package dev.gclens.model;
+
+/**
+ * Something about a collector that the snapshot does not show.
+ *
+ * @param text a sentence, with the remedy if there is one
+ */
+public record BlindSpot(String text, Effect effect) {
+    /** How far a blind spot reaches. */
+    public enum Effect {
+        /** It changes no verdict. */
+        NONE,
+        /** An error could hide behind it. */
+        HIDES_ERRORS,
+        /** Any object could be kept by what is not seen, so none can be called unreachable. */
+        HIDES_ROOTS
+    }
+
+    public static BlindSpot harmless(String text) {
+        return new BlindSpot(text, Effect.NONE);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.gclens.model;
+
+import java.util.Optional;
+
+/** What a cell says of itself, through a debug header or a runtime's tag. */
+public interface CellNames {
+    CellNames NONE = new CellNames() {};
+
+    /** Where an object was allocated. The file is untrusted text, and empty if the snapshot lacks it. */
+    record Site(String file, int line) {}
+
+    /** The bytes of header before the address that the program was given. */
+    default int headerSize(int cell) {
+        return 0;
+    }
+
+    default Optional<Site> site(int cell) {
+        return Optional.empty();
+    }
+
+    /** The object's type, or an empty string. */
+    default String type(int cell) {
+        return "";
+    }
+}

@@ -1,0 +1,37 @@
+package dev.gclens.model;
+
+import dev.gclens.model.heap.CellSet;
+
+/**
+ * What the collector's own records say of its cells.
+ *
+ * @param listed on a free list, and so free whatever points to them
+ * @param dead found dead by the last collection and not yet swept; a stale pointer revives one
+ * @param internal the collector's bookkeeping
+ * @param uncollectable allocated cells that are roots until they are freed
+ * @param alwaysScanned cells whose contents are roots though they may die themselves
+ * @param neverReused whether no cell has been freed yet, so that even an uncleared one holds no leftovers
+ * @param findsLeaks whether the program is meant to free each object, so that garbage is a leak
+ */
+public record Census(
+        CellSet listed,
+        CellSet dead,
+        CellSet internal,
+        CellSet uncollectable,
+        CellSet alwaysScanned,
+        boolean neverReused,
+        boolean findsLeaks) {
+
+    public boolean isAllocated(int cell) {
+        return !listed.contains(cell) && !dead.contains(cell);
+    }
+
+    /** Those of a group's {@code cells} that are the program's objects. */
+    public long objectsAmong(int group, long cells) {
+        return cells & ~(listed.bits(group) | dead.bits(group) | internal.bits(group));
+    }
+
+    public boolean isObject(int cell) {
+        return objectsAmong(cell >>> 6, 1L << cell) != 0;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.gclens.model;
+
+import dev.gclens.image.Memory;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.model.finalization.Finalization;
+import dev.gclens.model.heap.Heap;
+import dev.gclens.model.mark.Marker;
+import dev.gclens.model.mark.Pointers;
+import dev.gclens.model.roots.Root;
+import java.util.List;
+
+/** All that is known of one collector in one snapshot. */
+public record Collector(
+        ProcessImage image,
+        Pointers pointers,
+        Census census,
+        RootSet rootSet,
+        Finalization finalization,
+        Territory territory,
+        Vitals vitals,
+        CellNames names,
+        List<BlindSpot> blindSpots) {
+
+    public Heap heap() {
+        return pointers.heap();
+    }
+
+    public Memory memory() {
+        return image.memory();
+    }
+
+    public List<Root> roots() {
+        return rootSet.roots();
+    }
+
+    /** A marker that has marked nothing yet. */
+    public Marker marker() {
+        Marker marker = new Marker(pointers, heap().noCells());
+        if (rootSet.opaqueCellsExplained()) {
+            marker.scanOpaqueCellsWhole();
+        }
+        return marker;
+    }
+
+    public Collector with(RootSet rootSet) {
+        return new Collector(image, pointers, census, rootSet, finalization, territory, vitals, names, blindSpots);
+    }
+
+    /** As the collector of a known runtime, whose tags give {@code names}. */
+    public Collector in(String runtime, CellNames names) {
+        Vitals named = vitals.withRuntime(runtime);
+        return new Collector(image, pointers, census, rootSet, finalization, territory, named, names, blindSpots);
+    }
+}

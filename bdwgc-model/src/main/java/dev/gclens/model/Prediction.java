@@ -1,0 +1,130 @@
+package dev.gclens.model;
+
+import dev.gclens.image.Mapping;
+import dev.gclens.image.Memory;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.model.finalization.Ordering;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.Marker;
+import dev.gclens.model.roots.Root;
+import dev.gclens.model.roots.RootKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the next full collection keeps.
+ *
+ * @param kept what it certainly marks
+ * @param possible what it may mark besides
+ * @param unknowable the part of {@code possible} that hangs on code or memory that the snapshot does not show
+ */
+public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, List<BlindSpot> blindSpots) {
+
+    /** Marks from all the collector's roots. The marker may have a head start on cells that they certainly reach. */
+    public static Prediction of(Collector collector, Marker marker) {
+        List<BlindSpot> blindSpots = new ArrayList<>(collector.blindSpots());
+        marker.filterBy(null);
+        for (Root root : collector.roots()) {
+            if (root.certain()) {
+                marker.markFrom(root);
+            }
+        }
+        collector.census().internal().forEach(marker::mark);
+        collector.census().uncollectable().forEach(marker::mark);
+        collector.census().alwaysScanned().forEach(marker::markContents);
+        marker.drain();
+        collector.finalization().mark(marker, collector.heap());
+        CellSet kept = marker.marks().copy();
+        CellSet opaque =
+                marker.opaqueCells().copy().removeAll(collector.census().listed());
+
+        for (Root root : collector.roots()) {
+            // A stack is scanned eagerly in more cases than a snapshot shows, such as a full mark stack.
+            marker.markFrom(root.thread() != null ? root.eager(true) : root);
+        }
+        collector.finalization().markUndecided(marker, collector.heap());
+        if (collector.pointers().hasFirstBlockOnlyCells()) {
+            // Some builds scan these with a routine that takes pointers beyond any object's first block.
+            collector.census().uncollectable().forEach(cell -> markEagerly(collector, marker, cell));
+            collector.finalization().registered().stream()
+                    .filter(finalizer ->
+                            finalizer.ordering() != Ordering.NORMAL && finalizer.ordering() != Ordering.NONE)
+                    .forEach(finalizer -> markEagerly(collector, marker, finalizer.cell()));
+        }
+        marker.drain();
+        CellSet explained = marker.marks().copy();
+
+        boolean unknownProcedure = !opaque.isEmpty() && !collector.rootSet().opaqueCellsExplained();
+        if (unknownProcedure || collector.rootSet().hook() != 0) {
+            blindSpots.add(unknownCode(unknownProcedure));
+            markFromOutside(collector, marker);
+        }
+        missingRoots(collector, marker).ifPresent(blindSpots::add);
+        if (blindSpots.stream().anyMatch(spot -> spot.effect() == BlindSpot.Effect.HIDES_ROOTS)) {
+            marker.marks()
+                    .addAll(collector
+                            .heap()
+                            .allCells()
+                            .removeAll(collector.census().dead()));
+        }
+        CellSet possible = marker.marks().copy().removeAll(kept);
+        return new Prediction(kept, possible, possible.copy().removeAll(explained), blindSpots);
+    }
+
+    private static void markEagerly(Collector collector, Marker marker, int cell) {
+        if (collector.heap().scanLength(cell) != 0) {
+            marker.markFrom(
+                    Root.of(RootKind.UNKNOWN, "", collector.heap().range(cell)).eager(true));
+        }
+    }
+
+    /** The client's code could push any writable memory, and any word of a cell that it is asked to scan. */
+    private static void markFromOutside(Collector collector, Marker marker) {
+        List<Range> own = new ArrayList<>(collector.territory().sections().ranges());
+        own.addAll(collector.territory().bookkeeping().ranges());
+        own.addAll(collector.territory().variables().ranges());
+        RangeSet collectors = new RangeSet(own);
+        for (Mapping mapping : collector.memory().mappings()) {
+            if (mapping.writable()) {
+                Root root = Root.of(RootKind.UNKNOWN, "", mapping.range()).eager(true);
+                root.without(collectors).forEach(marker::markFrom);
+            }
+        }
+        marker.scanOpaqueCellsWhole();
+        marker.drain();
+    }
+
+    private static BlindSpot unknownCode(boolean isProcedure) {
+        String code = isProcedure
+                ? "Some objects are scanned by the program's own mark procedure"
+                : "The program has a root hook (GC_set_push_other_roots)";
+        return new BlindSpot(
+                code + ", which gclens cannot run, so whatever it might keep is `possible`. State the ranges that it"
+                        + " pushes with --hook-root START-END, or `--hook-root none`.",
+                BlindSpot.Effect.HIDES_ERRORS);
+    }
+
+    /** Memory without bytes reads as zeros, unless its use as a stack or an added root shows that it was written. */
+    private static Optional<BlindSpot> missingRoots(Collector collector, Marker marker) {
+        Memory memory = collector.memory();
+        String lacking = marker.lackedMemory() ? "part of the heap" : "";
+        for (Root root : collector.roots()) {
+            Range range = root.range();
+            boolean written = root.kind() == RootKind.STACK || root.kind() == RootKind.ADDED;
+            if (root.certain()
+                    && !range.isEmpty()
+                    && (!memory.has(range.start(), range.length())
+                            || (written && memory.mappingsIn(range).stream().noneMatch(Mapping::hasBytes)))) {
+                lacking = "roots at " + range + " (" + root.name() + ")";
+            }
+        }
+        return lacking.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new BlindSpot(
+                        "The snapshot lacks " + lacking + ", so no object can be called unreachable. Take a whole one,"
+                                + " after `ulimit -c unlimited` and with the default coredump_filter.",
+                        BlindSpot.Effect.HIDES_ROOTS));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.gclens.model;
+
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+
+/**
+ * The addresses that are the collector's.
+ *
+ * @param sections the heap, free blocks included
+ * @param bookkeeping headers, indices and stacks outside the heap, whose pointers are no references
+ * @param variables the collector's own static data, as far as it can be told from the program's
+ * @param window the values that the collector looks at twice
+ * @param unmapped free blocks that were given back to the system
+ * @param blackListed free blocks that the collector avoids, because stray words pointed there
+ */
+public record Territory(
+        RangeSet sections,
+        RangeSet bookkeeping,
+        RangeSet variables,
+        Range window,
+        RangeSet unmapped,
+        RangeSet blackListed) {}

@@ -1,0 +1,250 @@
+package dev.gclens.model.bdwgc;
+
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Mapping;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.image.Register;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.symbol.Symbols;
+import dev.gclens.image.thread.ThreadMemory;
+import dev.gclens.model.BlindSpot;
+import dev.gclens.model.Census;
+import dev.gclens.model.Collector;
+import dev.gclens.model.ModelOptions;
+import dev.gclens.model.RootSet;
+import dev.gclens.model.Vitals;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Heap;
+import dev.gclens.model.mark.Pointers;
+import dev.gclens.model.roots.Root;
+import dev.gclens.model.roots.RootKind;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** Puts bdwgc's tables together into a {@link Collector}. */
+public final class Bdwgc {
+    private final Tables tables;
+    private final Variables variables;
+    private final ThreadMemory threadMemory;
+    private final ModelOptions options;
+    private final List<BlindSpot> blindSpots = new ArrayList<>();
+
+    private Bdwgc(Tables tables, Symbols symbols, ThreadMemory threadMemory, ModelOptions options) {
+        this.tables = tables;
+        this.variables = new Variables(tables, symbols);
+        this.threadMemory = threadMemory;
+        this.options = options;
+    }
+
+    /**
+     * Empty if the process has no initialised bdwgc.
+     *
+     * @throws SnapshotException if it has one whose tables do not validate
+     */
+    public static Optional<Collector> find(
+            ProcessImage image, Symbols symbols, ThreadMemory threads, ModelOptions options) {
+        Geometry geometry = new Geometry(image.memory().wordSize());
+        List<TopIndex> found = TopIndex.search(image.memory(), geometry, likelyPlaces(image));
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
+        TopIndex largest = Collections.max(
+                found, Comparator.comparingInt(top -> top.bottoms().size()));
+        Bdwgc bdwgc = new Bdwgc(Tables.from(image, geometry, largest), symbols, threads, options);
+        if (found.stream().anyMatch(top -> !top.table().equals(largest.table()))) {
+            bdwgc.blindSpots.add(new BlindSpot(
+                    "The process has more than one copy of bdwgc, and only the one with the largest heap was analysed.",
+                    BlindSpot.Effect.HIDES_ERRORS));
+        }
+        return Optional.of(bdwgc.assemble());
+    }
+
+    /** Whether the collector is part of the program, initialised or not. */
+    public static boolean isLinked(ProcessImage image, Symbols symbols) {
+        return image.modules().stream().anyMatch(Tables::isLibgc)
+                || symbols.addressOf("GC_arrays").isPresent();
+    }
+
+    /** The modules' data or, if the snapshot does not show all modules, all writable memory. */
+    private static List<Range> likelyPlaces(ProcessImage image) {
+        List<Range> places = new ArrayList<>();
+        boolean allKnown =
+                !image.modules().isEmpty() && image.modules().getFirst().isExecutable();
+        for (LoadedModule module : image.modules()) {
+            places.addAll(StaticRoots.dataOf(module));
+        }
+        for (Mapping mapping : image.memory().mappings()) {
+            allKnown &= !mapping.writable()
+                    || mapping.path() == null
+                    || image.moduleAt(mapping.end() - 1).isPresent()
+                    || image.moduleAt(mapping.start()).isPresent();
+        }
+        List<Range> saved = new ArrayList<>();
+        RangeSet data = new RangeSet(places);
+        for (Mapping mapping : image.memory().mappings()) {
+            if (mapping.writable() && mapping.hasBytes() && (!allKnown || data.overlaps(mapping.range()))) {
+                saved.add(mapping.range());
+            }
+        }
+        return Range.union(saved);
+    }
+
+    private Collector assemble() {
+        Cells cells = new Cells(tables);
+        Heap heap = cells.heap();
+        Pointers.Mask mask = options.pointerMask().isPresent()
+                ? new Pointers.Mask(options.pointerMask().getAsLong(), 0)
+                : tables.arrays().dynamicMask();
+        BitSet validOffsets = tables.arrays().validOffsets(tables.kinds(), tables.marks());
+        Pointers pointers = new Pointers(heap, validOffsets, cells.firstBlockOnly(), mask);
+
+        OptionalLong counter = CollectionCounter.find(tables, variables);
+        OptionalLong collections =
+                counter.isPresent() ? OptionalLong.of(tables.field(counter.getAsLong(), 0)) : counter;
+        Sweep sweep = new Sweep(tables, heap, collections);
+        long collected = collections.orElse(CollectionCounter.latestStamp(tables.headers()));
+
+        Optional<ThreadTable> threads = findThreads();
+        List<ThreadRecord> records = threads.map(ThreadTable::records).orElse(List.of());
+        FinalizerTables finalizers = new FinalizerTables(tables, heap, variables);
+        FreeLists freeLists = new FreeLists(tables, heap, records);
+        CellSet internal = cells.ownTables().addAll(finalizers.cells());
+        for (ThreadRecord record : records) {
+            cells.addCellAt(record.address(), internal);
+            cells.addCellAt(record.context(), internal);
+        }
+        tables.memory().forEachWord(tables.arrays().tableFields(), (slot, table) -> cells.addCellAt(table, internal));
+        boolean findsLeaks = variables.flag("GC_find_leak").orElse(false);
+        boolean neverCollected =
+                collected <= 1 && !variables.flag("GC_dont_precollect").orElse(false);
+        Census census = cells.census(freeLists.cells(), sweep, internal, neverCollected, findsLeaks);
+
+        StaticRoots statics =
+                new StaticRoots(tables, variables, collected > 0 && sweep.phase() != Vitals.Phase.MARKING);
+        RootSet roots = stackRoots(threads, pointers)
+                .with(statics.roots())
+                .with(finalizers.roots())
+                .with(leftovers(freeLists))
+                .with(ownRoots(threads, statics));
+        blindSpots.addAll(statics.blindSpots());
+
+        Bookkeeping bookkeeping = new Bookkeeping(tables, variables);
+        noteDamage(cells, freeLists);
+        if (bookkeeping.window().isEmpty()) {
+            blindSpots.add(
+                    BlindSpot.harmless("The collector's plausible-heap window cannot be found without symbols, so"
+                            + " the heap's extent stands for it, which marks the same."));
+        }
+        List<String> features = new ArrayList<>();
+        features.add(threads.isPresent() ? "threads" : "no threads");
+        features.addAll(statics.scansModules() ? List.of() : List.of("static data not scanned"));
+        features.addAll(findsLeaks ? List.of("finding leaks") : List.of());
+        Vitals vitals = new Figures(tables, variables).vitals(pointers, sweep.phase(), counter, features);
+        return new Collector(
+                tables.image(),
+                pointers,
+                census,
+                roots,
+                finalizers.finalization(),
+                bookkeeping.territory(),
+                vitals,
+                new DebugHeaders(heap),
+                blindSpots);
+    }
+
+    private Optional<ThreadTable> findThreads() {
+        Set<Long> ids = new HashSet<>();
+        for (ThreadState thread : tables.image().threads()) {
+            ids.add(threadMemory.pthreadId(thread));
+        }
+        ids.remove(0L);
+        return ThreadTable.find(tables, variables, ids);
+    }
+
+    private RootSet stackRoots(Optional<ThreadTable> threads, Pointers pointers) {
+        boolean threaded = threads.isPresent()
+                || tables.marks().inBytes()
+                || variables.symbols().addressOf("GC_register_my_thread").isPresent();
+        boolean lost = threads.isEmpty() && threaded;
+        if (lost && tables.image().threads().size() > 1) {
+            blindSpots.add(new BlindSpot(
+                    "The collector's table of threads cannot be found, so every thread is taken as registered.",
+                    BlindSpot.Effect.HIDES_ERRORS));
+        }
+        boolean eager =
+                !pointers.allInterior() || !pointers.mask().isNone() || (threaded && tables.release() == Release.V7_6);
+        List<ThreadRecord> records =
+                lost ? null : threads.map(ThreadTable::records).orElse(List.of());
+        StackRoots stacks = new StackRoots(tables, variables, threadMemory, records, eager);
+        blindSpots.addAll(stacks.blindSpots());
+        OptionalLong hook = variables.clientCallback("GC_push_other_roots", "GC_set_push_other_roots");
+        if (hook.isEmpty() && options.hookRoots() == null) {
+            blindSpots.add(
+                    BlindSpot.harmless(
+                            "Without the collector's symbols a root hook (GC_set_push_other_roots) cannot"
+                                    + " be seen, and none is assumed; if the program has one, state its ranges with --hook-root."));
+        }
+        return new RootSet(stacks.roots(), stacks.unscanned(), hook.orElse(0), false);
+    }
+
+    /** What the collector pushes by hand, because it excludes it or may not scan its own data. */
+    private List<Root> ownRoots(Optional<ThreadTable> threads, StaticRoots statics) {
+        List<Root> roots = new ArrayList<>();
+        roots.add(Root.of(
+                RootKind.COLLECTOR, "the collector's tables", tables.arrays().tableFields()));
+        threads.ifPresent(table -> roots.add(Root.of(RootKind.COLLECTOR, "the collector's threads", table.table())));
+        if (!statics.scansModules() && !tables.release().keepsTablesInArrays()) {
+            // Its tables cannot be recognised while they are empty.
+            for (Range data : tables.library().map(StaticRoots::dataOf).orElse(List.of())) {
+                Root root = Root.of(RootKind.STATIC_DATA, "the collector's variables", data)
+                        .uncertain();
+                roots.addAll(root.without(tables.roots().excluded()));
+            }
+        }
+        return roots;
+    }
+
+    /**
+     * Addresses that the collector works with just before it scans its own registers and frames, where they may linger:
+     * the last block of the thread-local lists, and the last page whose dirty bit it resets.
+     */
+    private List<Root> leftovers(FreeLists freeLists) {
+        List<Long> addresses = new ArrayList<>(freeLists.lastBlocks());
+        if (tables.isIncremental()) {
+            long section = tables.sections().sections().getLast().start();
+            addresses.addAll(List.of(section, section + Geometry.BLOCK - 1));
+        }
+        List<Root> roots = new ArrayList<>();
+        for (long address : addresses) {
+            Register register = new Register("a register of the collector's", -1, Register.Role.SCRATCH, address);
+            roots.add(new Root(RootKind.COLLECTOR, register.name(), new Range(0, 0), register, null, true, false));
+        }
+        return roots;
+    }
+
+    private void noteDamage(Cells cells, FreeLists freeLists) {
+        if (tables.headers().damaged() > 2) {
+            blindSpots.add(new BlindSpot(
+                    tables.headers().damaged()
+                            + " of the collector's block headers are damaged or missing, so their objects cannot be read.",
+                    BlindSpot.Effect.HIDES_ROOTS));
+        }
+        if (cells.lacksWrittenBlocks()) {
+            blindSpots.add(new BlindSpot(
+                    "The snapshot lacks part of the heap; take a whole one, after `ulimit -c unlimited` and without MADV_DONTDUMP.",
+                    BlindSpot.Effect.HIDES_ROOTS));
+        } else if (freeLists.broken() > 0) {
+            blindSpots.add(BlindSpot.harmless("A free list of the collector is broken, so the program has written to a"
+                    + " free cell or past an object's end; the rest of that list is taken as allocated."));
+        }
+    }
+}

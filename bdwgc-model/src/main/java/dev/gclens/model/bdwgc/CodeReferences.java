@@ -1,0 +1,71 @@
+package dev.gclens.model.bdwgc;
+
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Memory;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The addresses that a stretch of machine code mentions. No instruction is decoded, so most are noise: test each. */
+final class CodeReferences {
+    private CodeReferences() {}
+
+    /** Empty if the snapshot lacks the code. Addresses reached through the global offset table are included. */
+    static Set<Long> in(ProcessImage image, Range code) {
+        Memory memory = image.memory();
+        Set<Long> mentioned = new LinkedHashSet<>();
+        if (memory.has(code.start(), code.length())) {
+            switch (image.architecture()) {
+                case X86_64 -> x86(memory, code, false, mentioned);
+                case I386 -> x86(memory, code, true, mentioned);
+                case AARCH64 -> aarch64(memory, code, mentioned);
+            }
+        }
+        Range offsetTable =
+                image.moduleAt(code.start()).map(LoadedModule::relro).orElse(new Range(0, 0));
+        for (long address : List.copyOf(mentioned)) {
+            if (offsetTable.contains(address)) {
+                mentioned.add(memory.wordOr(address, 0));
+            }
+        }
+        return mentioned;
+    }
+
+    /** An operand is absolute, or relative to the next instruction; on i386, to a base added after a call. */
+    private static void x86(Memory memory, Range code, boolean relativeToBase, Set<Long> mentioned) {
+        long base = 0;
+        for (long at = code.start(); at + 4 <= code.end(); at++) {
+            int operand = (int) memory.unsigned(at, 4);
+            for (int opcodeBytes = 1; opcodeBytes <= 2 && relativeToBase && base == 0; opcodeBytes++) {
+                long add = at - opcodeBytes;
+                if (add - 5 >= code.start()
+                        && memory.unsigned(add - 5, 1) == 0xE8
+                        && memory.unsigned(add, 1) == (opcodeBytes == 1 ? 0x05 : 0x81)) {
+                    base = add + operand;
+                }
+            }
+            mentioned.add(Integer.toUnsignedLong(operand));
+            mentioned.add((relativeToBase ? base : at + 4) + operand);
+        }
+    }
+
+    /** ADRP puts a page in a register, and a later ADD or 64-bit LDR supplies the offset. */
+    private static void aarch64(Memory memory, Range code, Set<Long> mentioned) {
+        long[] pages = new long[32];
+        for (long at = code.start(); at + 4 <= code.end(); at += 4) {
+            int instruction = (int) memory.unsigned(at, 4);
+            long page = pages[instruction >>> 5 & 31];
+            int offset = instruction >>> 10 & 0xFFF;
+            if ((instruction & 0x9F00_0000) == 0x9000_0000) {
+                long distance = instruction << 8 >> 13 << 2 | (instruction >>> 29 & 3);
+                pages[instruction & 31] = (at & -4096) + (distance << 12);
+            } else if ((instruction & 0xFFC0_0000) == 0x9100_0000) {
+                mentioned.add(page + offset);
+            } else if ((instruction & 0xFFC0_0000) == 0xF940_0000) {
+                mentioned.add(page + offset * 8L);
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.gclens.model.bdwgc;
+
+import dev.gclens.image.Addresses;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Heap;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gathers the cells on the global and the thread-local free lists. A cell's first word links to the next. */
+final class FreeLists {
+    /** A row for each of three kinds, and one for gcj objects. */
+    private static final int THREAD_LOCAL_ROWS = 4;
+
+    private final Tables tables;
+    private final Heap heap;
+    private final CellSet cells;
+    private final List<Long> lastBlocks = new ArrayList<>();
+    private long latest;
+    private int broken;
+
+    FreeLists(Tables tables, Heap heap, List<ThreadRecord> threads) {
+        this.tables = tables;
+        this.heap = heap;
+        this.cells = heap.noCells();
+        for (KindTable.Entry kind : tables.kinds().kinds()) {
+            for (int granules = 1; granules < tables.geometry().sizeClasses(); granules++) {
+                walk(tables.field(kind.freeLists(), granules), granules);
+            }
+        }
+        for (ThreadRecord thread : threads) {
+            if (!thread.finished()) {
+                latest = 0;
+                walkThreadLocal(thread);
+                lastBlocks.add(Addresses.alignDown(latest, Geometry.BLOCK));
+            }
+        }
+    }
+
+    CellSet cells() {
+        return cells;
+    }
+
+    /** How many lists lead to something that is no cell of their size: the program wrote to a free cell. */
+    int broken() {
+        return broken;
+    }
+
+    /** For each thread, the block in which its last list ends, or 0. */
+    List<Long> lastBlocks() {
+        return lastBlocks;
+    }
+
+    /** A slot holds a list or a small counter. Build options move the rows back by up to two words. */
+    private void walkThreadLocal(ThreadRecord thread) {
+        int columns = tables.geometry().threadLocalClasses();
+        int record = heap.cellAt(thread.address());
+        long words = record < 0
+                ? Long.MAX_VALUE
+                : heap.size(record) / tables.geometry().word();
+        int first = thread.freeListsPosition() - 2;
+        for (int slot = 0; slot < THREAD_LOCAL_ROWS * columns + 2 && first + slot < words; slot++) {
+            long list = tables.field(thread.address(), first + slot);
+            int cell = heap.cellStartingAt(list);
+            long granules = cell < 0 ? 0 : heap.size(cell) / tables.geometry().granule();
+            for (int shift = 0; shift <= Math.min(2, slot) && cell >= 0; shift++) {
+                if (granules == Math.max(1, (slot - shift) % columns) && !cells.contains(cell)) {
+                    walk(list, (int) granules);
+                }
+            }
+        }
+    }
+
+    private void walk(long list, int granules) {
+        for (long next = list; next != 0; next = tables.field(next, 0)) {
+            int cell = heap.cellStartingAt(next);
+            if (cell < 0
+                    || heap.size(cell) != (long) granules * tables.geometry().granule()) {
+                broken++;
+                return;
+            }
+            if (!cells.add(cell)) {
+                return;
+            }
+            latest = next;
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.gclens.model.bdwgc;
+
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Mapping;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.model.BlindSpot;
+import dev.gclens.model.roots.Root;
+import dev.gclens.model.roots.RootKind;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** The static roots of the next collection. The table records the last one, so modules are taken from the link map. */
+final class StaticRoots {
+    private final Tables tables;
+    private final List<Root> roots = new ArrayList<>();
+    private final List<BlindSpot> blindSpots = new ArrayList<>();
+    private final boolean scansModules;
+
+    /** The table is empty before the first collection, and is rebuilt during each. */
+    StaticRoots(Tables tables, Variables variables, boolean tableIsCurrent) {
+        this.tables = tables;
+        List<Range> recorded = new ArrayList<>();
+        for (RootTables.Entry entry : tables.roots()
+                .entries(tables.memory(), tables.geometry(), tables.arrays().head())) {
+            if (entry.temporary()) {
+                recorded.add(entry.range());
+            } else if (entry.range().contains(tables.arrays().extent())) {
+                // A fully static program registers its data once.
+                add(Root.of(RootKind.STATIC_DATA, tables.image().program(), entry.range()));
+            } else {
+                add(Root.of(RootKind.ADDED, "added by GC_add_roots", entry.range()));
+            }
+        }
+        scansModules = variables.flag("GC_no_dls").map(off -> !off).orElse(!recorded.isEmpty() || !tableIsCurrent);
+        if (scansModules) {
+            boolean vetoed = variables
+                            .clientCallback("GC_has_static_roots", "GC_register_has_static_roots_callback")
+                            .orElse(0)
+                    != 0;
+            addModules(new RangeSet(recorded), vetoed);
+            addUnknownModules(recorded);
+        }
+    }
+
+    /** A module's writable segments, without the part that the loader makes read-only. */
+    static List<Range> dataOf(LoadedModule module) {
+        RangeSet readOnly = new RangeSet(List.of(module.relro()));
+        List<Range> data = new ArrayList<>();
+        for (LoadedModule.Segment segment : module.segments()) {
+            if (segment.writable()) {
+                data.addAll(readOnly.gapsIn(segment.range()));
+            }
+        }
+        return data;
+    }
+
+    List<Root> roots() {
+        return roots;
+    }
+
+    List<BlindSpot> blindSpots() {
+        return blindSpots;
+    }
+
+    boolean scansModules() {
+        return scansModules || roots.stream().anyMatch(root -> root.kind() == RootKind.STATIC_DATA);
+    }
+
+    private void addModules(RangeSet recorded, boolean mayBeVetoed) {
+        List<String> undecided = new ArrayList<>();
+        for (LoadedModule module : tables.image().modules()) {
+            for (Range data : dataOf(module)) {
+                Root root = Root.of(RootKind.STATIC_DATA, module.name(), data);
+                if (!mayBeVetoed || recorded.overlaps(data)) {
+                    add(root);
+                } else {
+                    add(root.uncertain());
+                    undecided.add(module.name());
+                }
+            }
+        }
+        if (!undecided.isEmpty()) {
+            blindSpots.add(
+                    BlindSpot.harmless(
+                            "The program's GC_has_static_roots callback decides whether the data of "
+                                    + String.join(", ", new LinkedHashSet<>(undecided))
+                                    + " is scanned, and the last collection did not scan it; what only that data keeps is `possible`."));
+        }
+    }
+
+    /** Without the link map, the last collection's ranges are the best evidence. With it, the rest were unloaded. */
+    private void addUnknownModules(List<Range> recorded) {
+        ProcessImage image = tables.image();
+        boolean hasLinkMap =
+                tables.module().isPresent() && image.modules().getFirst().isExecutable();
+        for (Range range : recorded) {
+            Mapping mapping = tables.memory().mappingAt(range.start());
+            boolean stillLoaded = !hasLinkMap || (mapping != null && mapping.path() != null);
+            if (stillLoaded && image.moduleAt(range.end() - 1).isEmpty()) {
+                add(Root.of(RootKind.STATIC_DATA, "a module's data", range));
+            }
+        }
+    }
+
+    private void add(Root root) {
+        roots.addAll(root.without(tables.roots().excluded()));
+    }
+}

@@ -1,0 +1,112 @@
+package dev.gclens.model.bdwgc;
+
+import dev.gclens.image.Mapping;
+import dev.gclens.image.Memory;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/** The marks that the last collection left in the block headers: bits or bytes, by granule or by object. */
+final class StoredMarks {
+    private static final int SAMPLE = 64;
+
+    private final Memory memory;
+    private final Geometry geometry;
+    private final Headers headers;
+    private final boolean byGranule;
+    private final boolean inBytes;
+
+    StoredMarks(Memory memory, Geometry geometry, Headers headers) {
+        this.memory = memory;
+        this.geometry = geometry;
+        this.headers = headers;
+        int sample = Math.min(SAMPLE, headers.count());
+        int withMap = 0;
+        for (int block = 0; block < sample; block++) {
+            // A build that marks by granule has a pointer to a map here; the others have a count.
+            long field = memory.wordOr(headers.header(block) + geometry.words(Headers.AFTER_DESCRIPTOR), 0);
+            withMap += field > Geometry.BLOCK ? 1 : 0;
+        }
+        byGranule = withMap * 2 >= sample;
+        int asBytes = 0;
+        int asBits = 0;
+        for (int block = 0; block < sample; block++) {
+            asBytes += isSet(block, sentinel(block), true) ? 1 : 0;
+            asBits += isSet(block, sentinel(block), false) ? 1 : 0;
+        }
+        if (Math.max(asBytes, asBits) < sample - 2) {
+            throw new LayoutException("table of marks");
+        }
+        inBytes = asBytes == asBits ? !hasShortHeaders(sample) : asBytes > asBits;
+    }
+
+    /** Whether the headers have maps from granules to objects, and GC_arrays a table of them. */
+    boolean byGranule() {
+        return byGranule;
+    }
+
+    /** Only builds with parallel marking, and so with threads, use bytes. */
+    boolean inBytes() {
+        return inBytes;
+    }
+
+    /** The marks of up to 64 of a block's cells from the {@code first} on, as bits. */
+    long read(int block, int first) {
+        int cells = Math.min(64, headers.cells(block) - first);
+        int stride = stride(block);
+        long start = marks(block);
+        Mapping mapping = memory.mappingAt(start);
+        if (mapping == null || !mapping.hasBytes() || start + byteOf((first + cells - 1) * stride) >= mapping.end()) {
+            return readSlowly(block, first, cells);
+        }
+        MemorySegment bytes = mapping.bytes();
+        long offset = start - mapping.start();
+        long bits = 0;
+        for (int cell = 0, index = first * stride; cell < cells; cell++, index += stride) {
+            long value = bytes.get(ValueLayout.JAVA_BYTE, offset + byteOf(index));
+            bits |= (value >>> (inBytes ? 0 : index & 7) & 1) << cell;
+        }
+        return bits;
+    }
+
+    private long readSlowly(int block, int first, int cells) {
+        long bits = 0;
+        for (int cell = 0; cell < cells; cell++) {
+            bits |= isSet(block, (first + cell) * stride(block), inBytes) ? 1L << cell : 0;
+        }
+        return bits;
+    }
+
+    private int byteOf(int index) {
+        return inBytes ? index : index >>> 3;
+    }
+
+    private int stride(int block) {
+        return byGranule && !headers.isLarge(block) ? (int) headers.cellSize(block) / geometry.granule() : 1;
+    }
+
+    /** The mark just past a block's last cell is always set. */
+    private int sentinel(int block) {
+        return byGranule && headers.isLarge(block)
+                ? Geometry.BLOCK / geometry.granule()
+                : headers.cells(block) * stride(block);
+    }
+
+    private long marks(int block) {
+        return headers.header(block) + geometry.words(Headers.AFTER_DESCRIPTOR + (byGranule ? 2 : 1));
+    }
+
+    private boolean isSet(int block, int index, boolean asBytes) {
+        long address = marks(block) + (asBytes ? index : index >>> 3);
+        long value = memory.has(address, 1) ? memory.unsigned(address, 1) : 0;
+        return asBytes ? value == 1 : (value >>> (index & 7) & 1) != 0;
+    }
+
+    private boolean hasShortHeaders(int sample) {
+        for (int block = 1; block < sample; block++) {
+            if (Math.abs(headers.header(block) - headers.header(block - 1)) < Geometry.BLOCK / geometry.granule()) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

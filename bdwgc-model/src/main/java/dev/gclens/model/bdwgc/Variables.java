@@ -1,0 +1,76 @@
+package dev.gclens.model.bdwgc;
+
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.image.symbol.Symbol;
+import dev.gclens.image.symbol.Symbols;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** The collector's variables and functions that can be found by name. A stripped static program has none. */
+record Variables(Tables tables, Symbols symbols) {
+    private static final int MAX_FUNCTION = 2048;
+
+    OptionalLong address(String name) {
+        OptionalLong address = symbols.addressOf(name);
+        return address.isPresent() && tables.memory().has(address.getAsLong(), 1) ? address : OptionalLong.empty();
+    }
+
+    OptionalLong word(String name) {
+        OptionalLong address = address(name);
+        return address.isPresent() ? OptionalLong.of(tables.field(address.getAsLong(), 0)) : address;
+    }
+
+    /** A C boolean, which is one byte or four. */
+    Optional<Boolean> flag(String name) {
+        OptionalLong address = address(name);
+        return address.isPresent()
+                ? Optional.of(tables.memory().unsigned(address.getAsLong(), 1) != 0)
+                : Optional.empty();
+    }
+
+    /** The addresses that a function's code mentions; empty if it has no symbol or the snapshot lacks it. */
+    Set<Long> mentionedBy(String function) {
+        OptionalLong address = symbols.addressOf(function);
+        Optional<Symbol> symbol = address.isPresent() ? symbols.at(address.getAsLong()) : Optional.empty();
+        return symbol.isEmpty()
+                ? Set.of()
+                : CodeReferences.in(
+                        tables.image(),
+                        Range.ofLength(
+                                symbol.get().start(), Math.min(symbol.get().size(), MAX_FUNCTION)));
+    }
+
+    /**
+     * The client's function in a callback variable, or 0 if it holds none or the collector's own. A variable that is
+     * not exported is found through the function that sets it. Absent if neither shows it.
+     */
+    OptionalLong clientCallback(String variable, String setter) {
+        OptionalLong named = word(variable);
+        if (named.isPresent()) {
+            return OptionalLong.of(isClientCode(named.getAsLong()) ? named.getAsLong() : 0);
+        }
+        Set<Long> mentioned = mentionedBy(setter);
+        RangeSet data = new RangeSet(tables.variables());
+        for (long address : mentioned) {
+            if (address % tables.geometry().word() == 0
+                    && data.contains(address)
+                    && isClientCode(tables.field(address, 0))) {
+                return OptionalLong.of(tables.field(address, 0));
+            }
+        }
+        return mentioned.isEmpty() ? OptionalLong.empty() : OptionalLong.of(0);
+    }
+
+    private boolean isClientCode(long address) {
+        if (!tables.image().isCode(address)) {
+            return false;
+        }
+        if (!tables.module().equals(tables.image().moduleAt(address))) {
+            return true;
+        }
+        Optional<Symbol> symbol = tables.library().isPresent() ? Optional.empty() : symbols.at(address);
+        return symbol.isPresent() && !symbol.get().name().startsWith("GC_");
+    }
+}

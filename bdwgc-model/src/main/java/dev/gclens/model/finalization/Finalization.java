@@ -1,0 +1,96 @@
+package dev.gclens.model.finalization;
+
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Heap;
+import dev.gclens.model.mark.EdgeFilter;
+import dev.gclens.model.mark.Marker;
+import java.util.List;
+
+/**
+ * A collector's finalizers and weak links.
+ *
+ * @param queued those whose objects died in an earlier collection, and that have not run yet
+ * @param keepsChildren whether an unordered object's children survive until its finalizer has run
+ * @param weakLinks the addresses of the registered disappearing links
+ * @param shortLinks those of them that are cleared before finalization can revive their objects
+ */
+public record Finalization(
+        List<Finalizer> registered,
+        List<Finalizer> queued,
+        Queue queue,
+        boolean keepsChildren,
+        RangeSet weakLinks,
+        RangeSet shortLinks) {
+
+    public static final Finalization NONE =
+            new Finalization(List.of(), List.of(), Queue.FRESH, true, RangeSet.EMPTY, RangeSet.EMPTY);
+
+    /** What is known of how the queued finalizers are served. */
+    public enum Queue {
+        /** All were queued by the latest collection. */
+        FRESH,
+        /** Some have waited through a whole collection, but something may be about to run them. */
+        LAGGING,
+        /** Some have waited through a whole collection, and only the program's own call would run them. */
+        NEGLECTED
+    }
+
+    /** Marks what finalization keeps for one more collection, given that all else is marked. Removes any filter. */
+    public void mark(Marker marker, Heap heap) {
+        marker.filterBy(registered.isEmpty() ? null : new ClearedLinks(linkHolders(heap), shortLinks));
+        for (Finalizer finalizer : registered) {
+            int cell = finalizer.cell();
+            if (finalizer.ordering() == Ordering.IGNORE_SELF && !marker.marks().contains(cell)) {
+                markIgnoringLayout(marker, heap, cell);
+            }
+            if (keepsChildren || finalizer.ordering() != Ordering.NONE) {
+                marker.mark(cell);
+            }
+        }
+        marker.drain();
+        marker.filterBy(null);
+        for (Finalizer finalizer : registered) {
+            marker.marks().add(finalizer.cell());
+        }
+    }
+
+    /** Marks what would be kept as well if each ordering that is not known were IGNORE_SELF. */
+    public void markUndecided(Marker marker, Heap heap) {
+        for (Finalizer finalizer : registered) {
+            if (finalizer.ordering() == Ordering.ORDERED || finalizer.ordering() == Ordering.UNKNOWN) {
+                markIgnoringLayout(marker, heap, finalizer.cell());
+            }
+        }
+    }
+
+    /** IGNORE_SELF cannot read a descriptor, so it scans the whole of a cell that has one. */
+    private static void markIgnoringLayout(Marker marker, Heap heap, int cell) {
+        if (heap.scanLength(cell) < 0) {
+            marker.markWhole(cell);
+        }
+    }
+
+    private CellSet linkHolders(Heap heap) {
+        CellSet holders = heap.noCells();
+        for (Range links : shortLinks.ranges()) {
+            for (long link = links.start();
+                    link < links.end();
+                    link += heap.memory().wordSize()) {
+                if (heap.cellAt(link) >= 0) {
+                    holders.add(heap.cellAt(link));
+                }
+            }
+        }
+        return holders;
+    }
+
+    /** A link that holds a plain pointer is an ordinary reference, until it is cleared. */
+    private record ClearedLinks(CellSet suspects, RangeSet links) implements EdgeFilter {
+        @Override
+        public boolean follows(int holder, long slot, long target) {
+            return !links.contains(slot);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.gclens.model.open;
+
+import dev.gclens.image.Mapping;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.image.SnapshotException;
+import dev.gclens.image.symbol.Symbols;
+import dev.gclens.image.thread.ThreadMemory;
+import dev.gclens.model.Collector;
+import dev.gclens.model.ModelOptions;
+import dev.gclens.model.NoCollectorException;
+import dev.gclens.model.RootSet;
+import dev.gclens.model.bdwgc.Bdwgc;
+import dev.gclens.model.roots.Root;
+import dev.gclens.model.roots.RootKind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tries each kind of collector in turn, and applies what the user states. */
+public final class Collectors {
+    private Collectors() {}
+
+    /**
+     * Finds the collector.
+     *
+     * @throws NoCollectorException if the process has none that is initialised
+     */
+    public static Collector find(ProcessImage image, Symbols symbols, ThreadMemory threads, ModelOptions options) {
+        Collector found = Bdwgc.find(image, symbols, threads, options).orElseThrow(() -> absence(image, symbols));
+        return adjust(found, options);
+    }
+
+    /** Applies the roots that the user adds, excludes or explains. */
+    public static Collector adjust(Collector collector, ModelOptions options) {
+        RootSet roots = collector.rootSet().with(roots(RootKind.ADDED, "added by --root", options.roots(), collector));
+        if (options.hookRoots() != null) {
+            roots = roots.explainedBy(roots(RootKind.HOOK, "stated by --hook-root", options.hookRoots(), collector));
+        }
+        return collector.with(roots.without(new RangeSet(options.excludedRoots())));
+    }
+
+    private static List<Root> roots(RootKind kind, String name, List<Range> ranges, Collector collector) {
+        List<Root> roots = new ArrayList<>();
+        for (Range range : ranges) {
+            if (collector.memory().mappingsIn(range).isEmpty()) {
+                throw new SnapshotException(
+                        "the process has no memory at " + range + ": `gclens roots` lists its ranges");
+            }
+            for (Mapping mapping : collector.memory().mappingsIn(range)) {
+                if (mapping.content() != Mapping.Content.UNTOUCHED) {
+                    roots.add(Root.of(kind, name, mapping.range().intersection(range)));
+                }
+            }
+        }
+        return roots;
+    }
+
+    private static SnapshotException absence(ProcessImage image, Symbols symbols) {
+        for (Mapping mapping : image.memory().mappings()) {
+            if (mapping.writable() && mapping.content() == Mapping.Content.MISSING) {
+                return new SnapshotException(
+                        "no collector can be found in what the snapshot has, and it lacks writable"
+                                + " memory: take a whole one, after `ulimit -c unlimited` and with the default coredump_filter");
+            }
+        }
+        return new NoCollectorException(
+                Bdwgc.isLinked(image, symbols)
+                        ? "the program had not initialised its collector yet: take the snapshot after GC_INIT"
+                        : "the program does not use bdwgc: take a snapshot of one that does, or describe its heap in a manifest");
+    }
+}
