@@ -12,6 +12,11 @@ record CContainers(Store store, Extents extents) {
     private static final List<String> LENGTHS = List.of("len", "length", "count", "used", "n", "top", "size");
     private static final List<String> CAPACITIES = List.of("cap", "capacity", "allocated", "alloc", "max");
 
+    /** An expression treats these as the pointer that they hold. */
+    static boolean isSmartPointer(Type type) {
+        return type.definedName().startsWith("unique_ptr<") || type.definedName().startsWith("shared_ptr<");
+    }
+
     @Nullable
     ContainerLayout vector(Type type) {
         if (!type.definedName().startsWith("vector<")) {

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Goes down through a region's elements and members to the value at one address. */
 final class Descent {
-    private static final List<String> SMART_POINTERS = List.of("unique_ptr<", "shared_ptr<");
-
     private final Store store;
     private final Region region;
     private final long address;
@@ -113,9 +111,7 @@ final class Descent {
         if (found == null) {
             return allPlaced ? Role.PADDING : Role.UNKNOWN;
         }
-        for (String prefix : SMART_POINTERS) {
-            inSmartPointer |= type.definedName().startsWith(prefix);
-        }
+        inSmartPointer |= CContainers.isSmartPointer(type);
         enter(found.name().isEmpty() ? "" : "." + found.name(), found.offset(), found.type());
         return null;
     }

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.types;
 
+import dev.gclens.image.debug.Member;
 import dev.gclens.image.debug.Type;
 import dev.gclens.image.debug.Variable;
 import dev.gclens.image.debug.dwarf.TypeKind;
@@ -49,10 +50,12 @@ final class Lookup {
 
     private boolean evaluate() {
         while (!rest.isEmpty()) {
+            unwrapSmartPointer();
             if (!step()) {
                 return false;
             }
         }
+        unwrapSmartPointer();
         return true;
     }
 
@@ -104,6 +107,15 @@ final class Lookup {
         address = start + Long.parseLong(digits) * element.size();
         type = element;
         return take("]");
+    }
+
+    private void unwrapSmartPointer() {
+        boolean isSmart = CContainers.isSmartPointer(type);
+        for (int depth = 0; isSmart && depth < Layouts.DEEPEST_NESTING && !layouts.of(type).parts().isEmpty(); depth++) {
+            Member inner = layouts.of(type).parts().getFirst();
+            address += inner.offset();
+            type = inner.type();
+        }
     }
 
     private boolean dereference() {
