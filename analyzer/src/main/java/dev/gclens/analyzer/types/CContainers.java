@@ -14,7 +14,8 @@ record CContainers(Store store, Extents extents) {
 
     /** An expression treats these as the pointer that they hold. */
     static boolean isSmartPointer(Type type) {
-        return type.definedName().startsWith("unique_ptr<") || type.definedName().startsWith("shared_ptr<");
+        return type.definedName().startsWith("unique_ptr<")
+                || type.definedName().startsWith("shared_ptr<");
     }
 
     @Nullable

@@ -62,7 +62,9 @@ final class CellWalk implements PointerScan.Visitor {
         // One cell may hold several buffers, such as a map's keys and values.
         int claimed = -1;
         for (Contents.Buffer buffer : contents.buffers()) {
-            int cell = cellAt.applyAsInt(buffer.region().start());
+            int cell = scan.layouts().isFreed(buffer)
+                    ? -1
+                    : cellAt.applyAsInt(buffer.region().start());
             if (cell >= 0 && types.typeOf(cell) == 0) {
                 types.set(cell, idOf(buffer.region()));
                 claimed = cell;

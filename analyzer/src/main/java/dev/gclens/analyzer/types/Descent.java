@@ -100,7 +100,8 @@ final class Descent {
         for (Member member : members) {
             Type inner = member.type();
             allPlaced &= inner.kind() != TypeKind.OPAQUE || type.kind() == TypeKind.VARIANT;
-            boolean isTail = member.equals(members.getLast()) && Layouts.isOpenArray(inner) && isAtEndOfRegion();
+            boolean isTail =
+                    member.offset() == members.getLast().offset() && Layouts.isOpenArray(inner) && isAtEndOfRegion();
             // Later members win: C++ puts them in the padding of a base class, and on top of an empty one.
             if (offset >= member.offset()
                     && (isTail || offset - member.offset() < inner.size())

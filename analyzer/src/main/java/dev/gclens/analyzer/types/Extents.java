@@ -14,7 +14,7 @@ record Extents(Store store, Allocations allocations) {
 
     private static final long SMALLEST_PAGE = 4096;
 
-    /** The elements of a container, or null if they do not fit where they are said to lie. */
+    /** The elements of a container, or null if they do not fit where they are said to lie. They may be freed. */
     @Nullable
     Region stated(long start, Type element, long length, long capacity) {
         long size = element.size();
@@ -22,7 +22,7 @@ record Extents(Store store, Allocations allocations) {
             return null;
         }
         Region region = Region.elements(start, element, length, capacity, Region.ALL);
-        if (!isUsable(start)) {
+        if (!isData(start)) {
             return null;
         }
         Optional<Range> allocation = allocations.at(start);
@@ -82,20 +82,27 @@ record Extents(Store store, Allocations allocations) {
         if (Scalars.isByte(type)) {
             return true;
         }
-        if (!atStart || room < 2 * type.size() || type.language() == Language.ZIG || target.isPolymorphic()) {
+        if (!atStart || room < 2 * type.size() || target.isPolymorphic()) {
             return false;
+        }
+        if (type.language() == Language.ZIG) {
+            // LLVM describes a many-item pointer as a single one.
+            return type.isPointer() && room > ROUNDING;
         }
         // A type that links to its own kind is more often the header of something larger than an array's element.
         return type.members().isEmpty()
                 || (room - type.size() > ROUNDING && (!target.isLinked() || room >= 8 * type.size()));
     }
 
-    /** Memory that cannot be written cannot come to refer to the heap. A collector may protect its own pages, though. */
     private boolean isUsable(long address) {
+        return isData(address) && !allocations.isFreed(address);
+    }
+
+    /** Memory that cannot be written cannot come to refer to the heap. A collector may protect its own pages, though. */
+    private boolean isData(long address) {
         Mapping mapping = store.memory().mappingAt(address);
         return mapping != null
                 && (mapping.writable() || mapping.path() == null)
-                && mapping.content() != Mapping.Content.MISSING
-                && !allocations.isFreed(address);
+                && mapping.content() != Mapping.Content.MISSING;
     }
 }

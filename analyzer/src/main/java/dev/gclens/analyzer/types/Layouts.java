@@ -23,6 +23,7 @@ final class Layouts {
     private final ZigContainers zig;
     private final CContainers c;
     private final Map<Type, Layout> layouts = new HashMap<>();
+    private final Map<Type, Type> definitions = new HashMap<>();
     private final Map<Long, Optional<Type>> classByVtable = new HashMap<>();
 
     Layouts(DebugInfo debug, Store store, Allocations allocations) {
@@ -45,7 +46,7 @@ final class Layouts {
         if (pointer.language() == Language.ZIG && pointer.definedName().startsWith("[*")) {
             return extents.guessed(value, pointer.target());
         }
-        Layout declared = of(pointer.target());
+        Layout declared = of(definition(pointer.target()));
         if (declared.isPolymorphic()
                 || (pointer.language() == Language.CPP && declared.type().size() == 0)) {
             long vtable = store.word(value);
@@ -57,6 +58,19 @@ final class Layouts {
             }
         }
         return extents.pointee(value, declared, shape);
+    }
+
+    /** Whether a container's storage has been given back, so that the container dangles. */
+    boolean isFreed(Contents.Buffer buffer) {
+        return extents.allocations().isFreed(buffer.region().start());
+    }
+
+    /** A library's handle is declared in the program and defined only in the library. */
+    private Type definition(Type type) {
+        return type.kind() != TypeKind.OPAQUE
+                ? type
+                : definitions.computeIfAbsent(
+                        type, _ -> debug.typeNamed(type.definedName()).orElse(type));
     }
 
     private Optional<Type> classAt(long vtable) {

@@ -111,7 +111,11 @@ final class Lookup {
 
     private void unwrapSmartPointer() {
         boolean isSmart = CContainers.isSmartPointer(type);
-        for (int depth = 0; isSmart && depth < Layouts.DEEPEST_NESTING && !layouts.of(type).parts().isEmpty(); depth++) {
+        for (int depth = 0;
+                isSmart
+                        && depth < Layouts.DEEPEST_NESTING
+                        && !layouts.of(type).parts().isEmpty();
+                depth++) {
             Member inner = layouts.of(type).parts().getFirst();
             address += inner.offset();
             type = inner.type();

@@ -3,6 +3,7 @@ package dev.gclens.analyzer.types;
 import dev.gclens.image.debug.Member;
 import dev.gclens.image.debug.Type;
 import dev.gclens.image.debug.dwarf.TypeKind;
+import java.util.List;
 
 /** Finds the pointers and containers in typed memory. It recurses over a type's members, and never over the heap. */
 record PointerScan(Store store, Layouts layouts) {
@@ -39,9 +40,10 @@ record PointerScan(Store store, Layouts layouts) {
             }
         } else if (type.kind() == TypeKind.ARRAY) {
             long size = type.target().size();
-            long stated = type.size() / size;
-            long count = Layouts.isOpenArray(type) ? Math.max(stated, (end - address) / size) : stated;
-            visitor.array(Region.elements(address, type.target(), count, count, proven ? Math.max(1, stated) : 0));
+
+            long count = (end - address) / size;
+            visitor.array(Region.elements(
+                    address, type.target(), count, count, proven ? Math.max(1, type.size() / size) : 0));
         } else if (depth < Layouts.DEEPEST_NESTING) {
             scanMembers(layout, address, end, proven, visitor, depth);
         }
@@ -54,17 +56,25 @@ record PointerScan(Store store, Layouts layouts) {
             visitor.container(contents, proven);
         }
         Type type = layout.type();
-        Member active = type.kind() == TypeKind.VARIANT ? Variants.active(store, type, address) : null;
-        for (Member part : layout.parts()) {
+        List<Member> parts = layout.parts();
+        if (type.kind() == TypeKind.VARIANT) {
+            Member active = Variants.active(store, type, address);
+            parts = active != null && layouts.of(active.type()).hasPointers() ? List.of(active) : List.of();
+        }
+        for (Member part : parts) {
             // A struct that was read as a container has one pointer of its own, which has been dealt with.
-            if ((type.kind() == TypeKind.VARIANT && !part.equals(active))
-                    || (contents != null && part.type().isPointer())) {
-                continue;
+            if (contents == null || !part.type().isPointer()) {
+                long start = address + part.offset();
+                boolean isTail = layout.isFlexible()
+                        && part.offset() == type.members().getLast().offset();
+                scan(
+                        layouts.of(part.type()),
+                        start,
+                        isTail ? end : Math.min(end, start + part.type().size()),
+                        proven,
+                        visitor,
+                        depth + 1);
             }
-            long start = address + part.offset();
-            boolean isTail = layout.isFlexible() && part.equals(type.members().getLast());
-            long partEnd = isTail ? end : start + part.type().size();
-            scan(layouts.of(part.type()), start, partEnd, proven, visitor, depth + 1);
         }
     }
 }

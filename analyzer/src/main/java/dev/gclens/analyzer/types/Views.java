@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +45,11 @@ final class Views {
         if (covering(nested, region.start()) != null) {
             return false;
         }
+        Map.Entry<Long, View> last = plain.lowerEntry(region.end());
+        if (last == null || last.getValue().region().end() <= region.start()) {
+            plain.put(region.start(), view);
+            return true;
+        }
         View outer = covering(plain, region.start());
         if (outer == null || supersedes(view, outer)) {
             return takeOver(view);
@@ -70,11 +74,10 @@ final class Views {
     View reaching(long address) {
         Map.Entry<Long, View> below = plain.floorEntry(address);
         Mapping mapping = store.memory().mappingAt(address);
-        boolean reaches = below != null
-                && mapping != null
-                && below.getValue().region().shape() == Region.Shape.OPEN_ELEMENTS
-                && mapping.range().contains(below.getKey());
-        return reaches ? Objects.requireNonNull(below).getValue() : null;
+        if (below == null || mapping == null || !mapping.range().contains(below.getKey())) {
+            return null;
+        }
+        return below.getValue().region().shape() == Region.Shape.OPEN_ELEMENTS ? below.getValue() : null;
     }
 
     @Nullable
@@ -89,7 +92,12 @@ final class Views {
     /** Whether a slot of this view has a better one on top of it, or a rival. */
     boolean isOverruled(View view, long slot) {
         View above = covering(nested, slot);
-        return (above != null && !above.equals(view)) || isContested(slot);
+        Region own = view.region();
+        boolean isOther = above != null
+                && (above.region().start() != own.start()
+                        || above.region().end() != own.end()
+                        || above.region().proven() != own.proven());
+        return isOther || isContested(slot);
     }
 
     /** All but the arenas, the most specific first. */
@@ -100,39 +108,42 @@ final class Views {
         return all;
     }
 
-    /** Of two views from one address, the one that reaches further is the whole and the other its first part. */
+    /** Whether a view says more than the one that is known at the same address. */
     private boolean supersedes(View view, View known) {
         Region fresh = view.region();
         Region old = known.region();
-        if (known.hop() == null || fresh.start() != old.start() || fresh.end() < old.end()) {
+        if (known.hop() == null || fresh.start() != old.start()) {
             return false;
         }
-        if (fresh.element().isLike(old.element())) {
-            // A stale copy of a list has the same storage and a shorter length.
-            boolean statesLength = view.owner() != null && known.owner() == null;
-            return (statesLength && fresh.proven() > 0)
-                    || fresh.proven() > old.proven()
-                    || (fresh.proven() == old.proven() && fresh.length() > old.length());
+        if (!fresh.element().isLike(old.element())) {
+            return fresh.end() >= old.end() && fresh.proven() > 0 && (old.proven() == 0 || fit(fresh, old) == Fit.SAME);
         }
-        return fresh.proven() > 0 && (old.proven() == 0 || fit(fresh, old) == Fit.SAME);
+        // A container states the length that a bare pointer leaves to a guess.
+        if ((view.owner() == null) != (known.owner() == null)) {
+            return view.owner() != null
+                    ? fresh.proven() > 0 || old.proven() == 0
+                    : old.proven() == 0 && fresh.proven() > 0;
+        }
+        // A stale copy of a list has the same storage and a shorter length, and a slice of it has no capacity.
+        int order = Long.compare(fresh.proven(), old.proven());
+        order = order != 0 ? order : Long.compare(fresh.length(), old.length());
+        return fresh.end() >= old.end() && (order > 0 || (order == 0 && fresh.end() > old.end()));
     }
 
+    /** Puts a view in the place of those that it overlaps, unless one is a variable. */
     private boolean takeOver(View view) {
         Region region = view.region();
-        Long next = plain.ceilingKey(region.start());
-        if (next != null && next < region.end()) {
-            Collection<View> inside = plain.subMap(region.start(), region.end()).values();
-            if (inside.stream().anyMatch(inner -> inner.hop() == null)) {
-                return false;
-            }
-            for (View inner : inside) {
-                Fit fit = inner.region().start() == region.start() ? Fit.SAME : fit(region, inner.region());
-                if (fit != Fit.SAME) {
-                    addIfVacant(fit == Fit.REFINES ? nested : rivals, inner);
-                }
-            }
-            inside.clear();
+        Collection<View> inside = plain.subMap(region.start(), region.end()).values();
+        if (inside.stream().anyMatch(inner -> inner.hop() == null)) {
+            return false;
         }
+        for (View inner : inside) {
+            Fit fit = inner.region().start() == region.start() ? Fit.SAME : fit(region, inner.region());
+            if (fit != Fit.SAME) {
+                addIfVacant(fit == Fit.REFINES ? nested : rivals, inner);
+            }
+        }
+        inside.clear();
         plain.put(region.start(), view);
         return true;
     }

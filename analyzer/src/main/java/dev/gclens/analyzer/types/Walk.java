@@ -136,7 +136,9 @@ final class Walk {
         @Override
         public void container(Contents contents, boolean certain) {
             for (Contents.Buffer buffer : contents.buffers()) {
-                found(holder.through(buffer.slot(), buffer.region().provenIf(certain), contents));
+                if (!scan.layouts().isFreed(buffer)) {
+                    found(holder.through(buffer.slot(), buffer.region().provenIf(certain), contents));
+                }
             }
         }
     }

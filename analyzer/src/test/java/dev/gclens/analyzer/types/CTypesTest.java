@@ -1,13 +1,12 @@
 package dev.gclens.analyzer.types;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.gclens.fixtures.Target;
-import dev.gclens.image.Progress;
-import dev.gclens.image.ImageOptions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.gclens.fixtures.Program;
+import dev.gclens.fixtures.Target;
+import dev.gclens.image.ImageOptions;
+import dev.gclens.image.Progress;
 import dev.gclens.image.Range;
 import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
@@ -22,6 +21,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CTypesTest {
@@ -45,7 +45,9 @@ class CTypesTest {
     void namesWordsAndFramesAsTheSourceDoes(String flags) {
         try (Dumped dumped = Dumped.of(Dumped.server(flags.split(" ", -1)).build(), directory)) {
             TypedWord context = dumped.assertNamed("server->clients[2]->context", Role.POINTER, true);
-            assertThat(context).extracting("typeName", "targetType", "targetSize").containsExactly("Node *", "Node", 16L);
+            assertThat(context)
+                    .extracting("typeName", "targetType", "targetSize")
+                    .containsExactly("Node *", "Node", 16L);
             assertThat(context.steps()).extracting(Access::label).containsExactly("", "->clients[2]", "->context");
             assertThat(context.origin().location()).hasToString("server.c:" + line("struct server *server;"));
             dumped.assertNamed("server->grid[1][2]", Role.POINTER, true);
@@ -76,8 +78,10 @@ class CTypesTest {
     @ParameterizedTest
     @EnumSource(names = {"I386", "AARCH64"})
     void unwindsAndNamesOnOtherProcessors(Target target) {
-        Path library = Dumped.program("library.c").on(target).flags("-shared", "-fPIC").build();
-        Path executable = Dumped.program("server.c").on(target).link(library).flags("-O2").build();
+        Path library =
+                Dumped.program("library.c").on(target).flags("-shared", "-fPIC").build();
+        Path executable =
+                Dumped.program("server.c").on(target).link(library).flags("-O2").build();
         ImageOptions options = new ImageOptions(executable, null, false, Progress.NONE);
         try (Dumped dumped = new Dumped(Dumped.core(target.command(executable), directory), options)) {
             dumped.assertNamed("server->clients[2]->context", Role.POINTER, true);
@@ -139,8 +143,13 @@ class CTypesTest {
         assertThat(plain.assertNamed("current", Role.POINTER, true).origin())
                 .extracting("kind", "threadId")
                 .containsExactly(Origin.Kind.THREAD_LOCAL, threads.getFirst().id());
-        assertThat(plain.word("worker-current").origin().threadId()).isEqualTo(threads.getLast().id());
-        assertThat(plain.assertNamed("remembered", Role.POINTER, true).origin().module()).isEqualTo("library");
+        assertThat(plain.word("worker-current").origin().threadId())
+                .isEqualTo(threads.getLast().id());
+        assertThat(plain.assertNamed("remembered", Role.POINTER, true).origin().module())
+                .isEqualTo("library");
+        assertThat(plain.word("remembered").targetType())
+                .as("declared there, defined here")
+                .isEqualTo("struct node");
         assertThat(plain.debug.symbols().threadLocalAt(threads.getLast(), plain.address("worker-current") + 1))
                 .map(Symbol::name)
                 .contains("current");
@@ -148,13 +157,18 @@ class CTypesTest {
 
     @Test
     void aSlotOutOfScopeIsDeadOnlyInUnoptimisedCode() {
-        assertThat(plain.types.stackSlot(plain.address("local")).orElseThrow().use()).isEqualTo(StackSlot.Use.VARIABLE);
+        assertThat(plain.types.stackSlot(plain.address("local")).orElseThrow().use())
+                .isEqualTo(StackSlot.Use.VARIABLE);
         StackSlot expired = plain.types.stackSlot(plain.address("expired")).orElseThrow();
         assertThat(expired).extracting("function", "use").containsExactly("main", StackSlot.Use.DEAD);
         assertThat(expired.location()).hasToString("server.c:" + line("    serve();"));
         assertThat(plain.types.stackSlot(plain.address("current"))).isEmpty();
         try (Dumped optimised = Dumped.of(Dumped.server("-O2", "-gdwarf-5").build(), directory)) {
-            assertThat(optimised.types.stackSlot(optimised.address("expired")).orElseThrow().use())
+            assertThat(optimised
+                            .types
+                            .stackSlot(optimised.address("expired"))
+                            .orElseThrow()
+                            .use())
                     .isNotEqualTo(StackSlot.Use.DEAD);
         }
     }
@@ -174,13 +188,18 @@ class CTypesTest {
                     return !kept->next;
                 }
                 """;
-        try (Dumped dumped = Dumped.of(Program.of("crash.c", source).withoutLibgc().flags("-O2").build(), directory)) {
+        try (Dumped dumped = Dumped.of(
+                Program.of("crash.c", source).withoutLibgc().flags("-O2").build(), directory)) {
             ThreadState thread = dumped.image.threads().getFirst();
             List<Register> named = thread.registers().stream()
                     .filter(register -> dumped.types.wordIn(thread, register).isPresent())
                     .toList();
             assertThat(named).extracting(Register::value).containsExactly(dumped.address("kept"));
-            assertThat(dumped.types.wordIn(thread, named.getFirst()).orElseThrow().expression()).isEqualTo("kept");
+            assertThat(dumped.types
+                            .wordIn(thread, named.getFirst())
+                            .orElseThrow()
+                            .expression())
+                    .isEqualTo("kept");
             assertThat(dumped.types.registerSlot(thread, named.getFirst()).orElseThrow())
                     .extracting("function", "use")
                     .containsExactly("main", StackSlot.Use.VARIABLE);
@@ -208,22 +227,36 @@ class CTypesTest {
     void everyCellGetsTheTypeThatAnUnboundedWalkGivesIt() {
         List<Long> starts = List.copyOf(plain.allocated.keySet());
         CellTypes cells = TypeMap.of(plain.debug, plain, 1)
-                .typeCells(starts.size(), address -> plain.at(address)
-                        .map(cell -> Collections.binarySearch(starts, cell.start()))
-                        .orElse(-1));
+                .typeCells(
+                        starts.size(),
+                        address -> plain.at(address)
+                                .map(cell -> Collections.binarySearch(starts, cell.start()))
+                                .orElse(-1));
 
         assertThat(plain.types.isComplete()).isTrue();
         for (int cell = 0; cell < starts.size(); cell++) {
-            assertThat(cells.name(cells.typeOf(cell))).isEqualTo(plain.types.typeOf(starts.get(cell)).orElse(""));
+            assertThat(cells.name(cells.typeOf(cell)))
+                    .isEqualTo(plain.types.typeOf(starts.get(cell)).orElse(""));
         }
-        assertThat(cells.name(cells.typeOf(starts.indexOf(plain.address("chain-end"))))).isEqualTo("struct node");
+        assertThat(cells.name(cells.typeOf(starts.indexOf(plain.address("chain-end")))))
+                .isEqualTo("struct node");
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "", "*", "nothing", "serverx", "server->", "server->nothing", "server[", "server->clients[-1]",
-                "server->clients[99999999999999999999]", "server->clients[0]->context", "stack.items[8]", "work::local"
+                "",
+                "*",
+                "nothing",
+                "serverx",
+                "server->",
+                "server->nothing",
+                "server[",
+                "server->clients[-1]",
+                "server->clients[99999999999999999999]",
+                "server->clients[0]->context",
+                "stack.items[8]",
+                "work::local"
             })
     void anExpressionThatDenotesNothingIsNotFound(String expression) {
         assertThat(plain.types.variable(expression)).isEmpty();

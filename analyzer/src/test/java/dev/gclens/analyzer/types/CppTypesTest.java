@@ -3,6 +3,9 @@ package dev.gclens.analyzer.types;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,6 +30,19 @@ class CppTypesTest {
                 dumped.assertNamed("canvas.cursor->y", Role.NUMBER, true);
                 dumped.assertNamed("corner.y", Role.NUMBER, true);
             }
+        }
+    }
+
+    @Test
+    void aVectorWhoseStorageIsFreedStillShowsItsPointerButTypesNothingThere() {
+        try (Dumped dumped = Dumped.of(Dumped.program("shapes.cpp").flags("-O0").build(), directory)) {
+            long storage = dumped.address("shapes[1]") - 8;
+            dumped.free(storage);
+            List<Long> targets = new ArrayList<>();
+            dumped.types.forEachPointer(_ -> true, (_, target, _) -> targets.add(target));
+
+            assertThat(targets).contains(storage);
+            assertThat(dumped.types.wordAt(storage)).isEmpty();
         }
     }
 

@@ -59,7 +59,10 @@ class DebugFilesTest {
 
     @Test
     void noChildStartsWithoutDebugInformationOrAQuestion() {
-        Path stripped = Dumped.program("server.c").and(Program.source("names/library.c")).flags("-g0").build();
+        Path stripped = Dumped.program("server.c")
+                .and(Program.source("names/library.c"))
+                .flags("-g0")
+                .build();
         try (Dumped bare = Dumped.of(stripped, directory);
                 Dumped unasked = Dumped.of(original, directory)) {
             Set<ProcessHandle> before = children();
@@ -85,7 +88,10 @@ class DebugFilesTest {
         try (Dumped dumped = Dumped.of(original, directory)) {
             Set<ProcessHandle> before = children();
             assertThat(dumped.debug.frames(dumped.image.threads().getLast())).isNotEmpty();
-            ProcessHandle child = children().stream().filter(found -> !before.contains(found)).findAny().orElseThrow();
+            ProcessHandle child = children().stream()
+                    .filter(found -> !before.contains(found))
+                    .findAny()
+                    .orElseThrow();
             Command.of("sh", "-c", "kill -SEGV " + child.pid()).output();
             child.onExit().join();
 
@@ -114,7 +120,8 @@ class DebugFilesTest {
         Path core = Dumped.core(original, directory);
         Set<Boolean> outcomes = new HashSet<>();
         for (int seed = 0; seed < Integer.getInteger("gclens.seeds", 6); seed++) {
-            Path damaged = Files.write(directory.resolve("damaged" + seed), damage(new Random(seed), 1 << (seed % 6 * 2)));
+            Path damaged =
+                    Files.write(directory.resolve("damaged" + seed), damage(new Random(seed), 1 << (seed % 6 * 2)));
             try (Dumped dumped = new Dumped(core, new ImageOptions(damaged, null, false, Progress.NONE))) {
                 outcomes.add(dumped.types.wordAt(dumped.address(WORD)).isPresent());
                 dumped.types.forEachPointer(_ -> true, (address, _, _) -> dumped.types.wordAt(address));
@@ -123,7 +130,9 @@ class DebugFilesTest {
                 dumped.types.stackSlot(dumped.address("expired"));
             }
         }
-        assertThat(outcomes).as("light damage spares the name, and heavy damage does not").hasSize(2);
+        assertThat(outcomes)
+                .as("light damage spares the name, and heavy damage does not")
+                .hasSize(2);
     }
 
     private byte[] damage(Random random, int count) throws IOException {
@@ -132,7 +141,8 @@ class DebugFilesTest {
                 .filter(section -> section.name().matches("\\.debug_(info|abbrev|line)"))
                 .toList();
         for (int i = 0; i < count; i++) {
-            MemorySegment section = sections.get(random.nextInt(sections.size())).bytes();
+            MemorySegment section =
+                    sections.get(random.nextInt(sections.size())).bytes();
             section.set(ValueLayout.JAVA_BYTE, random.nextLong(section.byteSize()), (byte) random.nextInt());
         }
         return bytes;

@@ -40,7 +40,7 @@ final class Dumped implements AutoCloseable, Allocations {
             long address = Long.decode(words[1]);
             switch (words[0]) {
                 case "+" -> allocated.put(address, Range.ofLength(address, Long.parseLong(words[2])));
-                case "-" -> freed.add(allocated.remove(address).start());
+                case "-" -> free(address);
                 default -> shown.put(words[0], address);
             }
         }
@@ -63,13 +63,23 @@ final class Dumped implements AutoCloseable, Allocations {
     }
 
     static Program server(String... flags) {
-        return program("server.c").link(program("library.c").flags("-shared", "-fPIC").build()).flags(flags);
+        return program("server.c")
+                .link(program("library.c").flags("-shared", "-fPIC").build())
+                .flags(flags);
     }
 
     /** The number of the line that holds {@code text}. */
     static int lineOf(String name, String text) {
         List<String> lines = Unchecked.io(() -> Files.readAllLines(Program.source("names/" + name)));
-        return lines.indexOf(lines.stream().filter(line -> line.contains(text)).findFirst().orElseThrow()) + 1;
+        return lines.indexOf(lines.stream()
+                        .filter(line -> line.contains(text))
+                        .findFirst()
+                        .orElseThrow())
+                + 1;
+    }
+
+    void free(long start) {
+        freed.add(allocated.remove(start).start());
     }
 
     long address(String name) {
@@ -84,7 +94,9 @@ final class Dumped implements AutoCloseable, Allocations {
     TypedWord assertNamed(String expression, Role role, boolean proven) {
         TypedWord word = word(expression);
         assertThat(word).extracting("expression", "role", "proven").containsExactly(expression, role, proven);
-        assertThat(types.variable(expression).map(Place::address)).as(expression).contains(address(expression));
+        assertThat(types.variable(expression).map(Place::address))
+                .as(expression)
+                .contains(address(expression));
         return word;
     }
 

@@ -15,7 +15,8 @@ class ZigTypesTest {
     @ParameterizedTest
     @ValueSource(strings = {"-ODebug", "-fllvm", "-OReleaseFast"})
     void knowsTheStandardContainersFromBothBackEnds(String flag) {
-        try (Dumped dumped = Dumped.of(Dumped.program("containers.zig").flags(flag).build(), directory)) {
+        try (Dumped dumped =
+                Dumped.of(Dumped.program("containers.zig").flags(flag).build(), directory)) {
             assertLists(dumped);
             assertVariants(dumped);
             assertTables(dumped);
@@ -33,9 +34,13 @@ class ZigTypesTest {
         assertThat(item.container().live()).isEqualTo(Range.ofLength(dumped.address("list.items[3]") - 24, 80));
         dumped.assertNamed("list.items[3].next.id", Role.NUMBER, true);
         dumped.assertNamed("list.items[10]", Role.SPARE_CAPACITY, true);
-        assertThat(dumped.assertNamed("registry.items[0]", Role.POINTER, true).origin().location())
+        assertThat(dumped.assertNamed("registry.items[0]", Role.POINTER, true)
+                        .origin()
+                        .location())
                 .hasToString("containers.zig:" + Dumped.lineOf("containers.zig", "var registry"));
-        assertThat(dumped.assertNamed("managed.items[9]", Role.POINTER, true).container().allocator())
+        assertThat(dumped.assertNamed("managed.items[9]", Role.POINTER, true)
+                        .container()
+                        .allocator())
                 .isEqualTo("ArenaAllocator on page_allocator");
         assertThat(dumped.word("in-arena").container().expression()).isEqualTo("arena");
     }

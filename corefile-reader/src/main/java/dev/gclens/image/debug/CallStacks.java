@@ -28,11 +28,11 @@ final class CallStacks {
     private final ProcessImage image;
     private final Symbols symbols;
     private final DwarfProcess dwarf;
-    private final Map<LoadedModule, DebugModule> debugModules;
+    private final List<DebugModule> debugModules;
     private final Unwinder unwinder;
     private final Map<Long, String> symbolNames = new HashMap<>();
 
-    CallStacks(ProcessImage image, Symbols symbols, DwarfProcess dwarf, Map<LoadedModule, DebugModule> debugModules) {
+    CallStacks(ProcessImage image, Symbols symbols, DwarfProcess dwarf, List<DebugModule> debugModules) {
         this.image = image;
         this.symbols = symbols;
         this.dwarf = dwarf;
@@ -44,7 +44,7 @@ final class CallStacks {
         List<Frame> frames = new ArrayList<>();
         for (Unwinder.Activation activation : unwinder.unwind(thread)) {
             LoadedModule module = image.moduleAt(activation.code()).orElse(null);
-            DebugModule debug = debugModules.get(module);
+            DebugModule debug = module == null ? null : DebugModule.of(module, debugModules);
             if (debug != null && !debug.scopeAt(activation.code()).calls().isEmpty()) {
                 addCalls(thread, activation, debug, frames);
             } else {
@@ -120,7 +120,7 @@ final class CallStacks {
         }
         Path file = module.file();
         UnwindRule rule = file == null ? UnwindRule.NONE : dwarf.unwindRule(file.toString(), address - module.bias());
-        DebugModule debug = debugModules.get(module);
+        DebugModule debug = DebugModule.of(module, debugModules);
         return rule.frameAddress().isEmpty() && debug != null
                 ? dwarf.unwindRule(debug.file(), address - module.bias())
                 : rule;

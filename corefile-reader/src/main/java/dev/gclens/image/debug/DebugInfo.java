@@ -6,13 +6,10 @@ import dev.gclens.image.ProcessImage;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.debug.dwarf.DwarfProcess;
 import dev.gclens.image.debug.dwarf.GlobalsEntry;
-import dev.gclens.image.debug.dwarf.Operation;
-import dev.gclens.image.debug.dwarf.VariableEntry;
 import dev.gclens.image.symbol.Symbols;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +26,7 @@ public final class DebugInfo implements AutoCloseable {
     private final DwarfProcess dwarf = new DwarfProcess();
     private final List<String> remarks = new ArrayList<>();
     private final Map<Integer, List<Frame>> frames = new HashMap<>();
-    private @Nullable Map<LoadedModule, DebugModule> modules;
+    private @Nullable List<DebugModule> modules;
     private @Nullable CallStacks stacks;
 
     private DebugInfo(ProcessImage image, Symbols symbols, ImageOptions options) {
@@ -64,7 +61,7 @@ public final class DebugInfo implements AutoCloseable {
     }
 
     public boolean describes(LoadedModule module) {
-        return modules().containsKey(module);
+        return DebugModule.of(module, modules()) != null;
     }
 
     /** Innermost first. Empty if there is no debug information at all. */
@@ -87,30 +84,23 @@ public final class DebugInfo implements AutoCloseable {
         List<Variable> statics = new ArrayList<>();
         List<Variable> threadLocals = new ArrayList<>();
         boolean complete = true;
-        for (DebugModule module : modules().values()) {
+        for (DebugModule module : modules()) {
             GlobalsEntry globals = dwarf.globals(module.file(), budget);
             complete &= globals.complete();
             if (globals.units() == 0 && dwarf.failure().isEmpty()) {
                 remark("libdw cannot read the debug information in " + module.file()
                         + ", so its names come from symbols alone: if it is damaged, build it again.");
             }
-            for (VariableEntry entry : globals.variables()) {
-                if (entry.location().stream().anyMatch(Operation::isThreadLocal)) {
-                    for (ThreadState thread : image.threads()) {
-                        symbols.threadLocalBlock(thread, module.module())
-                                .ifPresent(block -> add(module, entry, thread.id(), block.start(), threadLocals));
-                    }
-                } else {
-                    add(module, entry, 0, 0, statics);
-                }
-            }
+            StaticVariables variables = new StaticVariables(image, symbols, module, globals.variables());
+            statics.addAll(variables.shared());
+            threadLocals.addAll(variables.threadLocal());
         }
         return new Globals(statics, threadLocals, complete);
     }
 
     /** The struct or class with this qualified name. */
     public Optional<Type> typeNamed(String name) {
-        for (DebugModule module : modules().values()) {
+        for (DebugModule module : modules()) {
             Optional<Type> type = module.typeNamed(name);
             if (type.isPresent()) {
                 return type;
@@ -137,44 +127,14 @@ public final class DebugInfo implements AutoCloseable {
         }
     }
 
-    /** Constants cannot lead to the heap, and a variable that the linker dropped has an address of no meaning. */
-    private void add(DebugModule module, VariableEntry entry, int threadId, long block, List<Variable> variables) {
-        LoadedModule loaded = module.module();
-        List<Piece> pieces =
-                new Evaluator(image.memory(), loaded.bias(), List.of(), 0, 0, block).locate(entry.location());
-        for (Piece piece : pieces) {
-            if (piece instanceof Piece.InMemory place && (block != 0 || isVariable(loaded, place.address()))) {
-                variables.add(new Variable(
-                        entry.name(),
-                        module.type(entry.type()),
-                        pieces,
-                        entry.state(),
-                        threadId,
-                        entry.function(),
-                        loaded.name(),
-                        () -> dwarf.declaration(module.file(), entry.id())));
-                return;
-            }
-        }
-    }
-
-    private static boolean isVariable(LoadedModule module, long address) {
-        for (LoadedModule.Segment segment : module.segments()) {
-            if (segment.writable() && segment.range().contains(address)) {
-                return !module.relro().contains(address);
-            }
-        }
-        return false;
-    }
-
-    private synchronized Map<LoadedModule, DebugModule> modules() {
+    private synchronized List<DebugModule> modules() {
         if (modules == null) {
-            modules = new LinkedHashMap<>();
+            modules = new ArrayList<>();
             DebugFiles files = new DebugFiles(options, image.arena(), remarks);
             for (LoadedModule module : image.modules()) {
                 String file = DebugFiles.isWanted(module) ? find(module, files) : "";
                 if (!file.isEmpty()) {
-                    modules.put(module, new DebugModule(dwarf, module, file));
+                    modules.add(new DebugModule(dwarf, module, file));
                 }
             }
         }

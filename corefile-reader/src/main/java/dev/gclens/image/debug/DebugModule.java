@@ -4,12 +4,15 @@ import dev.gclens.image.LoadedModule;
 import dev.gclens.image.debug.dwarf.DwarfProcess;
 import dev.gclens.image.debug.dwarf.Language;
 import dev.gclens.image.debug.dwarf.ScopeEntry;
+import dev.gclens.image.debug.dwarf.SourceLine;
 import dev.gclens.image.debug.dwarf.TypeEntry;
 import dev.gclens.image.debug.dwarf.TypeKind;
+import dev.gclens.image.debug.dwarf.VariableEntry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A module that has debug information, and what has been read of it. */
 final class DebugModule {
@@ -26,6 +29,16 @@ final class DebugModule {
         this.file = file;
     }
 
+    static @Nullable DebugModule of(LoadedModule module, List<DebugModule> all) {
+        for (DebugModule candidate : all) {
+            if (candidate.module.bias() == module.bias()
+                    && candidate.module.path().equals(module.path())) {
+                return candidate;
+            }
+        }
+        return null;
+    }
+
     LoadedModule module() {
         return module;
     }
@@ -36,6 +49,10 @@ final class DebugModule {
 
     ScopeEntry scopeAt(long address) {
         return scopes.computeIfAbsent(address, _ -> dwarf.scope(file, address - module.bias()));
+    }
+
+    SourceLine declaration(VariableEntry variable) {
+        return dwarf.declaration(file, variable.id());
     }
 
     Type type(int id) {

@@ -46,6 +46,9 @@ record Evaluator(
     }
 
     Piece place(List<Operation> expression) {
+        if (expression.isEmpty()) {
+            return new Piece.Lost(0);
+        }
         if (registerOf(expression) >= 0) {
             return register(registerOf(expression));
         }

@@ -6,6 +6,7 @@ import java.util.List;
 /**
  * One call on a thread's stack. An inlined call is a frame of its own, with the extent of the one that holds it.
  *
+ * @param programCounter an address in the running instruction: for a caller, in the call and not after it
  * @param function empty if not even a symbol names it
  * @param extent from its stack pointer up to its caller's
  * @param plainSlots the part of the extent in which every live value belongs to a named variable; usually empty

@@ -9,6 +9,8 @@ import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.debug.dwarf.Operation;
 import dev.gclens.image.debug.dwarf.UnwindRule;
+import dev.gclens.image.thread.SignalFrame;
+import dev.gclens.image.thread.SignalFrames;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks a stack by the rules in the modules' call frame information. A rule is asked for once per address, so a
@@ -45,6 +48,9 @@ final class Unwinder {
      */
     record Activation(long code, Range extent, List<Piece> registers, long frameAddress, long lowestSave) {}
 
+    /** Where unwinding has got to. Code that was {@code interrupted} is not at a call. */
+    private record Position(long counter, long stackPointer, List<Piece> registers, boolean interrupted) {}
+
     Unwinder(ProcessImage image, LongFunction<UnwindRule> rules) {
         this.image = image;
         this.memory = image.memory();
@@ -53,58 +59,93 @@ final class Unwinder {
 
     /** Innermost first. It ends early at code that has no rule. */
     List<Activation> unwind(ThreadState thread) {
-        List<Piece> registers = new ArrayList<>(Collections.nCopies(REGISTERS, new Piece.Lost(0)));
         BitSet preserved = new BitSet();
         for (Register register : thread.registers()) {
-            int number = register.dwarfNumber();
-            if (number >= 0 && number < REGISTERS && register.role() != Register.Role.VECTOR) {
-                registers.set(number, new Piece.InRegister(0, number, register.value()));
-                preserved.set(number, register.role() == Register.Role.PRESERVED);
+            if (register.role() == Register.Role.PRESERVED && register.dwarfNumber() >= 0) {
+                preserved.set(register.dwarfNumber());
             }
         }
         List<Activation> activations = new ArrayList<>();
-        long counter = thread.programCounter();
-        long stackPointer = thread.stackPointer();
-        boolean interrupted = true;
-        while (activations.size() < MOST_FRAMES) {
-            long code = interrupted ? counter : counter - 1;
-            UnwindRule rule = interrupted && !isCode(code) ? onEntry() : known.computeIfAbsent(code, rules::apply);
-            registers.set(stackRegister(), new Piece.Computed(0, stackPointer));
-            if (image.architecture() == Architecture.X86_64) {
-                registers.set(X86_64_PROGRAM_COUNTER, new Piece.Computed(0, counter));
-            }
-            long frameAddress = new Evaluator(memory, 0, registers, 0, 0, 0).address(rule.frameAddress());
-            Evaluator evaluator = new Evaluator(memory, 0, registers, frameAddress, 0, 0);
-            List<Piece> callers = new ArrayList<>();
-            long lowestSave = frameAddress;
-            for (int number = 0; number < REGISTERS; number++) {
-                List<Operation> saved =
-                        number < rule.registers().size() ? rule.registers().get(number) : List.of();
-                // A leaf function on aarch64 leaves its return address in the link register.
-                boolean kept =
-                        preserved.get(number) || (interrupted && number == rule.returnRegister() && hasLinkRegister());
-                Piece value = saved.isEmpty() && kept ? registers.get(number) : evaluator.place(saved);
-                if (!saved.isEmpty() && value instanceof Piece.InMemory slot) {
-                    lowestSave = Math.min(lowestSave, slot.address());
-                }
-                callers.add(value);
-            }
-            long low = stackPointer - (interrupted ? image.architecture().redZone() : 0);
-            boolean advances = frameAddress > stackPointer || (interrupted && frameAddress == stackPointer);
+        for (Position at = stoppedAt(thread, true); at != null && activations.size() < MOST_FRAMES; ) {
+            long code = at.interrupted() ? at.counter() : at.counter() - 1;
+            UnwindRule rule = at.interrupted() && !isCode(code) ? onEntry() : known.computeIfAbsent(code, rules::apply);
+            long frameAddress = new Evaluator(memory, 0, at.registers(), 0, 0, 0).address(rule.frameAddress());
+            List<Piece> callers = callersRegisters(at, rule, frameAddress, preserved);
+            long low =
+                    at.stackPointer() - (at.interrupted() ? image.architecture().redZone() : 0);
+            boolean advances =
+                    frameAddress > at.stackPointer() || (at.interrupted() && frameAddress == at.stackPointer());
             // A handler may run on a stack of its own, so a signal frame's two ends need not belong together.
-            Range extent = new Range(low, advances && isOneStack(stackPointer, frameAddress) ? frameAddress : low);
-            activations.add(new Activation(code, extent, registers, frameAddress, lowestSave));
-            counter = Integer.compareUnsigned(rule.returnRegister(), REGISTERS) < 0
+            Range extent = new Range(low, advances && isOneStack(at.stackPointer(), frameAddress) ? frameAddress : low);
+            activations.add(new Activation(code, extent, at.registers(), frameAddress, lowestSave(callers, extent)));
+            long counter = Integer.compareUnsigned(rule.returnRegister(), REGISTERS) < 0
                     ? callers.get(rule.returnRegister()).word(memory).orElse(0) & ADDRESS_BITS
                     : 0;
-            if (!rule.signalFrame() && (counter == 0 || !advances)) {
-                break;
+            if (frameAddress == 0) {
+                at = beyondSignal(thread, at.stackPointer());
+            } else if (rule.signalFrame() || (advances && counter != 0)) {
+                at = position(counter, frameAddress, callers, rule.signalFrame());
+            } else {
+                at = null;
             }
-            registers = callers;
-            stackPointer = frameAddress;
-            interrupted = rule.signalFrame();
         }
         return activations;
+    }
+
+    /** The registers of a state that a signal frame saved are no longer the thread's own. */
+    private Position stoppedAt(ThreadState state, boolean isCurrent) {
+        List<Piece> registers = new ArrayList<>(Collections.nCopies(REGISTERS, new Piece.Lost(0)));
+        for (Register register : state.registers()) {
+            int number = register.dwarfNumber();
+            if (number >= 0 && number < REGISTERS && register.role() != Register.Role.VECTOR) {
+                long value = register.value();
+                registers.set(
+                        number, isCurrent ? new Piece.InRegister(0, number, value) : new Piece.Computed(0, value));
+            }
+        }
+        return position(state.programCounter(), state.stackPointer(), registers, true);
+    }
+
+    private Position position(long counter, long stackPointer, List<Piece> registers, boolean interrupted) {
+        registers.set(stackRegister(), new Piece.Computed(0, stackPointer));
+        if (image.architecture() == Architecture.X86_64) {
+            registers.set(X86_64_PROGRAM_COUNTER, new Piece.Computed(0, counter));
+        }
+        return new Position(counter, stackPointer, registers, interrupted);
+    }
+
+    private List<Piece> callersRegisters(Position at, UnwindRule rule, long frameAddress, BitSet preserved) {
+        Evaluator evaluator = new Evaluator(memory, 0, at.registers(), frameAddress, 0, 0);
+        List<Piece> callers = new ArrayList<>(REGISTERS);
+        for (int number = 0; number < REGISTERS; number++) {
+            List<Operation> saved =
+                    number < rule.registers().size() ? rule.registers().get(number) : List.of();
+            // A leaf function on aarch64 leaves its return address in the link register.
+            boolean kept =
+                    preserved.get(number) || (at.interrupted() && number == rule.returnRegister() && hasLinkRegister());
+            callers.add(saved.isEmpty() && kept ? at.registers().get(number) : evaluator.place(saved));
+        }
+        return callers;
+    }
+
+    private static long lowestSave(List<Piece> callers, Range extent) {
+        long lowest = extent.end();
+        for (Piece register : callers) {
+            if (register instanceof Piece.InMemory slot && extent.contains(slot.address())) {
+                lowest = Math.min(lowest, slot.address());
+            }
+        }
+        return lowest;
+    }
+
+    /** Outside x86-64, the code that a handler returns to has no rule, but the stack then begins with its frame. */
+    private @Nullable Position beyondSignal(ThreadState thread, long stackPointer) {
+        for (SignalFrame frame : SignalFrames.of(image, thread)) {
+            if (frame.range().contains(stackPointer)) {
+                return stoppedAt(frame.interrupted(), false);
+            }
+        }
+        return null;
     }
 
     private boolean isOneStack(long low, long high) {

@@ -8,6 +8,7 @@ import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.elf.ProgramHeader;
 import dev.gclens.image.elf.Section;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ final class ModuleSymbols {
     private final SymbolTable table;
     private @Nullable Storage storage;
 
-    private record Storage(@Nullable ThreadLocalBlock block, long size) {}
+    private record Storage(@Nullable ThreadLocalBlock block, long size, List<Integer> symbols) {}
 
     ModuleSymbols(ProcessImage image, LoadedModule module) {
         this.image = image;
@@ -41,10 +42,14 @@ final class ModuleSymbols {
         return symbol(table.find(name), module.bias());
     }
 
-    Optional<Symbol> threadLocalAt(ThreadState thread, long address) {
-        return threadLocalBlock(thread)
-                .filter(block -> block.contains(address))
-                .flatMap(block -> symbol(table.threadLocalCovering(address - block.start()), block.start()));
+    List<Symbol> threadLocals(ThreadState thread) {
+        List<Symbol> symbols = new ArrayList<>();
+        threadLocalBlock(thread).ifPresent(block -> {
+            for (int index : storage().symbols()) {
+                symbol(index, block.start()).ifPresent(symbols::add);
+            }
+        });
+        return symbols;
     }
 
     Optional<Range> threadLocalBlock(ThreadState thread) {
@@ -59,8 +64,8 @@ final class ModuleSymbols {
         if (storage == null) {
             storage = file.flatMap(elf -> elf.programHeader(ProgramHeader.TLS)
                             .flatMap(header -> ThreadLocalBlock.of(image, module, elf, header)
-                                    .map(block -> new Storage(block, header.memorySize()))))
-                    .orElse(new Storage(null, 0));
+                                    .map(block -> new Storage(block, header.memorySize(), table.threadLocals()))))
+                    .orElse(new Storage(null, 0, List.of()));
         }
         return storage;
     }

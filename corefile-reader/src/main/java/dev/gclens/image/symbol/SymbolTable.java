@@ -6,7 +6,9 @@ import dev.gclens.image.Memory;
 import dev.gclens.image.elf.Fields;
 import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One ELF symbol table. Values are the file's: addresses before loading, or offsets in thread-local storage. */
@@ -67,13 +69,14 @@ final class SymbolTable {
         return best;
     }
 
-    int threadLocalCovering(long offset) {
+    List<Integer> threadLocals() {
+        List<Integer> indices = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            if (isDefined(i) && type(i) == THREAD_LOCAL && covers(i, offset)) {
-                return i;
+            if (type(i) == THREAD_LOCAL && isDefined(i) && size(i) > 0) {
+                indices.add(i);
             }
         }
-        return ABSENT;
+        return indices;
     }
 
     /** Without the version that the linker appends to a copied variable. */

@@ -7,6 +7,7 @@ import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
 import dev.gclens.image.ThreadState;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -57,12 +58,20 @@ public final class Symbols {
     /** The thread-local variable that covers an address, placed where this thread has it. */
     public Optional<Symbol> threadLocalAt(ThreadState thread, long address) {
         for (LoadedModule module : image.modules()) {
-            Optional<Symbol> found = of(module).threadLocalAt(thread, address);
-            if (found.isPresent()) {
-                return found;
+            if (threadLocalBlock(thread, module)
+                    .filter(block -> block.contains(address))
+                    .isPresent()) {
+                return threadLocals(thread, module).stream()
+                        .filter(symbol -> symbol.range().contains(address))
+                        .findFirst();
             }
         }
         return Optional.empty();
+    }
+
+    /** A module's thread-local variables, placed where this thread has them. */
+    public List<Symbol> threadLocals(ThreadState thread, LoadedModule module) {
+        return of(module).threadLocals(thread);
     }
 
     /** Where a thread keeps a module's thread-local variables, if it has any and the module's file is at hand. */

@@ -52,7 +52,9 @@ class DebugInfoTest {
     @Test
     void readsSplitDwarf() throws IOException {
         Files.writeString(directory.resolve("deep.c"), PROGRAM);
-        Command.of(Tools.program("gcc"), "-g", "-gsplit-dwarf", "-o", "deep", "deep.c").in(directory).output();
+        Command.of(Tools.program("gcc"), "-g", "-gsplit-dwarf", "-o", "deep", "deep.c")
+                .in(directory)
+                .output();
         assertReachesMain(Command.of(directory.resolve("deep")));
     }
 
@@ -64,7 +66,8 @@ class DebugInfoTest {
         Path core = Dumper.KERNEL.atCrash(Command.of(stripped), directory);
         String id = ElfFile.open(full, Arena.ofAuto()).orElseThrow().buildId();
         Path server = directory.resolve("server");
-        Files.copy(full, Files.createDirectories(server.resolve("buildid/" + id)).resolve("debuginfo"));
+        Files.copy(
+                full, Files.createDirectories(server.resolve("buildid/" + id)).resolve("debuginfo"));
         Path cache = directory.resolve("cache");
         Function<Boolean, String> globals = allowed -> Command.of(
                         Path.of(System.getProperty("java.home"), "bin", "java"),
@@ -108,7 +111,8 @@ class DebugInfoTest {
             assertThat(frames.size()).isEqualTo(5002);
             assertThat(frames.getFirst()).extracting("function", "line").containsExactly("descend", 5);
             assertThat(frames.getLast()).extracting("function", "line").containsExactly("main", 8);
-            assertThat(frames.get(7).extent().end()).isEqualTo(frames.get(8).extent().start());
+            assertThat(frames.get(7).extent().end())
+                    .isEqualTo(frames.get(8).extent().start());
         }
     }
 }

@@ -3,8 +3,6 @@ package dev.gclens.image.debug;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.image.debug.dwarf.Language;
-import java.util.ArrayList;
-import java.util.HashMap;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

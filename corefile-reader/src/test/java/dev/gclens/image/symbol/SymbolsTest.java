@@ -45,7 +45,8 @@ class SymbolsTest {
             assertThat(symbols.at(table + 31).orElseThrow())
                     .isEqualTo(new Symbol("table", table, 32, image.modules().getFirst()));
             assertThat(symbols.describe(table + 24)).isEqualTo("table+0x18");
-            assertThat(symbols.describe(image.memory().word(symbols.addressOf("leaked").orElseThrow())))
+            assertThat(symbols.describe(
+                            image.memory().word(symbols.addressOf("leaked").orElseThrow())))
                     .isEqualTo("hidden");
             assertThat(symbols.describe(symbols.addressOf("_ZN5scene5countE").orElseThrow()))
                     .isEqualTo("scene::count");
@@ -60,9 +61,11 @@ class SymbolsTest {
     @ValueSource(strings = {"gnu", "sysv"})
     void readsTheDynamicTableFromMemoryWhenTheFileIsGone(String hashStyle) throws IOException {
         Path library = Files.copy(library("-Wl,--hash-style=" + hashStyle), directory.resolve("libgone.so"));
-        try (ProcessImage image = dump(library, Dumper.GCORE, () -> Unchecked.io(() -> Files.deleteIfExists(library)))) {
+        try (ProcessImage image =
+                dump(library, Dumper.GCORE, () -> Unchecked.io(() -> Files.deleteIfExists(library)))) {
             Symbols symbols = Symbols.of(image);
-            Symbol unshared = symbols.at(symbols.addressOf("unshared").orElseThrow()).orElseThrow();
+            Symbol unshared =
+                    symbols.at(symbols.addressOf("unshared").orElseThrow()).orElseThrow();
             assertThat(unshared.module().file()).isNull();
             assertThat(image.memory().word(unshared.start())).isEqualTo(7);
             assertThat(symbols.addressOf("touch")).isPresent();
@@ -71,7 +74,11 @@ class SymbolsTest {
     }
 
     private static Path library(String... flags) {
-        return Program.of("library.c", LIBRARY).withoutLibgc().flags("-shared", "-fPIC").flags(flags).build();
+        return Program.of("library.c", LIBRARY)
+                .withoutLibgc()
+                .flags("-shared", "-fPIC")
+                .flags(flags)
+                .build();
     }
 
     private ProcessImage dump(Path library, Dumper dumper, Runnable afterwards) {

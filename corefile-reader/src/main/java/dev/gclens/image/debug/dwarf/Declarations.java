@@ -20,6 +20,7 @@ final class Declarations {
     private final Map<String, Die> types = new HashMap<>();
     private final Set<String> ambiguousTypes = new HashSet<>();
     private final Map<Long, String> qualifiedNames = new HashMap<>();
+    private final Map<Long, Die> firstCopies = new HashMap<>();
     private final Set<Long> readUnits = new HashSet<>();
     private long entriesRead;
 
@@ -44,6 +45,11 @@ final class Declarations {
     @Nullable
     Die typeNamed(String name) {
         return ambiguousTypes.contains(name) ? null : types.get(name);
+    }
+
+    /** Each unit that includes a header repeats its types. Using one copy spares reading all that the others lead to. */
+    Die firstCopy(Die type) {
+        return firstCopies.getOrDefault(type.identity(), type);
     }
 
     String qualifiedName(Die type) {
@@ -94,7 +100,12 @@ final class Declarations {
 
     private void addVariable(Die variable, String function) {
         List<Operation> location = variable.expression(Attribute.LOCATION, 0);
-        if (isStatic(location)) {
+        // On aarch64, GCC gives a thread-local variable no location, and leaves it to be found by its symbol.
+        boolean unplaced = function.isEmpty()
+                && !variable.has(Attribute.LOCATION)
+                && !variable.has(Attribute.DECLARATION)
+                && !variable.has(Attribute.CONSTANT_VALUE);
+        if (unplaced || isStatic(location)) {
             int type = handles.of(variable.reference(Attribute.TYPE));
             variables.add(new VariableEntry(
                     handles.of(variable), variable.name(), function, type, location, VariableEntry.State.ASSIGNED));
@@ -122,8 +133,15 @@ final class Declarations {
             qualifiedNames.put(type.identity(), name);
         }
         Die first = types.putIfAbsent(name, type);
-        if (first != null && first.number(Attribute.BYTE_SIZE, 0) != type.number(Attribute.BYTE_SIZE, 0)) {
+        if (first != null && isSameDeclaration(first, type)) {
+            firstCopies.put(type.identity(), first);
+        } else if (first != null) {
             ambiguousTypes.add(name);
         }
+    }
+
+    private static boolean isSameDeclaration(Die one, Die other) {
+        return one.number(Attribute.BYTE_SIZE, 0) == other.number(Attribute.BYTE_SIZE, 0)
+                && one.number(Attribute.DECLARATION_LINE, 0) == other.number(Attribute.DECLARATION_LINE, 0);
     }
 }

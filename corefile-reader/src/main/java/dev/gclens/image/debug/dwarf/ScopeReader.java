@@ -44,8 +44,11 @@ final class ScopeReader {
         }
         List<ScopeEntry.Call> entries = new ArrayList<>();
         SourceLine at = lines.at(function.unit(), address);
+        int firstLine =
+                lines.at(function.unit(), function.ranges().getFirst().start()).line();
+        boolean inPrologue = calls.size() == 1 && firstLine != 0 && at.line() == firstLine;
         for (Die call : calls.reversed()) {
-            Locals locals = new Locals(address, at.line(), plain, new ArrayList<>());
+            Locals locals = new Locals(address, at.line(), plain, inPrologue, new ArrayList<>());
             collect(call, true, locals, 0);
             entries.add(new ScopeEntry.Call(call.name(), at, locals.found()));
             at = lines.of(call, Attribute.CALL_FILE, Attribute.CALL_LINE);
@@ -109,11 +112,10 @@ final class ScopeReader {
         return null;
     }
 
-    private record Locals(long address, int line, boolean plain, List<VariableEntry> found) {}
+    private record Locals(long address, int line, boolean plain, boolean inPrologue, List<VariableEntry> found) {}
 
     private void collect(Die scope, boolean inScope, Locals locals, int depth) {
-        // Zig's own back end gives a local no line, but lists it in order: after a block that has not ended, it is
-        // unset.
+        // Zig's own back end gives locals no line, but lists them in order: one after an unfinished block is unset.
         boolean passedAddress = false;
         for (Die entry : scope.children()) {
             int tag = entry.tag();
@@ -138,11 +140,14 @@ final class ScopeReader {
 
     private static State stateOf(Die variable, boolean passedAddress, Locals locals) {
         long declared = variable.number(Attribute.DECLARATION_LINE, 0);
-        if (variable.tag() == Tag.PARAMETER || variable.hasLocationList()) {
+        if (variable.hasLocationList()) {
             return State.ASSIGNED;
         }
+        if (variable.tag() == Tag.PARAMETER) {
+            return locals.inPrologue() ? State.MAYBE_UNASSIGNED : State.ASSIGNED;
+        }
         if (declared == 0 || locals.line() == 0) {
-            return passedAddress ? State.MAYBE_UNASSIGNED : State.ASSIGNED;
+            return passedAddress || locals.inPrologue() ? State.MAYBE_UNASSIGNED : State.ASSIGNED;
         }
         if (declared > locals.line() && locals.plain()) {
             return State.OUT_OF_SCOPE;

@@ -63,7 +63,7 @@ final class TypeReader {
             } else if (type.has(Attribute.DECLARATION)) {
                 return Objects.requireNonNullElse(declarations.typeNamed(declarations.qualifiedName(type)), type);
             } else {
-                return type;
+                return declarations.firstCopy(type);
             }
         }
         return null;

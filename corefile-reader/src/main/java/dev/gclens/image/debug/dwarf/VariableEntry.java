@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * A variable or parameter that has a location.
+ * A variable or parameter. Only a global may lack a location.
  *
  * @param id for asking where it was declared
  * @param function the function that declares a static variable, or empty
