@@ -1,0 +1,35 @@
+package dev.gclens.image.trace;
+
+import dev.gclens.image.trace.linux.SystemCall;
+
+/**
+ * Hears of one traced process, from when it is found to be of interest until it execs or ends. Except in {@link #tick}
+ * and {@link #close}, the thread that the news is about stays stopped during the call.
+ */
+public interface Observer extends AutoCloseable {
+    /** The first call, unless the process came from a fork. */
+    void found();
+
+    /** Gives the observer for a copy of this process, which has not run yet. */
+    Observer forked(Tracee child);
+
+    /** Only while {@link Tracee#followCalls} asks for it. */
+    void calling(SystemCall call);
+
+    /** A thread has written to one of the words given to {@link Tracee#watch}. */
+    void wrote();
+
+    void threadStarted();
+
+    /** A thread that is not the last one is about to end. */
+    void threadEnding();
+
+    /** The process is about to end, by a fault or an abort if it has {@code crashed}. */
+    void ending(boolean crashed);
+
+    /** Called many times a second. */
+    void tick();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,135 @@
+package dev.gclens.image.trace;
+
+import dev.gclens.image.trace.linux.Ptrace;
+import dev.gclens.image.trace.linux.Registers;
+import dev.gclens.image.trace.linux.SignalInfo;
+import dev.gclens.image.trace.linux.Signals;
+import dev.gclens.image.trace.linux.Status;
+import dev.gclens.image.trace.linux.SystemCall;
+import dev.gclens.image.trace.linux.Watchpoints;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One traced thread. */
+final class Task {
+    private enum State {
+        RUNNING,
+        STOPPED,
+        /**
+         * Inside the kernel, and bound to stop before it runs the program's code again. Its registers were saved on the
+         * way in, so a copy of the process need not disturb it.
+         */
+        PARKED,
+        DEAD
+    }
+
+    private final int id;
+    private final Tracee process;
+    private final Watchpoints watchpoints;
+    private State state = State.RUNNING;
+    private @Nullable Registers registers;
+    private @Nullable SystemCall call;
+    private @Nullable SignalInfo lastCrashSignal;
+    private boolean wasInterrupted;
+
+    Task(int id, Tracee process) {
+        this.id = id;
+        this.process = process;
+        this.watchpoints = new Watchpoints(id);
+    }
+
+    int id() {
+        return id;
+    }
+
+    Tracee process() {
+        return process;
+    }
+
+    /** Takes note of news that may be acted on only later. */
+    void reported(Status status) {
+        Status.Kind kind = status.kind();
+        state = kind == Status.Kind.DEAD ? State.DEAD : State.STOPPED;
+        registers = null;
+        call = kind == Status.Kind.SYSTEM_CALL ? Ptrace.enteredCall(id) : null;
+        if (kind == Status.Kind.SIGNAL && Signals.isCrash(status.pendingSignal())) {
+            lastCrashSignal = Ptrace.signalInfo(id);
+        }
+    }
+
+    /** The call that it is about to make, or is parked in. */
+    @Nullable
+    SystemCall call() {
+        return call;
+    }
+
+    @Nullable
+    SignalInfo lastCrashSignal() {
+        return lastCrashSignal;
+    }
+
+    /** Null while it runs. */
+    @Nullable
+    Registers registers() {
+        if (state == State.STOPPED && registers == null) {
+            registers = Registers.read(id);
+        }
+        return registers;
+    }
+
+    boolean isDead() {
+        return state == State.DEAD;
+    }
+
+    void interruptIfRunning() {
+        if (state == State.RUNNING) {
+            wasInterrupted = true;
+            Ptrace.interrupt(id);
+        }
+    }
+
+    void interruptUnlessStopped() {
+        if (state != State.STOPPED) {
+            Ptrace.interrupt(id);
+        }
+    }
+
+    boolean takeWatchpointTrap() {
+        return watchpoints.takeTrap();
+    }
+
+    /** False if the machine has no debug registers to give. */
+    boolean watch(List<Long> addresses) {
+        return watchpoints.set(addresses);
+    }
+
+    void resume(Status stop, int signal, boolean followCalls) {
+        Status.Kind kind = stop.kind();
+        if (call == null && kind != Status.Kind.SUSPENDED) {
+            Ptrace.undoInterruption(id);
+        }
+        boolean parks = process.isObserved() && (call != null || kind == Status.Kind.VFORK || kind == Status.Kind.SUSPENDED);
+        registers = parks ? registers() : null;
+        state = registers == null ? State.RUNNING : State.PARKED;
+        // An interrupted call starts again with its whole timeout. Parking it then keeps that from happening twice.
+        wasInterrupted &= call == null;
+        if (kind == Status.Kind.SUSPENDED) {
+            Ptrace.listen(id);
+        } else {
+            Ptrace.resume(id, signal, followCalls || parks || wasInterrupted);
+        }
+    }
+
+    /** Lets go of it, unless a watchpoint's signal is on its way: then it will stop once more. */
+    boolean detach(int signal) {
+        if (watchpoints.hasFired()) {
+            state = State.RUNNING;
+            Ptrace.resume(id, signal, false);
+            return false;
+        }
+        watchpoints.set(List.of());
+        Ptrace.undoInterruption(id);
+        Ptrace.detach(id, signal);
+        return true;
+    }
+}

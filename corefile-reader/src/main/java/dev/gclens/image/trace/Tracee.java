@@ -1,0 +1,180 @@
+package dev.gclens.image.trace;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gclens.image.Range;
+import dev.gclens.image.trace.copy.CorePlan;
+import dev.gclens.image.trace.copy.ProcessCopy;
+import dev.gclens.image.trace.copy.StoppedProcess;
+import dev.gclens.image.trace.linux.Proc;
+import dev.gclens.image.trace.linux.ProcessMemory;
+import dev.gclens.image.trace.linux.Registers;
+import dev.gclens.image.trace.linux.SignalInfo;
+import dev.gclens.image.trace.linux.Status;
+import dev.gclens.image.trace.linux.SystemCall;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
+
+/** One traced process, from an exec or a fork until its next exec or its end. For use only in an observer's calls. */
+public final class Tracee {
+    private final int id;
+    private final Tasks tasks;
+    private final SequencedSet<Task> threads = new LinkedHashSet<>();
+    private final MemorySegment word = Arena.ofAuto().allocate(JAVA_LONG);
+    private @Nullable Observer observer;
+    private List<Long> watched = List.of();
+    private boolean canWatch = true;
+    private boolean followsCalls;
+    private boolean hasRun;
+    private int wordSize = 8;
+    private int fatalSignal;
+
+    Tracee(int id, Tasks tasks) {
+        this.id = id;
+        this.tasks = tasks;
+    }
+
+    public int id() {
+        return id;
+    }
+
+    /** The kernel's short name for it; untrusted text. */
+    public String name() {
+        return Proc.decode(Proc.read(Proc.path(id, "comm"))).strip();
+    }
+
+    /** Stops all its threads and copies it. They go on when the observer's call returns. */
+    public ProcessCopy copy() throws IOException {
+        if (!tasks.stop(threads)) {
+            throw new IOException("one of its threads would not stop");
+        }
+        hasRun = false;
+        List<Registers> registers = new ArrayList<>();
+        SignalInfo fatal = null;
+        for (Task thread : threads) {
+            Registers saved = thread.registers();
+            SignalInfo signal = thread.lastCrashSignal();
+            if (saved != null) {
+                boolean isCulprit = signal != null && signal.number() == fatalSignal;
+                fatal = isCulprit ? signal : fatal;
+                registers.add(isCulprit ? 0 : registers.size(), saved);
+                wordSize = saved.architecture().wordSize();
+            }
+        }
+        if (registers.isEmpty()) {
+            throw new IOException("it was killed");
+        }
+        return new ProcessCopy(new CorePlan(new StoppedProcess(id, registers, fatal), false));
+    }
+
+    /** Whether it may have run any of its code since the last copy. */
+    public boolean hasRun() {
+        return hasRun;
+    }
+
+    public ProcessMemory memory() {
+        return new ProcessMemory(liveThread());
+    }
+
+    /** Known after the first copy. */
+    public int wordSize() {
+        return wordSize;
+    }
+
+    /** The word at an address, or 0 if it cannot be read. */
+    public long word(long address) {
+        word.set(JAVA_LONG, 0, 0);
+        return memory().read(address, word.asSlice(0, wordSize)) ? word.get(JAVA_LONG, 0) : 0;
+    }
+
+    /** The memory that its threads are about to unmap or move, as far as their calls are followed. */
+    public List<Range> unmapping() {
+        List<Range> ranges = new ArrayList<>();
+        for (Task thread : threads) {
+            SystemCall call = thread.call();
+            if (call != null && !call.range().isEmpty()) {
+                ranges.add(call.range());
+            }
+        }
+        return ranges;
+    }
+
+    /** Reports writes to these words, and to no others. Each thread takes this up when it next stops. */
+    public void watch(List<Long> addresses) {
+        watched = List.copyOf(addresses);
+    }
+
+    /** False once the machine has refused a watchpoint. */
+    public boolean canWatch() {
+        return canWatch;
+    }
+
+    /** Reports system calls, at the cost of two stops for each. Each thread takes this up when it next stops. */
+    public void followCalls(boolean follow) {
+        followsCalls = follow;
+    }
+
+    void observeWith(Observer newObserver) {
+        observer = newObserver;
+    }
+
+    @Nullable
+    Observer observer() {
+        return observer;
+    }
+
+    boolean isObserved() {
+        return observer != null;
+    }
+
+    void stopObserving() {
+        if (observer != null) {
+            observer.close();
+        }
+        observer = null;
+    }
+
+    void dyingOf(int signal) {
+        fatalSignal = signal;
+    }
+
+    Tracee fork(int childId) {
+        Tracee child = new Tracee(childId, tasks);
+        child.wordSize = wordSize;
+        return child;
+    }
+
+    Task addThread(int threadId) {
+        Task thread = new Task(threadId, this);
+        threads.add(thread);
+        tasks.add(thread);
+        return thread;
+    }
+
+    void removeThread(Task thread) {
+        threads.remove(thread);
+        tasks.remove(thread);
+    }
+
+    SequencedSet<Task> threads() {
+        return threads;
+    }
+
+    int liveThread() {
+        return threads.isEmpty() ? id : threads.getFirst().id();
+    }
+
+    void resume(Task thread, Status stop, int signal, boolean mustFollowCalls) {
+        hasRun |= thread.call() == null && stop.kind() != Status.Kind.SUSPENDED;
+        if (canWatch && !thread.watch(watched)) {
+            canWatch = false;
+        }
+        thread.resume(stop, signal, followsCalls || mustFollowCalls);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.gclens.image.trace.copy;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.gclens.image.core.CoreNotes;
+import dev.gclens.image.core.RegisterSets;
+import dev.gclens.image.trace.linux.Proc;
+import dev.gclens.image.trace.linux.ProcessMemory;
+import dev.gclens.image.trace.linux.Region;
+import dev.gclens.image.trace.linux.Registers;
+import dev.gclens.image.trace.linux.SignalInfo;
+import java.util.List;
+
+/** Writes a core's notes as the kernel does, and adds the resident size of each mapping. */
+final class Notes {
+    private static final String CORE = "CORE";
+
+    private final StoppedProcess process;
+    private final int wordSize;
+    private final boolean is64Bit;
+    private final Structure notes;
+
+    private Notes(StoppedProcess process) {
+        this.process = process;
+        this.wordSize = process.architecture().wordSize();
+        this.is64Bit = wordSize == 8;
+        this.notes = new Structure(wordSize);
+    }
+
+    static byte[] of(StoppedProcess process, List<Region> regions) {
+        Notes notes = new Notes(process);
+        notes.addProcess();
+        process.threads().forEach(notes::addThread);
+        notes.addSignal();
+        notes.addFiles(regions.stream().filter(Region::isFile).toList());
+        notes.addResidentSizes(regions);
+        return notes.notes.toBytes();
+    }
+
+    private void addProcess() {
+        String name = Proc.read(Proc.path(process.id(), "comm")).strip();
+        byte[] shortName = Proc.bytes(name.substring(0, Math.min(15, name.length())));
+        int nameOffset = is64Bit ? 40 : 28;
+        Structure info = new Structure(wordSize).padTo(is64Bit ? 24 : 12).number(process.id(), 4);
+        info.padTo(nameOffset).add(shortName).padTo(nameOffset + 16).add(shortName).padTo(nameOffset + 96);
+        add(CORE, CoreNotes.PROCESS_INFO, info.toBytes());
+        add(CORE, CoreNotes.AUXILIARY_VECTOR, Proc.bytes(Proc.read(Proc.path(process.liveThread(), "auxv"))));
+    }
+
+    private void addThread(Registers thread) {
+        SignalInfo fatal = process.fatalSignal();
+        int signal = fatal == null ? 0 : fatal.number();
+        Structure status = new Structure(wordSize).number(signal, 4).padTo(12).number(signal, 2);
+        status.padTo(is64Bit ? 32 : 24).number(thread.thread(), 4);
+        status.padTo(is64Bit ? 112 : 72).add(thread.general()).words(1);
+        add(CORE, RegisterSets.GENERAL, status.toBytes());
+        thread.others().forEach((type, set) -> {
+            if (set.byteSize() > 0) {
+                add(type == RegisterSets.FLOATING_POINT ? CORE : "LINUX", type, set.toArray(JAVA_BYTE));
+            }
+        });
+    }
+
+    private void addSignal() {
+        SignalInfo fatal = process.fatalSignal();
+        if (fatal != null) {
+            Structure info = new Structure(wordSize).number(fatal.number(), 8).number(fatal.code(), 4);
+            add(CORE, CoreNotes.SIGNAL_INFO, info.align(wordSize).words(fatal.address()).padTo(128).toBytes());
+        }
+    }
+
+    private void addFiles(List<Region> files) {
+        Structure table = new Structure(wordSize).words(files.size(), ProcessMemory.PAGE);
+        for (Region file : files) {
+            table.words(file.range().start(), file.range().end(), file.offset() / ProcessMemory.PAGE);
+        }
+        for (Region file : files) {
+            table.add(Proc.bytes(file.name() + "\0"));
+        }
+        add(CORE, CoreNotes.FILES, table.toBytes());
+    }
+
+    private void addResidentSizes(List<Region> regions) {
+        Structure sizes = new Structure(8);
+        for (Region region : regions) {
+            sizes.words(region.range().start(), region.residentBytes());
+        }
+        add(CoreNotes.GCLENS, CoreNotes.RESIDENT_SIZES, sizes.toBytes());
+    }
+
+    private void add(String name, int type, byte[] content) {
+        notes.number(name.length() + 1, 4).number(content.length, 4).number(type, 4);
+        notes.add(Proc.bytes(name + "\0")).align(4).add(content).align(4);
+    }
+}
