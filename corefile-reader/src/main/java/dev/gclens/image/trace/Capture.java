@@ -41,7 +41,6 @@ public final class Capture {
 
     /** Gives the time for which the process was stopped. The id of any of its threads will do. */
     public static Duration write(int id, Path file) {
-        CoreDestination.require(file);
         String process = Proc.field(Proc.path(id, "status"), "Tgid");
         if (process.isEmpty()) {
             throw new SnapshotException("there is no process " + id + ": `ps` or `pgrep` gives a process's id");
@@ -58,7 +57,7 @@ public final class Capture {
             return Duration.ofNanos(pauseNanos);
         } catch (IOException failure) {
             throw new SnapshotException(
-                    "process " + process + " could not be written to " + file + " (" + failure.getMessage()
+                    "process " + process + " could not be captured (" + failure.getMessage()
                             + "): check that it still runs and that the disk has room",
                     failure);
         }

@@ -18,8 +18,8 @@ import java.util.Set;
  * it before the JVM has opened files of its own.
  */
 public final class Invocation {
-    /** Set by the launcher, since the shell and the JVM change both the environment and the ignored signals. */
-    private static final String ORIGINAL_ENVIRONMENT = "GCLENS_ENVIRONMENT";
+    /** The launcher sets these, since it and the JVM change both. The environment is in Base64, in numbered parts. */
+    private static final String ORIGINAL_ENVIRONMENT = "GCLENS_ENVIRONMENT_";
 
     private static final String ORIGINAL_IGNORED_SIGNALS = "GCLENS_IGNORED_SIGNALS";
 
@@ -33,11 +33,7 @@ public final class Invocation {
     public Invocation(List<String> words) {
         program = words.getFirst();
         addArguments(words);
-        String original = System.getenv(ORIGINAL_ENVIRONMENT);
-        environment = strings(
-                original == null
-                        ? Proc.bytes(Proc.read("/proc/self/environ"))
-                        : Base64.getMimeDecoder().decode(original));
+        environment = strings(originalEnvironment());
         String ignored = System.getenv(ORIGINAL_IGNORED_SIGNALS);
         ignoredSignals = Long.parseUnsignedLong(ignored == null ? Proc.field("/proc/self/status", "SigIgn") : ignored, 16);
         addDescriptors();
@@ -73,6 +69,16 @@ public final class Invocation {
             boolean isThere = place >= 0 && new String(raw.get(place), encoding).equals(words.get(i));
             arguments.add(isThere ? raw.get(place) : words.get(i).getBytes(encoding));
         }
+    }
+
+    private static byte[] originalEnvironment() {
+        List<String> parts = new ArrayList<>();
+        while (System.getenv(ORIGINAL_ENVIRONMENT + parts.size()) instanceof String part) {
+            parts.add(part);
+        }
+        return parts.isEmpty()
+                ? Proc.bytes(Proc.read("/proc/self/environ"))
+                : Base64.getMimeDecoder().decode(String.join("", parts));
     }
 
     private void addDescriptors() {

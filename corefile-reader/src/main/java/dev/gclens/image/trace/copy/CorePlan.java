@@ -75,7 +75,7 @@ public final class CorePlan {
     /** Writes the core straight from the process, which needs no memory but keeps it stopped for longer. */
     public void writeTo(Path file) throws IOException {
         try (Arena arena = Arena.ofConfined();
-                CoreFile core = new CoreFile(file)) {
+                SparseFile core = new SparseFile(file)) {
             MemorySegment buffer = arena.allocate(LONGEST_EXTENT);
             core.write(0, front());
             for (Extent extent : extents) {
@@ -83,7 +83,7 @@ public final class CorePlan {
                 read(extent, bytes.fill((byte) 0));
                 core.write(extent.offset(), bytes);
             }
-            core.finish(size);
+            core.extendTo(size);
         }
     }
 

@@ -50,12 +50,12 @@ public final class ProcessCopy implements AutoCloseable {
     }
 
     public void save(Path file) throws IOException {
-        try (CoreFile output = new CoreFile(file)) {
+        try (SparseFile output = new SparseFile(file)) {
             output.write(0, plan.front());
             for (Extent extent : plan.extents()) {
                 output.write(extent.offset(), place(core, extent));
             }
-            output.finish(plan.size());
+            output.extendTo(plan.size());
         }
     }
 

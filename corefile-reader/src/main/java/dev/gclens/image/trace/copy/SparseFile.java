@@ -1,31 +1,32 @@
 package dev.gclens.image.trace.copy;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 
-/** A sparse file that only its owner can read, and that takes its name only once it is whole. */
-final class CoreFile implements AutoCloseable {
+/** A file with holes for its zeros. If it is new, only its owner can read it. */
+final class SparseFile implements AutoCloseable {
     private static final int BLOCK = 4096;
     private static final MemorySegment ZEROS = MemorySegment.ofArray(new byte[BLOCK]);
 
-    private final Path target;
-    private final Path partial;
     private final FileChannel channel;
 
-    CoreFile(Path target) throws IOException {
-        this.target = target.toAbsolutePath();
-        partial = Files.createTempFile(this.target.getParent(), ".gclens-", ".partial");
-        partial.toFile().deleteOnExit();
-        channel = FileChannel.open(partial, StandardOpenOption.WRITE);
+    SparseFile(Path file) throws IOException {
+        channel = FileChannel.open(
+                file,
+                Set.of(CREATE, TRUNCATE_EXISTING, WRITE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     }
 
-    /** Writes whole blocks, and leaves holes for those that are zeros. */
+    /** The bytes must be a whole number of blocks. */
     void write(long offset, MemorySegment bytes) throws IOException {
         long start = 0;
         for (long at = 0; at <= bytes.byteSize(); at += BLOCK) {
@@ -39,17 +40,14 @@ final class CoreFile implements AutoCloseable {
         }
     }
 
-    void finish(long size) throws IOException {
+    void extendTo(long size) throws IOException {
         if (channel.size() < size) {
             channel.write(ByteBuffer.allocate(1), size - 1);
         }
-        channel.close();
-        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
     }
 
     @Override
     public void close() throws IOException {
         channel.close();
-        Files.deleteIfExists(partial);
     }
 }
