@@ -39,7 +39,10 @@ public final class Capture {
         this.process = process;
     }
 
-    /** Gives the time for which the process was stopped. The id of any of its threads will do. */
+    /**
+     * Gives the time for which the process was stopped. The id of any of its threads will do. It must not be a
+     * {@link Process} of this JVM, because the JDK would take its stop for its end.
+     */
     public static Duration write(int id, Path file) {
         String process = Proc.field(Proc.path(id, "status"), "Tgid");
         if (process.isEmpty()) {

@@ -31,8 +31,10 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
+@Timeout(60)
 class CaptureTest {
     private static final Outcome WENT_ON = new Outcome(0, "went on\n", "");
 
@@ -46,8 +48,9 @@ class CaptureTest {
     @BeforeEach
     void start(@TempDir Path folder) {
         core = folder.resolve("core");
-        program = Command.of(executable).start();
-        id = (int) program.pid();
+        // The JDK would take the ptrace stops of its own child for that child's end.
+        program = Command.of("sh", "-c", "$0; exit $?", executable).start();
+        id = Integer.parseInt(program.awaitLine("process"));
         for (String name : List.of("forbidden", "reserved", "sealed", "shared", "secret", "full")) {
             places.put(name, Long.parseLong(program.awaitLine(name), 16));
         }
