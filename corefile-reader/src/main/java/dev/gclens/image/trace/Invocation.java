@@ -35,7 +35,8 @@ public final class Invocation {
         addArguments(words);
         environment = strings(originalEnvironment());
         String ignored = System.getenv(ORIGINAL_IGNORED_SIGNALS);
-        ignoredSignals = Long.parseUnsignedLong(ignored == null ? Proc.field("/proc/self/status", "SigIgn") : ignored, 16);
+        ignoredSignals =
+                Long.parseUnsignedLong(ignored == null ? Proc.field("/proc/self/status", "SigIgn") : ignored, 16);
         addDescriptors();
     }
 
@@ -94,7 +95,9 @@ public final class Invocation {
         for (int descriptor : Proc.numbersIn("/proc/self/fd")) {
             try {
                 Path file = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor));
-                if (descriptor <= 2 || (ours.stream().noneMatch(file::startsWith) && !file.toString().endsWith(".jar"))) {
+                if (descriptor <= 2
+                        || (ours.stream().noneMatch(file::startsWith)
+                                && !file.toString().endsWith(".jar"))) {
                     descriptors.add(descriptor);
                 }
             } catch (IOException closed) {

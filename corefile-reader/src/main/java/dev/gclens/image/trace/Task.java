@@ -108,7 +108,8 @@ final class Task {
         if (call == null && kind != Status.Kind.SUSPENDED) {
             Ptrace.undoInterruption(id);
         }
-        boolean parks = process.isObserved() && (call != null || kind == Status.Kind.VFORK || kind == Status.Kind.SUSPENDED);
+        boolean parks =
+                process.isObserved() && (call != null || kind == Status.Kind.VFORK || kind == Status.Kind.SUSPENDED);
         registers = parks ? registers() : null;
         state = registers == null ? State.RUNNING : State.PARKED;
         // An interrupted call starts again with its whole timeout. Parking it then keeps that from happening twice.

@@ -223,7 +223,8 @@ public final class Tracer {
     }
 
     private int releaseSurvivors() {
-        int survivors = (int) followed.keySet().stream().filter(Tracee::isObserved).count();
+        int survivors =
+                (int) followed.keySet().stream().filter(Tracee::isObserved).count();
         tasks.processes().forEach(this::release);
         awaitRelease(0);
         return survivors;

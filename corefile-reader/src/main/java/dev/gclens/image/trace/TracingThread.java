@@ -11,7 +11,8 @@ final class TracingThread {
     static <T> T call(Supplier<T> work) {
         try {
             return CompletableFuture.supplyAsync(
-                            work, task -> Thread.ofPlatform().name("gclens-trace").start(task))
+                            work,
+                            task -> Thread.ofPlatform().name("gclens-trace").start(task))
                     .join();
         } catch (CompletionException failure) {
             throw failure.getCause() instanceof RuntimeException cause ? cause : failure;

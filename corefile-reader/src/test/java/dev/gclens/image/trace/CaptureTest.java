@@ -93,7 +93,8 @@ class CaptureTest {
     void gdbUnwindsEveryThread() {
         Capture.write(id, core);
 
-        String frames = Command.of(Tools.program("gdb"), "-nx", "-batch", "-ex", "thread apply all bt", executable, core)
+        String frames = Command.of(
+                        Tools.program("gdb"), "-nx", "-batch", "-ex", "thread apply all bt", executable, core)
                 .environment("DEBUGINFOD_URLS", "")
                 .output();
 
@@ -142,7 +143,10 @@ class CaptureTest {
                 ProcessImage other = Snapshots.open(core, ImageOptions.DEFAULTS)) {
             for (String name : List.of("full", "reserved", "sealed")) {
                 long address = places.get(name);
-                assertThat(one.memory().mappingAt(address).bytes().mismatch(other.memory().mappingAt(address).bytes()))
+                assertThat(one.memory()
+                                .mappingAt(address)
+                                .bytes()
+                                .mismatch(other.memory().mappingAt(address).bytes()))
                         .isEqualTo(-1);
             }
         }
@@ -158,7 +162,9 @@ class CaptureTest {
     }
 
     private void awaitState(String state) throws InterruptedException {
-        for (int i = 0; i < 1000 && !Proc.field(Proc.path(id, "status"), "State").equals(state); i++) {
+        for (int i = 0;
+                i < 1000 && !Proc.field(Proc.path(id, "status"), "State").equals(state);
+                i++) {
             Thread.sleep(10);
         }
         assertThat(Proc.field(Proc.path(id, "status"), "State")).isEqualTo(state);

@@ -78,7 +78,8 @@ class TracerTest {
 
     @Test
     void aCrashIsSeenInTheThreadThatCausedIt() {
-        Ending ending = run("sh", "-c", "ulimit -c 0; exec $0 thread-faults", ordinary().build());
+        Ending ending =
+                run("sh", "-c", "ulimit -c 0; exec $0 thread-faults", ordinary().build());
 
         assertThat(ending).isEqualTo(new Ending(139, "SIGSEGV", 0));
         Recorder recorder = recorders.getFirst();
@@ -90,7 +91,12 @@ class TracerTest {
     void onlyDescendantsWithTheLibraryAreObserved() {
         String script = "for i in 1 2 3; do /bin/true; ($0 count); done; $1 count; exit 7";
 
-        Ending ending = run("sh", "-c", script, ordinary().build(), ordinary().flags("-static").build());
+        Ending ending = run(
+                "sh",
+                "-c",
+                script,
+                ordinary().build(),
+                ordinary().flags("-static").build());
 
         assertThat(ending.exitCode()).isEqualTo(7);
         assertThat(recorders).extracting(recorder -> recorder.counterAtEnd).containsExactly(5L, 5L, 5L, 5L);

@@ -54,7 +54,10 @@ public final class CorePlan {
         for (Range run : segment.runs()) {
             for (long start = run.start(); start < run.end(); start += LONGEST_EXTENT) {
                 Range part = Range.ofLength(start, LONGEST_EXTENT).intersection(run);
-                extents.add(new Extent(part, size + start - segment.range().start(), segment.region().isFile()));
+                extents.add(new Extent(
+                        part,
+                        size + start - segment.range().start(),
+                        segment.region().isFile()));
             }
             bytesToRead += run.length();
         }
@@ -90,7 +93,8 @@ public final class CorePlan {
     /** The target must hold zeros. They stay where a mapping reaches past the end of its file. */
     void read(Extent extent, MemorySegment target) throws IOException {
         if (!memory.read(extent.range().start(), target) && !extent.isFile()) {
-            throw new IOException("its memory at " + Addresses.hex(extent.range().start()) + " cannot be read");
+            throw new IOException(
+                    "its memory at " + Addresses.hex(extent.range().start()) + " cannot be read");
         }
     }
 

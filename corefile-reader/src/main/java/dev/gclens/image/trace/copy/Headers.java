@@ -39,7 +39,8 @@ final class Headers {
         int count = segments.size() + 1;
         int sections = count >= PN_XNUM ? 1 : 0;
         int tableOffset = headerSize + sections * sectionSize;
-        front.add(new byte[] {0x7f, 'E', 'L', 'F', (byte) (is64Bit ? 2 : 1), 1, 1}).padTo(16);
+        front.add(new byte[] {0x7f, 'E', 'L', 'F', (byte) (is64Bit ? 2 : 1), 1, 1})
+                .padTo(16);
         front.number(ElfFile.CORE, 2).number(machine(), 2).number(1, 4);
         front.words(0, tableOffset, (long) sections * headerSize).number(0, 4).number(headerSize, 2);
         front.number(entrySize, 2).number(Math.min(count, PN_XNUM), 2);

@@ -42,7 +42,11 @@ final class Notes {
         byte[] shortName = Proc.bytes(name.substring(0, Math.min(15, name.length())));
         int nameOffset = is64Bit ? 40 : 28;
         Structure info = new Structure(wordSize).padTo(is64Bit ? 24 : 12).number(process.id(), 4);
-        info.padTo(nameOffset).add(shortName).padTo(nameOffset + 16).add(shortName).padTo(nameOffset + 96);
+        info.padTo(nameOffset)
+                .add(shortName)
+                .padTo(nameOffset + 16)
+                .add(shortName)
+                .padTo(nameOffset + 96);
         add(CORE, CoreNotes.PROCESS_INFO, info.toBytes());
         add(CORE, CoreNotes.AUXILIARY_VECTOR, Proc.bytes(Proc.read(Proc.path(process.liveThread(), "auxv"))));
     }
@@ -65,7 +69,10 @@ final class Notes {
         SignalInfo fatal = process.fatalSignal();
         if (fatal != null) {
             Structure info = new Structure(wordSize).number(fatal.number(), 8).number(fatal.code(), 4);
-            add(CORE, CoreNotes.SIGNAL_INFO, info.align(wordSize).words(fatal.address()).padTo(128).toBytes());
+            add(
+                    CORE,
+                    CoreNotes.SIGNAL_INFO,
+                    info.align(wordSize).words(fatal.address()).padTo(128).toBytes());
         }
     }
 

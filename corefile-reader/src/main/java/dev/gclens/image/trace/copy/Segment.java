@@ -46,7 +46,11 @@ record Segment(Region region, Range range, long savedLength, List<Range> runs) {
     }
 
     private static Segment saved(Region region, long length) {
-        return new Segment(region, region.range(), length, List.of(Range.ofLength(region.range().start(), length)));
+        return new Segment(
+                region,
+                region.range(),
+                length,
+                List.of(Range.ofLength(region.range().start(), length)));
     }
 
     private static List<Segment> touchedParts(Region region, ProcessMemory memory) throws IOException {

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param threads at least one; if a signal is killing the process, the thread that took it comes first
  */
-public record StoppedProcess(int id, List<Registers> threads, @Nullable SignalInfo fatalSignal) {
+public record StoppedProcess(
+        int id, List<Registers> threads, @Nullable SignalInfo fatalSignal) {
     Architecture architecture() {
         return threads.getFirst().architecture();
     }

@@ -40,7 +40,10 @@ public final class Proc {
     public static String field(String path, String name) {
         for (String line : read(path).split("\n", -1)) {
             if (line.startsWith(name + ":")) {
-                return line.substring(name.length() + 1).strip().replace('\t', ' ').split(" ", -1)[0];
+                return line.substring(name.length() + 1)
+                        .strip()
+                        .replace('\t', ' ')
+                        .split(" ", -1)[0];
             }
         }
         return "";

@@ -20,7 +20,8 @@ public record Refusal(
         UnaryOperator<String> theirs = name -> Proc.field(Proc.path(process, "status"), name);
         return new Refusal(
                 Integer.parseInt("0" + theirs.apply("TracerPid")),
-                Integer.parseInt("0" + Proc.read("/proc/sys/kernel/yama/ptrace_scope").strip()),
+                Integer.parseInt(
+                        "0" + Proc.read("/proc/sys/kernel/yama/ptrace_scope").strip()),
                 isChild,
                 ours.apply("Uid").equals(theirs.apply("Uid")),
                 ours.apply("Seccomp").equals("2"),

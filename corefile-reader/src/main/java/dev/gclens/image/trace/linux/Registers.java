@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param others the further register sets, by note type
  */
-public record Registers(int thread, Architecture architecture, MemorySegment general, Map<Integer, MemorySegment> others) {
+public record Registers(
+        int thread, Architecture architecture, MemorySegment general, Map<Integer, MemorySegment> others) {
     /** Room for the largest set: XSAVE with AMX takes 11 KiB. */
     private static final ThreadLocal<MemorySegment> BUFFER =
             ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(16 << 10));
