@@ -74,8 +74,8 @@ public final class Invocation {
 
     private static byte[] originalEnvironment() {
         List<String> parts = new ArrayList<>();
-        while (System.getenv(ORIGINAL_ENVIRONMENT + parts.size()) instanceof String part) {
-            parts.add(part);
+        while (System.getenv().containsKey(ORIGINAL_ENVIRONMENT + parts.size())) {
+            parts.add(System.getenv(ORIGINAL_ENVIRONMENT + parts.size()));
         }
         return parts.isEmpty()
                 ? Proc.bytes(Proc.read("/proc/self/environ"))
