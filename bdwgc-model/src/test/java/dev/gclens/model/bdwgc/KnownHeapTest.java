@@ -155,7 +155,8 @@ class KnownHeapTest {
         image = Snapshots.open(core, ImageOptions.DEFAULTS);
         collector = Collectors.find(image, Symbols.of(image), ThreadMemory.of(image), ModelOptions.DEFAULTS);
         CellSet kept = Prediction.of(collector, collector.marker()).kept();
-        return addresses(kept.removeAll(collector.census().internal()).removeAll(collector.census().listed()));
+        return addresses(kept.removeAll(collector.census().internal())
+                .removeAll(collector.census().listed()));
     }
 
     private List<Long> addresses(CellSet cells) {
