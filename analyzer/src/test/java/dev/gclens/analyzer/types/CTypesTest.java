@@ -211,6 +211,10 @@ class CTypesTest {
         long end = plain.address("chain-end");
         assertThat(plain.word("chain-end").expression()).isEqualTo("chain->next{×2000}->next");
 
+        TypedWord zigzag = plain.word("zigzag-end");
+        assertThat(zigzag.expression()).isEqualTo("tree->left->right->left->right->left->right->…->left->right");
+        assertThat(zigzag.steps().stream().mapToLong(Access::repeats).sum()).isEqualTo(41);
+
         TypeMap small = TypeMap.of(plain.debug, plain, 100);
         assertThat(small.isComplete()).isFalse();
         assertThat(small.typeOf(end)).isEmpty();

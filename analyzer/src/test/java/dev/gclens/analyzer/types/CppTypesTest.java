@@ -28,6 +28,7 @@ class CppTypesTest {
             assertThat(dumped.word("centre").expression()).isEqualTo("shapes[1]->centre");
             if (level.equals("-O0")) {
                 dumped.assertNamed("canvas.cursor->y", Role.NUMBER, true);
+                dumped.assertNamed("canvas.focus->y", Role.NUMBER, true);
                 dumped.assertNamed("corner.y", Role.NUMBER, true);
             }
         }

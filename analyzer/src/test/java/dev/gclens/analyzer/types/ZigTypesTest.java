@@ -48,6 +48,7 @@ class ZigTypesTest {
     private static void assertVariants(Dumped dumped) {
         dumped.assertNamed("shapes[0].node", Role.POINTER, true);
         dumped.assertNamed("shapes[1].count", Role.NUMBER, true);
+        dumped.assertNamed("outcome.value.id", Role.NUMBER, true);
         dumped.assertNamed("maybe[1]", Role.POINTER, true);
         dumped.assertNamed("maybe_row.?.node", Role.POINTER, true);
     }

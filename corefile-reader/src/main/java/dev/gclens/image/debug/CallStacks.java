@@ -16,9 +16,7 @@ import dev.gclens.image.symbol.Symbols;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Puts names, lines and variables to the frames of each thread. */
 final class CallStacks {
@@ -30,7 +28,6 @@ final class CallStacks {
     private final DwarfProcess dwarf;
     private final List<DebugModule> debugModules;
     private final Unwinder unwinder;
-    private final Map<Long, String> symbolNames = new HashMap<>();
 
     CallStacks(ProcessImage image, Symbols symbols, DwarfProcess dwarf, List<DebugModule> debugModules) {
         this.image = image;
@@ -48,13 +45,12 @@ final class CallStacks {
             if (debug != null && !debug.scopeAt(activation.code()).calls().isEmpty()) {
                 addCalls(thread, activation, debug, frames);
             } else {
-                String function = symbolNames.computeIfAbsent(
-                        activation.code(),
-                        code -> symbols.at(code).map(Symbol::displayName).orElse(""));
                 frames.add(new Frame(
                         thread.id(),
                         activation.code(),
-                        function,
+                        () -> symbols.at(activation.code())
+                                .map(Symbol::displayName)
+                                .orElse(""),
                         "",
                         0,
                         module == null ? "" : module.name(),
@@ -87,7 +83,7 @@ final class CallStacks {
             frames.add(new Frame(
                     thread.id(),
                     activation.code(),
-                    call.function(),
+                    call::function,
                     call.at().file(),
                     call.at().line(),
                     module,

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Unwinder {
     private static final int MOST_FRAMES = 100_000;
+    private static final int MOST_SIGNALS = 16;
     private static final int REGISTERS = 33;
 
     /** The x86 number of the program counter, which CFI for a procedure linkage table reads. */
@@ -66,6 +67,7 @@ final class Unwinder {
             }
         }
         List<Activation> activations = new ArrayList<>();
+        int signals = 0;
         for (Position at = stoppedAt(thread, true); at != null && activations.size() < MOST_FRAMES; ) {
             long code = at.interrupted() ? at.counter() : at.counter() - 1;
             UnwindRule rule = at.interrupted() && !isCode(code) ? onEntry() : known.computeIfAbsent(code, rules::apply);
@@ -82,7 +84,7 @@ final class Unwinder {
                     ? callers.get(rule.returnRegister()).word(memory).orElse(0) & ADDRESS_BITS
                     : 0;
             if (frameAddress == 0) {
-                at = beyondSignal(thread, at.stackPointer());
+                at = signals++ < MOST_SIGNALS ? beyondSignal(thread, at.stackPointer()) : null;
             } else if (rule.signalFrame() || (advances && counter != 0)) {
                 at = position(counter, frameAddress, callers, rule.signalFrame());
             } else {
