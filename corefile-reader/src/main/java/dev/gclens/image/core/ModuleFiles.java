@@ -69,6 +69,10 @@ final class ModuleFiles {
         }
     }
 
+    void remark(String sentence) {
+        remarks.add(sentence);
+    }
+
     List<String> remarks() {
         List<String> all = new ArrayList<>(remarks);
         int count = absentLibraries.size();

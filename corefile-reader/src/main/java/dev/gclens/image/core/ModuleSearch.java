@@ -104,30 +104,30 @@ final class ModuleSearch {
         }
         // The loader's own name is a string in the executable's file.
         Memory memory = memory();
-        int word = memory.wordSize();
+        long word = memory.wordSize();
         long rendezvous = executable.get().debugRendezvous(memory);
-        long first = rendezvous == 0 ? 0 : memory.wordOr(rendezvous + word, 0);
+        long executableLink = rendezvous == 0 ? 0 : memory.wordOr(rendezvous + word, 0);
+        long link = memory.wordOr(executableLink + 3 * word, 0);
         Set<Long> seen = new HashSet<>();
-        long link = memory.wordOr(first + 3L * word, 0);
-        for (;
-                memory.has(link, 4L * word) && seen.add(link) && seen.size() < MOST_LINKS;
-                link = memory.word(link + 3L * word)) {
-            long bias = memory.word(link);
-            long dynamic = memory.word(link + 2L * word);
+        while (memory.has(link, 4 * word) && seen.add(link) && seen.size() < MOST_LINKS) {
             String path = memory.text(memory.word(link + word), 4096).orElse("");
-            if (path.contains("/")
-                    && add(
-                                    path,
-                                    false,
-                                    bias,
-                                    elf -> Placement.withBias(elf, bias)
-                                            .filter(placement -> placement
-                                                            .range(ProgramHeader.DYNAMIC)
-                                                            .start()
-                                                    == dynamic))
-                            .isEmpty()) {
-                files.reportAbsent(path, false);
+            // The vDSO has a name but no file.
+            if (path.contains("/")) {
+                addLinked(path, memory.word(link), memory.word(link + 2 * word));
             }
+            link = memory.word(link + 3 * word);
+        }
+        if (link != 0) {
+            files.remark(
+                    "The loader's list of libraries breaks off, so some are unknown: take a core from the kernel.");
+        }
+    }
+
+    private void addLinked(String path, long bias, long dynamic) {
+        Function<ElfFile, Optional<Placement>> place = elf -> Placement.withBias(elf, bias)
+                .filter(placement -> placement.range(ProgramHeader.DYNAMIC).start() == dynamic);
+        if (add(path, false, bias, place).isEmpty()) {
+            files.reportAbsent(path, false);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.gclens.image.open;
 
 import dev.gclens.image.SnapshotException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -48,7 +49,14 @@ final class Archive {
     }
 
     private void extractTar(InputStream input) throws IOException {
-        TarArchiveInputStream tar = new TarArchiveInputStream(input);
+        // In a sparse entry, the library takes a short read for the end of a stretch of data.
+        TarArchiveInputStream tar = new TarArchiveInputStream(new FilterInputStream(input) {
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
+                int count = in.readNBytes(into, offset, length);
+                return count == 0 && length > 0 ? -1 : count;
+            }
+        });
         for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
             copier.expect(entry.getRealSize());
             add(entry, entry.isLink() || entry.isSymbolicLink(), tar);

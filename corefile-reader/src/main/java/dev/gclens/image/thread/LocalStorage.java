@@ -83,9 +83,10 @@ final class LocalStorage {
     /** Entries are two words. Entry -1 is the length, entry 0 a generation, and the rest are the modules' blocks. */
     private List<Block> blocks(long threadPointer) {
         long vector = vector(threadPointer);
-        long length = Math.min(memory.wordOr(vector - 2L * word, 0), MOST_MODULES);
+        long length = Math.clamp(memory.wordOr(vector - 2L * word, 0), 0, MOST_MODULES);
         List<Block> blocks = new ArrayList<>();
-        for (long entry = vector + 2L * word; entry <= vector + 2 * length * word; entry += 2L * word) {
+        for (long module = 1; module <= length; module++) {
+            long entry = vector + 2 * module * word;
             long start = memory.wordOr(entry, 0);
             if (memory.mappingAt(start) != null) {
                 blocks.add(new Block(start, memory.wordOr(entry + word, 0)));
