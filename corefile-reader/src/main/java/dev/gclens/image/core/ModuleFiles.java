@@ -9,9 +9,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Looks on this machine for the files that a process had mapped, and remembers those that it could not find. */
@@ -84,8 +86,8 @@ final class ModuleFiles {
         return all;
     }
 
-    private List<Path> candidates(String path, boolean isExecutable) {
-        List<Path> candidates = new ArrayList<>();
+    private Set<Path> candidates(String path, boolean isExecutable) {
+        Set<Path> candidates = new LinkedHashSet<>();
         Path executable = options.executable();
         if (isExecutable && executable != null) {
             candidates.add(executable);
