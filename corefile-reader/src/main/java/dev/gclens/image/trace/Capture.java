@@ -2,7 +2,7 @@ package dev.gclens.image.trace;
 
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.trace.copy.CorePlan;
-import dev.gclens.image.trace.copy.ProcessCopy;
+import dev.gclens.image.trace.copy.PackedCopy;
 import dev.gclens.image.trace.copy.StoppedProcess;
 import dev.gclens.image.trace.linux.Alarm;
 import dev.gclens.image.trace.linux.Libc;
@@ -53,9 +53,10 @@ public final class Capture {
     }
 
     private Duration writeTo(Path file) {
-        try (ProcessCopy copy = copyOrWrite(file)) {
-            if (copy != null) {
-                copy.save(file);
+        try (PackedCopy copy = new PackedCopy(process)) {
+            CorePlan plan = copyOrWrite(copy, file);
+            if (plan != null) {
+                copy.save(plan, file);
             }
             return Duration.ofNanos(pauseNanos);
         } catch (IOException failure) {
@@ -67,11 +68,11 @@ public final class Capture {
     }
 
     /** Null if there was no room for a copy, so that the file has been written during the pause. */
-    private @Nullable ProcessCopy copyOrWrite(Path file) throws IOException {
+    private @Nullable CorePlan copyOrWrite(PackedCopy copy, Path file) throws IOException {
         try {
             CorePlan plan = new CorePlan(stop(), true);
-            if (plan.fitsInMemory()) {
-                return new ProcessCopy(plan);
+            if (copy.fill(plan)) {
+                return plan;
             }
             plan.writeTo(file);
             return null;

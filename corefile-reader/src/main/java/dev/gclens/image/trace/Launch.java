@@ -33,7 +33,7 @@ final class Launch {
 
     private final Invocation invocation;
     private final Path gate;
-    private final Arena arena = Arena.ofAuto();
+    private final Arena arena = Arena.global();
     private final CompletableFuture<Path> spawningThread = new CompletableFuture<>();
 
     private Launch(Invocation invocation, Path gate) {

@@ -23,13 +23,14 @@ final class SignalRelay implements AutoCloseable {
     private final Map<Integer, Long> received = new ConcurrentHashMap<>();
     private final Map<Integer, Long> seenByProgram = new HashMap<>();
     private final Map<Integer, Object> formerHandlers = new HashMap<>();
+    private final long formerQuitHandler;
     private volatile boolean askedToSuspend;
     private boolean programIsSuspended;
 
     SignalRelay(int program) {
         this.program = program;
         // The JVM lets no Java code handle SIGQUIT, and would print its threads among the program's output.
-        Libc.signal(Signals.QUIT, Libc.SIG_IGN);
+        formerQuitHandler = Libc.signal(Signals.QUIT, Libc.SIG_IGN);
         for (int signal : RELAYED) {
             formerHandlers.put(signal, handle(signal, handlerFor(signal)));
         }
@@ -65,6 +66,7 @@ final class SignalRelay implements AutoCloseable {
     @Override
     public void close() {
         formerHandlers.forEach(SignalRelay::handle);
+        Libc.signal(Signals.QUIT, formerQuitHandler);
     }
 
     private Object handlerFor(int signal) {

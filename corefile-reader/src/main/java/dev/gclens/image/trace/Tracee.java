@@ -26,6 +26,7 @@ public final class Tracee {
     private final int id;
     private final Tasks tasks;
     private final SequencedSet<Task> threads = new LinkedHashSet<>();
+    private final List<Registers> killed = new ArrayList<>();
     private final MemorySegment word = Arena.ofAuto().allocate(JAVA_LONG);
     private @Nullable Observer observer;
     private List<Long> watched = List.of();
@@ -70,6 +71,7 @@ public final class Tracee {
         if (registers.isEmpty()) {
             throw new IOException("it was killed");
         }
+        registers.addAll(killed);
         return new ProcessCopy(new CorePlan(new StoppedProcess(id, registers, fatal), false));
     }
 
@@ -138,6 +140,14 @@ public final class Tracee {
             observer.close();
         }
         observer = null;
+    }
+
+    void keepRegistersOfKilled(Registers thread) {
+        killed.add(thread);
+    }
+
+    boolean isLosingThreads() {
+        return !killed.isEmpty();
     }
 
     void dyingOf(int signal) {

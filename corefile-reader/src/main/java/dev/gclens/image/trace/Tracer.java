@@ -79,9 +79,11 @@ public final class Tracer {
         relay.tick();
         tasks.releaseOrphans();
         followed.forEach((process, screening) -> {
-            screening.tick(process.liveThread());
-            observeIfWanted(process, screening);
-            tell(process, Observer::tick);
+            if (!process.isLosingThreads()) {
+                screening.tick(process.liveThread());
+                observeIfWanted(process, screening);
+                tell(process, Observer::tick);
+            }
         });
     }
 
@@ -201,8 +203,13 @@ public final class Tracer {
         }
         int signal = new Status(task.id(), Ptrace.eventMessage(task.id())).fatalSignal();
         Registers registers = process.threads().size() > 1 ? task.registers() : null;
-        if (signal == 0 && registers != null && registers.lastCall() == SystemCall.Kind.EXIT_THREAD) {
-            tell(process, Observer::threadEnding);
+        if (signal == 0 && registers != null && registers.lastCall() != SystemCall.Kind.EXIT_PROCESS) {
+            if (registers.lastCall() == SystemCall.Kind.EXIT_THREAD) {
+                tell(process, Observer::threadEnding);
+            } else {
+                // Another thread is in exit or in exec. An exec cannot be stopped before this thread has gone.
+                process.keepRegistersOfKilled(registers);
+            }
             return;
         }
         // SIGKILL often means that memory has run out, and then a copy is the last thing that the machine needs.

@@ -16,6 +16,7 @@ final class Recorder implements Observer {
     final Tracee process;
     int writes;
     int threadsEnded;
+    int threadsAtEnd;
     long counterAtEnd = -1;
     FatalSignal fatalSignal;
     final List<String> failures = new ArrayList<>();
@@ -66,6 +67,7 @@ final class Recorder implements Observer {
     @Override
     public void ending(boolean crashed) {
         look(image -> {
+            threadsAtEnd = image.threads().size();
             counterAtEnd = image.memory().word(counter);
             fatalSignal = crashed ? image.fatalSignal() : null;
         });

@@ -77,6 +77,15 @@ class TracerTest {
     }
 
     @Test
+    void anExitIsSeenWithAllItsThreadsAndAnExecIsNoExit() {
+        followCalls = false;
+        run(ordinary().build(), "exit-among-threads");
+        run(ordinary().build(), "thread-execs");
+
+        assertThat(recorders).extracting(recorder -> recorder.threadsAtEnd).containsExactly(3, 0, 1);
+    }
+
+    @Test
     void aCrashIsSeenInTheThreadThatCausedIt() {
         Ending ending =
                 run("sh", "-c", "ulimit -c 0; exec $0 thread-faults", ordinary().build());

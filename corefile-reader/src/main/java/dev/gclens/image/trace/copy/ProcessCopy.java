@@ -7,7 +7,6 @@ import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.trace.copy.CorePlan.Extent;
 import dev.gclens.image.trace.linux.Libc;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
@@ -21,8 +20,6 @@ import java.util.List;
 public final class ProcessCopy implements AutoCloseable {
     private static final int READ_AND_WRITE = 3;
     private static final int PRIVATE_ANONYMOUS_UNRESERVED = 0x2 | 0x20 | 0x4000;
-    private static final int MADV_HUGEPAGE = 14;
-    private static final long HUGE_PAGE = 2 << 20;
 
     private final CorePlan plan;
     private final Arena arena = Arena.ofShared();
@@ -32,10 +29,10 @@ public final class ProcessCopy implements AutoCloseable {
     public ProcessCopy(CorePlan plan) throws IOException {
         this.plan = plan;
         try {
-            core = plan.fitsInMemory() ? inMemory() : onDisk();
-        } catch (UncheckedIOException failure) {
+            core = FreeMemory.canSpare(plan.bytesToRead()) ? inMemory() : onDisk();
+        } catch (IOException failure) {
             arena.close();
-            throw failure.getCause();
+            throw failure;
         }
     }
 
@@ -50,13 +47,7 @@ public final class ProcessCopy implements AutoCloseable {
     }
 
     public void save(Path file) throws IOException {
-        try (SparseFile output = new SparseFile(file)) {
-            output.write(0, plan.front());
-            for (Extent extent : plan.extents()) {
-                output.write(extent.offset(), place(core, extent));
-            }
-            output.extendTo(plan.size());
-        }
+        plan.write(file, extent -> place(core, extent));
     }
 
     @Override
@@ -74,23 +65,8 @@ public final class ProcessCopy implements AutoCloseable {
         MemorySegment bytes =
                 MemorySegment.ofAddress(address).reinterpret(size, arena, _ -> Libc.munmap(address, size));
         bytes.copyFrom(plan.front());
-        // Page faults in the copy are most of the pause. Huge pages make them few, and threads share them out.
-        for (Extent extent : plan.extents()) {
-            if (extent.range().length() >= HUGE_PAGE) {
-                Libc.madvise(address + extent.offset(), extent.range().length(), MADV_HUGEPAGE);
-            }
-        }
-        boolean isLarge = plan.bytesToRead() > CorePlan.LONGEST_EXTENT;
-        (isLarge ? plan.extents().parallelStream() : plan.extents().stream()).forEach(extent -> read(extent, bytes));
+        plan.readInto(extent -> place(bytes, extent));
         return bytes;
-    }
-
-    private void read(Extent extent, MemorySegment bytes) {
-        try {
-            plan.read(extent, place(bytes, extent));
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
     }
 
     private MemorySegment onDisk() throws IOException {

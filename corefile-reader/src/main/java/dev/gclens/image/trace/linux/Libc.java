@@ -55,8 +55,6 @@ public final class Libc {
 
     public static native int munmap(long address, long length);
 
-    public static native int madvise(long address, long length, int advice);
-
     public static native long memmem(long haystack, long haystackLength, byte[] needle, long needleLength);
 
     public static native int mkfifo(long path, int mode);

@@ -49,6 +49,11 @@ public final class Proc {
         return "";
     }
 
+    /** A field that is given in kB, as bytes; 0 if it is absent. */
+    public static long size(String path, String name) {
+        return 1024 * Long.parseLong("0" + field(path, name));
+    }
+
     /** The entries of a folder of threads or descriptors. */
     public static List<Integer> numbersIn(String folder) {
         List<Integer> numbers = new ArrayList<>();

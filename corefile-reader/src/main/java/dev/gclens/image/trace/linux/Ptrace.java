@@ -97,6 +97,8 @@ public final class Ptrace {
             // A failed close has still closed the descriptor.
             if (number >= 0 && registers != null && registers.lastCall() != SystemCall.Kind.CLOSE) {
                 poke(thread, RAX, -ERESTARTNOHAND);
+                // The kernel acts on that code only on its way to a signal or a stop.
+                interrupt(thread);
             }
         }
     }

@@ -28,6 +28,7 @@ public record SystemCall(Kind kind, Range range) {
         CLONE_UNTRACED(56, 120, 220),
         /** Ends one thread, not the process. */
         EXIT_THREAD(60, 1, 93),
+        EXIT_PROCESS(231, 252, 94),
         /** Maps part of a file to be executed. */
         MAP_CODE(-1, -1, -1),
         OTHER(-1, -1, -1);
