@@ -53,9 +53,10 @@ public final class CorePlan {
             for (long start = run.start(); start < run.end(); start += LONGEST_EXTENT) {
                 Range part = Range.ofLength(start, LONGEST_EXTENT).intersection(run);
                 long offset = size + start - segment.range().start();
- extents.add(new Extent(part, offset, bytesToRead, segment.region().isFile()));
- bytesToRead += part.length();
-}
+                extents.add(
+                        new Extent(part, offset, bytesToRead, segment.region().isFile()));
+                bytesToRead += part.length();
+            }
         }
         size += segment.savedLength();
     }
@@ -64,7 +65,10 @@ public final class CorePlan {
     public void writeTo(Path file) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment buffer = arena.allocate(LONGEST_EXTENT);
-            write(file, extent -> read(extent, buffer.asSlice(0, extent.range().length()).fill((byte) 0)));
+            write(
+                    file,
+                    extent -> read(
+                            extent, buffer.asSlice(0, extent.range().length()).fill((byte) 0)));
         } catch (UncheckedIOException failure) {
             throw failure.getCause();
         }
