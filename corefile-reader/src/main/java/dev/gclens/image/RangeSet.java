@@ -25,6 +25,15 @@ public final class RangeSet {
         return ranges;
     }
 
+    /** How many addresses are in the set. */
+    public long length() {
+        long length = 0;
+        for (Range range : ranges) {
+            length += range.length();
+        }
+        return length;
+    }
+
     public boolean contains(long address) {
         int index = firstEndingAbove(address);
         return index < ends.length && ranges.get(index).contains(address);

@@ -46,6 +46,11 @@ public final class References {
         return Location.cell(target);
     }
 
+    /** The {@link Location} that the current reference points to. */
+    public long location() {
+        return target;
+    }
+
     /** The address of the word that holds the current reference. */
     public long slot() {
         return heap.address(cell) + offset;

@@ -40,6 +40,13 @@ public final class DebugInfo implements AutoCloseable {
         return new DebugInfo(image, symbols, options);
     }
 
+    /** As if no module had debug information. */
+    public static DebugInfo none(ProcessImage image, Symbols symbols) {
+        DebugInfo none = new DebugInfo(image, symbols, ImageOptions.DEFAULTS);
+        none.modules = List.of();
+        return none;
+    }
+
     public ProcessImage image() {
         return image;
     }

@@ -1,0 +1,154 @@
+package dev.gclens.analyzer;
+
+import dev.gclens.analyzer.check.Figures;
+import dev.gclens.analyzer.check.Findings;
+import dev.gclens.analyzer.check.Limits;
+import dev.gclens.analyzer.explain.Breakdown;
+import dev.gclens.analyzer.explain.RootList;
+import dev.gclens.analyzer.explain.Why;
+import dev.gclens.analyzer.marking.Paths;
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.result.Analysis;
+import dev.gclens.analyzer.result.Cell;
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Explanation;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.HeapFigures;
+import dev.gclens.analyzer.result.RootRange;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.debug.DebugInfo;
+import dev.gclens.image.open.Snapshots;
+import dev.gclens.image.symbol.Symbols;
+import dev.gclens.image.thread.ThreadMemory;
+import dev.gclens.model.Collector;
+import dev.gclens.model.heap.Heap;
+import dev.gclens.model.open.Collectors;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One stopped process that uses a collector, and the questions that can be asked about it. For one thread at a time.
+ *
+ * {@snippet :
+ * try (Snapshot snapshot = Snapshot.open(Path.of("core"), Options.DEFAULTS)) {
+ *     snapshot.check().findings().forEach(finding -> System.out.println(finding.headline()));
+ * }
+ * }
+ */
+public final class Snapshot implements AutoCloseable {
+    private final ProcessImage image;
+    private final Options options;
+    private final ThreadMemory threads;
+    private final DebugInfo debug;
+    private final Collector collector;
+    private @Nullable Stages stages;
+    private @Nullable CheckResult check;
+
+    private Snapshot(ProcessImage image, Options options) {
+        this.image = image;
+        this.options = options;
+        Symbols symbols = Symbols.of(image);
+        this.threads = ThreadMemory.of(image);
+        this.collector = Collectors.find(image, symbols, threads, options.model);
+        this.debug = options.readsDebugInformation
+                ? DebugInfo.of(image, symbols, options.image)
+                : DebugInfo.none(image, symbols);
+    }
+
+    /**
+     * Opens a core, packed or not, or a raw snapshot. The path {@code -} is standard input.
+     *
+     * @throws SnapshotException if the input cannot be used; its message is one sentence with the cause and the remedy
+     */
+    public static Snapshot open(Path path, Options options) {
+        return of(Snapshots.open(path, options.image), options);
+    }
+
+    /** Takes over an image, which is closed with the snapshot, or at once if it has no usable collector. */
+    public static Snapshot of(ProcessImage image, Options options) {
+        try {
+            return new Snapshot(image, options);
+        } catch (RuntimeException failure) {
+            image.close();
+            throw failure;
+        }
+    }
+
+    /** The findings, and the heap's figures. */
+    public CheckResult check() {
+        if (check == null) {
+            Stages marked = stages();
+            HeapFigures heap = Figures.heap(marked);
+            options.image.progress().update("looking for hidden pointers", 0, 0);
+            List<Finding> findings = Findings.of(
+                    marked, new Paths(marked), options.policy, heap.reachable().bytes());
+            check = new CheckResult(
+                    image.program(),
+                    image.architecture().label(),
+                    Figures.crash(marked),
+                    Figures.collector(collector.vitals()),
+                    heap,
+                    findings,
+                    Limits.of(marked, !findings.isEmpty() && options.readsDebugInformation));
+        }
+        return check;
+    }
+
+    /** The findings, and where the memory is. */
+    public Analysis analyze() {
+        return new Analysis(
+                check(), Breakdown.owners(stages().subject()), Breakdown.sizeClasses(stages()), List.of(), List.of());
+    }
+
+    /**
+     * Why an object is kept or is not, or what a word keeps.
+     *
+     * @param addressOrVariable such as {@code 0x7f3a2c000040}, {@code list} or {@code server->clients[2]}
+     * @throws SnapshotException if it is neither
+     */
+    public Explanation why(String addressOrVariable) {
+        return new Why(stages(), options.showContents).of(addressOrVariable);
+    }
+
+    /** Every range that the collector scans, and every writable one that it does not. */
+    public List<RootRange> roots() {
+        return RootList.of(stages());
+    }
+
+    /** Visits every cell in address order, free and internal ones too. */
+    public void forEachCell(Consumer<Cell> action) {
+        Stages marked = stages();
+        Heap heap = collector.heap();
+        heap.allCells()
+                .forEach(cell -> action.accept(new Cell(
+                        heap.address(cell), heap.size(cell), heap.kind(cell).name(), marked.state(cell), "")));
+    }
+
+    /** The address of the collector's count of collections, which changes when marking ends, if it can be found. */
+    public OptionalLong collectionCounterAddress() {
+        return collector.vitals().counters().collections();
+    }
+
+    /** The address of the collector's count of bytes allocated since the last collection, if it keeps one. */
+    public OptionalLong allocationCounterAddress() {
+        return collector.vitals().counters().allocation();
+    }
+
+    @Override
+    public void close() {
+        debug.close();
+        image.close();
+    }
+
+    private Stages stages() {
+        if (stages == null) {
+            debug.prefetch();
+            stages = new Stages(new Subject(collector, threads, debug), options.image.progress());
+        }
+        return stages;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.gclens.analyzer.check;
+
+import dev.gclens.analyzer.hidden.HiddenPointers;
+import dev.gclens.analyzer.leaks.Leaks;
+import dev.gclens.analyzer.marking.Paths;
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.result.Confidence;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Rule;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.retained.FalseRetentions;
+import dev.gclens.model.BlindSpot;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.Marker;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** Runs the stages that follow the trusted ones, in the order that gives each object to the finding that matters most. */
+public final class Findings {
+    private Findings() {}
+
+    /** What the user asks beyond the defaults. */
+    public record Policy(boolean unfreed, OptionalLong maxFalseRetention) {}
+
+    /** Worst first. */
+    public static List<Finding> of(Stages stages, Paths paths, Policy policy, long reachableBytes) {
+        if (stages.prediction().blindSpots().stream().anyMatch(spot -> spot.effect() == BlindSpot.Effect.HIDES_ROOTS)) {
+            // Whatever is missing might keep any object, or refer to any chunk.
+            return List.of();
+        }
+        Marker marker = stages.afterTrusted();
+        CellSet trusted = marker.marks().copy();
+        FalseRetentions retentions =
+                new FalseRetentions(stages, marker, paths, policy.maxFalseRetention(), reachableBytes);
+        // A guess must neither hide a holder nor accuse one, so what it doubts still counts as alive below.
+        List<Finding> findings = new ArrayList<>(retentions.find(true));
+        CellSet alive = marker.marks().copy().removeAll(trusted).addAll(stages.alive());
+
+        HiddenPointers hidden = new HiddenPointers(stages, marker, paths);
+        findings.addAll(hidden.findFirm(alive));
+        if (hidden.sawUnanchored()) {
+            findings.addAll(maskedByStack(stages, paths, marker.marks(), alive, findings));
+        }
+        findings.addAll(retentions.find(false));
+        boolean unfreed = policy.unfreed() || stages.subject().census().findsLeaks();
+        Leaks leaks = new Leaks(stages);
+        findings.addAll(unfreed ? List.of() : hidden.findPossible());
+        leaks.findNative(marker).ifPresent(findings::add);
+        findings.addAll(unfreed ? leaks.findUnfreed(marker) : List.of());
+        findings.addAll(leaks.findKept());
+        findings.sort(Comparator.comparing(Finding::severity)
+                .thenComparingLong(finding -> -finding.stake().bytes()));
+        return findings;
+    }
+
+    /** What would be found if the stack words that no variable is known to be were all leftovers. These are only notes. */
+    private static List<Finding> maskedByStack(
+            Stages stages, Paths paths, CellSet marked, CellSet alive, List<Finding> known) {
+        CellSet byStack = stages.rooted().copy().removeAll(stages.anchored());
+        Marker marker = stages.subject().collector().marker();
+        marker.marks().addAll(marked).removeAll(byStack);
+        Set<String> fingerprints = new HashSet<>();
+        known.forEach(finding -> fingerprints.add(finding.fingerprint()));
+        List<Finding> notes = new ArrayList<>();
+        for (Finding finding :
+                new HiddenPointers(stages, marker, paths).findFirm(alive.copy().removeAll(byStack))) {
+            if (finding.rule() == Rule.INVISIBLE_POINTER && fingerprints.add(finding.fingerprint())) {
+                notes.add(asMasked(finding));
+            }
+        }
+        return notes;
+    }
+
+    private static Finding asMasked(Finding finding) {
+        return new Finding(
+                finding.rule(),
+                finding.cause(),
+                Severity.NOTE,
+                Confidence.POSSIBLE,
+                finding.stake(),
+                finding.fingerprint(),
+                finding.stake() + " may survive only through a leftover on the stack",
+                "Apart from a holder that the collector does not see, only a stack word or register keeps these objects. That is sound if it is a live"
+                        + " variable, and luck if it is a leftover; the debug information, if any, does not say which.",
+                finding.fix(),
+                finding.holder(),
+                finding.examples(),
+                finding.path());
+    }
+}

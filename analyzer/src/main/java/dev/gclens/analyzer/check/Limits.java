@@ -1,0 +1,60 @@
+package dev.gclens.analyzer.check;
+
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.analyzer.subject.Area;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.image.Mapping;
+import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.model.BlindSpot;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** Says what an analysis could not see. */
+public final class Limits {
+    private Limits() {}
+
+    /** Call it last, since it reports on the debug information that was read. */
+    public static List<Limit> of(Stages stages, boolean hasNamesToShow) {
+        Subject subject = stages.subject();
+        List<Limit> limits = new ArrayList<>();
+        for (BlindSpot spot : stages.prediction().blindSpots()) {
+            limits.add(new Limit(spot.text(), spot.effect() != BlindSpot.Effect.NONE));
+        }
+        long missing = 0;
+        for (Mapping mapping : subject.memory().mappings()) {
+            missing += mapping.writable() && mapping.content() == Mapping.Content.MISSING && isPrivate(subject, mapping)
+                    ? mapping.range().length()
+                    : 0;
+        }
+        if (missing > 0) {
+            limits.add(new Limit(
+                    "The snapshot lacks " + Quantities.bytes(missing)
+                            + " of writable memory, which might hold pointers.",
+                    true));
+        }
+        subject.image().remarks().forEach(remark -> limits.add(new Limit(remark, false)));
+        subject.malloc().damage().forEach(damage -> limits.add(new Limit(damage, true)));
+        if (subject.malloc().allocator() == MallocHeap.Allocator.OTHER
+                && !subject.image().modules().isEmpty()) {
+            limits.add(new Limit(
+                    "The program's malloc is not glibc's, so its chunks are read as plain mappings, and none is reported as leaked.",
+                    false));
+        }
+        if (hasNamesToShow) {
+            subject.types().advice().ifPresent(advice -> limits.add(new Limit(advice, false)));
+        }
+        limits.sort(Comparator.comparing(limit -> !limit.blocksVerdict()));
+        return List.copyOf(new LinkedHashSet<>(limits));
+    }
+
+    /** A core leaves out a shared mapping of a file by default, and such a mapping outlives any address in it. */
+    private static boolean isPrivate(Subject subject, Mapping mapping) {
+        return mapping.path() == null
+                || subject.map().is(mapping.end() - 1, Area.Use.STATIC_DATA)
+                || subject.map().is(mapping.start(), Area.Use.STATIC_DATA);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.gclens.analyzer.explain;
+
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.result.CellState;
+import dev.gclens.analyzer.result.RootRange;
+import dev.gclens.analyzer.result.Tally;
+import dev.gclens.analyzer.subject.Area;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.image.Mapping;
+import dev.gclens.image.Range;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Location;
+import dev.gclens.model.mark.References;
+import dev.gclens.model.roots.Root;
+import dev.gclens.model.roots.RootKind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Every range that is scanned and every writable one that is not, with what each alone leads to. Each cell takes the
+ * number of the first range that reaches it, and changes it at most once, so the work does not grow with their number.
+ */
+public final class RootList {
+    private static final int SHARED = -1;
+
+    private final Stages stages;
+    private final Subject subject;
+    private final References references;
+    private final int[] owners;
+    private final List<RootRange> ranges = new ArrayList<>();
+    private int[] stack = new int[1024];
+    private int depth;
+
+    private RootList(Stages stages) {
+        this.stages = stages;
+        this.subject = stages.subject();
+        this.references = new References(subject.collector().pointers());
+        this.owners = new int[subject.heap().idLimit()];
+    }
+
+    /** The scanned ones first. */
+    public static List<RootRange> of(Stages stages) {
+        RootList list = new RootList(stages);
+        list.addScanned();
+        list.addUnscanned();
+        return list.withTallies();
+    }
+
+    private void addScanned() {
+        Map<String, List<Root>> registers = new LinkedHashMap<>();
+        for (Root root : subject.collector().roots()) {
+            String thread = root.thread() == null
+                    ? ""
+                    : subject.names().thread(root.thread().id());
+            if (root.register() != null) {
+                registers.computeIfAbsent(thread, absent -> new ArrayList<>()).add(root);
+            } else if (!root.range().isEmpty()) {
+                String kind = root.kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
+                add(root.range(), kind, thread.isEmpty() ? root.name() : thread, true, List.of(root));
+            }
+        }
+        registers.remove("");
+        registers.forEach((thread, roots) -> add(new Range(0, 0), "registers", thread, true, roots));
+        CellSet uncollectable = subject.census().uncollectable();
+        if (!uncollectable.isEmpty()) {
+            ranges.add(new RootRange(
+                    0, 0, "uncollectable", "uncollectable objects", true, uncollectable.size(), Tally.NONE));
+            uncollectable.forEach(cell -> spread(cell, ranges.size(), true));
+        }
+    }
+
+    private void addUnscanned() {
+        for (Area area : subject.map().areas()) {
+            Mapping mapping = subject.memory().mappingAt(area.range().start());
+            if (area.use() != Area.Use.HEAP && mapping != null && mapping.writable()) {
+                for (Range part : subject.unscannedParts(area.range())) {
+                    // The collector's records name every block, and mean none of them as a reference.
+                    List<Root> words = area.use() == Area.Use.COLLECTOR
+                            ? List.of()
+                            : List.of(Root.of(RootKind.UNKNOWN, "", part).eager(true));
+                    add(
+                            part,
+                            area.use().name().toLowerCase(Locale.ROOT).replace('_', '-'),
+                            subject.names().area(area),
+                            false,
+                            words);
+                }
+            }
+        }
+    }
+
+    private void add(Range range, String kind, String name, boolean scanned, List<Root> roots) {
+        long[] pointers = {0};
+        for (Root root : roots) {
+            root.forEachWord(subject.memory(), (slot, value) -> {
+                int cell = Location.cell(subject.collector().pointers().resolve(root, value));
+                if (cell >= 0 && subject.census().isAllocated(cell)) {
+                    pointers[0]++;
+                    spread(cell, ranges.size() + 1, scanned);
+                }
+            });
+        }
+        ranges.add(new RootRange(range.start(), range.end(), kind, name, scanned, pointers[0], Tally.NONE));
+    }
+
+    private void spread(int start, int owner, boolean scanned) {
+        for (claim(start, owner, scanned); depth > 0; ) {
+            int cell = stack[--depth];
+            for (references.open(cell); references.advance(); ) {
+                claim(references.target(), owners[cell], scanned);
+            }
+        }
+    }
+
+    /** A range that is not scanned can own only what the collector does not keep. */
+    private void claim(int cell, int owner, boolean scanned) {
+        if (owners[cell] == owner
+                || owners[cell] == SHARED
+                || (!scanned && stages.state(cell) != CellState.UNREACHABLE)) {
+            return;
+        }
+        owners[cell] = owners[cell] == 0 ? owner : SHARED;
+        if (depth == stack.length) {
+            stack = Arrays.copyOf(stack, depth * 2);
+        }
+        stack[depth++] = cell;
+    }
+
+    private List<RootRange> withTallies() {
+        long[] objects = new long[ranges.size() + 1];
+        long[] bytes = new long[objects.length];
+        for (int cell = 0; cell < owners.length; cell++) {
+            if (owners[cell] > 0 && subject.census().isObject(cell)) {
+                objects[owners[cell]]++;
+                bytes[owners[cell]] += subject.heap().size(cell);
+            }
+        }
+        List<RootRange> counted = new ArrayList<>();
+        for (RootRange range : ranges) {
+            Tally alone = new Tally(objects[counted.size() + 1], bytes[counted.size() + 1]);
+            counted.add(new RootRange(
+                    range.start(), range.end(), range.kind(), range.name(), range.scanned(), range.pointers(), alone));
+        }
+        return counted;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.gclens.analyzer.explain;
+
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Stake;
+import dev.gclens.analyzer.result.Tally;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.model.Collector;
+import dev.gclens.model.Prediction;
+import dev.gclens.model.RootSet;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.Marker;
+import dev.gclens.model.mark.References;
+import java.util.List;
+
+/** What a collection would free if one object or one word were gone, found by marking again without it. */
+record WhatIf(Stages stages) {
+    Tally withoutCell(int cell) {
+        Collector collector = stages.subject().collector();
+        Marker marker = collector.marker();
+        // A marked cell is never scanned.
+        marker.marks().add(cell);
+        CellSet kept = Prediction.of(collector, marker).kept();
+        kept.remove(cell);
+        return freed(kept);
+    }
+
+    Tally withoutWord(long address) {
+        Collector collector = stages.subject().collector();
+        Range word = Range.ofLength(address, stages.subject().wordSize());
+        Marker marker = collector.marker();
+        int holder = collector.heap().cellAt(address);
+        if (holder >= 0 && stages.prediction().kept().contains(holder)) {
+            // No word of a cell can be what keeps that cell, so it stays.
+            marker.marks().add(holder);
+            References references = new References(collector.pointers());
+            for (references.open(holder); references.advance(); ) {
+                marker.mark(references.slot() == address ? -1 : references.target());
+            }
+        }
+        RootSet roots = collector.rootSet().without(new RangeSet(List.of(word)));
+        return freed(Prediction.of(collector.with(roots), marker).kept());
+    }
+
+    private Tally freed(CellSet kept) {
+        return Stake.tally(
+                stages.subject().collector(), stages.prediction().kept().copy().removeAll(kept));
+    }
+}

@@ -1,0 +1,28 @@
+package dev.gclens.analyzer.hidden;
+
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.analyzer.types.TypedWord;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A holder, with those of its words that may be in use.
+ *
+ * @param typed what types say of the first of them, if anything
+ * @param lost how many point to objects that the next collection frees
+ * @param stale how many point to free memory, or to what cannot be the object that was stored
+ */
+record Claim(
+        Holder holder,
+        List<Word> words,
+        Evidence evidence,
+        @Nullable TypedWord typed,
+        int lost,
+        int stale) {
+    /** One word that points to free memory is as often a pointer that the program is done with. */
+    boolean isDangling() {
+        boolean isContainer = words.size() >= Structure.CONTAINER
+                && (holder.fill() != Holder.Fill.FRAMES || 2 * stale > words.size());
+        return stale > 0 && evidence.isFirm() && (isContainer || evidence.strength() == Evidence.Strength.PROVEN);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.gclens.analyzer.hidden;
+
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.subject.ReturnAddresses;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.image.Range;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.thread.SavedContexts;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises the stacks and the saved registers of suspended coroutines, among chunks and mappings. */
+final class ForeignStacks {
+    /** A switch leaves a return address at the saved stack pointer, or beyond the few registers that it pushes. */
+    private static final int SWITCH_FRAME = 256;
+
+    private static final int MIN_CONTEXT = 300;
+    private static final int MAX_CONTEXT_HOLDER = 1 << 20;
+
+    /** Live frames have no stretch of zeros this long, as a rule; the unused part of a stack does. */
+    private static final int UNUSED = 16 << 10;
+
+    private final Subject subject;
+    private final Reach reach;
+    private final ReturnAddresses returns;
+
+    ForeignStacks(Subject subject, Reach reach) {
+        this.subject = subject;
+        this.reach = reach;
+        this.returns = new ReturnAddresses(subject.image());
+    }
+
+    /** Whether a thread has a frame that is not the C library's. */
+    boolean runsProgram(ThreadState thread, Range frames) {
+        boolean[] found = {
+            returns.isProgramCode(thread.programCounter())
+                    || subject.image().modules().isEmpty()
+        };
+        subject.memory()
+                .forEachWord(
+                        frames,
+                        (slot, value) ->
+                                found[0] = found[0] || (returns.isProgramCode(value) && returns.includes(value)));
+        return found[0];
+    }
+
+    /** The holder as a foreign stack, without its dead part, or as it was if it is none. It lies in {@code memory}. */
+    Holder recognise(Holder holder, Range memory) {
+        if (holder.words().isEmpty() || memory.length() < MIN_CONTEXT) {
+            return holder;
+        }
+        Range words = new Range(
+                holder.words().getFirst().address(), holder.words().getLast().address() + subject.wordSize());
+        Map.Entry<Long, Reach.Entry> top =
+                memory.length() < Reach.LARGE_CHUNK ? null : savedStackPointer(memory, words);
+        if (top != null) {
+            List<Word> live = holder.words().stream()
+                    .filter(word -> word.address() >= top.getKey())
+                    .toList();
+            return new Holder(
+                    Cause.FOREIGN_STACK,
+                    Holder.Fill.FRAMES,
+                    holder.range(),
+                    live,
+                    top.getValue().word());
+        }
+        Range around = memory.intersection(new Range(words.start() - SWITCH_FRAME, words.end() + 1024));
+        if (around.length() <= MAX_CONTEXT_HOLDER
+                && !SavedContexts.in(subject.image(), around).isEmpty()) {
+            // A context also saves registers that the switch was free to overwrite.
+            return new Holder(
+                    Cause.FOREIGN_STACK, Holder.Fill.FRAMES, holder.range(), holder.words(), holder.referrer());
+        }
+        if (memory.length() >= Reach.LARGE_CHUNK && hasReturnAddress(around)) {
+            // Frames that no saved stack pointer leads to belong to a coroutine that has ended.
+            return new Holder(
+                    Cause.FOREIGN_STACK, Holder.Fill.LEFTOVER, holder.range(), holder.words(), holder.referrer());
+        }
+        return holder;
+    }
+
+    /** The lowest pointer that leads to a return address, with no unused stack between it and the words. */
+    private Map.@Nullable Entry<Long, Reach.Entry> savedStackPointer(Range memory, Range words) {
+        long from = words.start();
+        while (from > memory.start()
+                && words.start() - from < MAX_CONTEXT_HOLDER
+                && !isZero(new Range(Math.max(memory.start(), from - UNUSED), from))) {
+            from -= UNUSED;
+        }
+        for (Map.Entry<Long, Reach.Entry> entry : reach.entriesIn(
+                        new Range(Math.max(from, memory.start() + 1), words.end()))
+                .entrySet()) {
+            if (hasReturnAddress(new Range(entry.getKey() - subject.wordSize(), entry.getKey() + SWITCH_FRAME))) {
+                return entry;
+            }
+        }
+        return null;
+    }
+
+    private boolean hasReturnAddress(Range range) {
+        boolean[] found = {false};
+        subject.memory().forEachWord(range, (slot, value) -> found[0] = found[0] || returns.includes(value));
+        return found[0];
+    }
+
+    private boolean isZero(Range range) {
+        boolean[] written = {false};
+        subject.memory().forEachWord(range, (slot, value) -> written[0] = true);
+        return !written[0];
+    }
+}

@@ -1,0 +1,190 @@
+package dev.gclens.analyzer.hidden;
+
+import dev.gclens.analyzer.marking.Paths;
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Stake;
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.subject.Longs;
+import dev.gclens.analyzer.subject.Names;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.analyzer.types.TypedWord;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.Marker;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the invisible and the dangling pointers, marking what they hold so that no other finding claims it. */
+public final class HiddenPointers {
+    /** This many alike holders are no accident. */
+    private static final int MANY = 8;
+
+    /** Notes on words that are probably stale are of use only while they are few. */
+    private static final int MAX_NOTES = 3;
+
+    private final Stages stages;
+    private final Subject subject;
+    private final Marker marker;
+    private final Paths paths;
+    private final Targets targets;
+    private final Reach reach;
+    private final HolderSearch search;
+    private final Claims claims;
+    private final LossReport report;
+    private final Map<Key, Loss> losses = new LinkedHashMap<>();
+    private final Map<Key, List<Claim>> unsure = new LinkedHashMap<>();
+
+    private record Key(Cause cause, String anchor, String variable) {}
+
+    /** The {@code marker} has marked all that is properly kept. */
+    public HiddenPointers(Stages stages, Marker marker, Paths paths) {
+        this.stages = stages;
+        this.subject = stages.subject();
+        this.marker = marker;
+        this.paths = paths;
+        this.targets = new Targets(subject, marker.marks());
+        this.reach = new Reach(subject);
+        this.search = new HolderSearch(stages, targets, reach);
+        this.claims = new Claims(subject, targets, new Structure(subject, targets, reach, paths));
+        this.report = new LossReport(stages, targets, reach, paths);
+    }
+
+    /** The findings that are likely or certain, given the objects that the program can reach. */
+    public List<Finding> findFirm(CellSet alive) {
+        search.readRoots();
+        alive.copy().retainAll(stages.survey().telling()).forEach(search::readCell);
+        settle(search.finish());
+        settle(search.ownerless());
+        return findings(losses.values(), false);
+    }
+
+    /** The findings that are only possible. Call it after every better finding has claimed its objects. */
+    public List<Finding> findPossible() {
+        List<Loss> notes = new ArrayList<>();
+        unsure.forEach((key, group) -> {
+            Loss loss = new Loss(key.cause, new Stake(subject.collector()));
+            for (Claim claim : group) {
+                if (claim.words().stream()
+                        .anyMatch(word -> targets.of(word.value()) == Target.LOST && targets.isExact(word.value()))) {
+                    claimTargets(loss, claim);
+                }
+            }
+            marker.drain(loss.stake);
+            notes.add(loss);
+        });
+        notes.sort(Comparator.comparingLong(loss -> -loss.stake.tally().bytes()));
+        return findings(notes.subList(0, Math.min(MAX_NOTES, notes.size())), true);
+    }
+
+    /** Whether a hidden word points to an object that hangs on a stack word which may be a leftover. */
+    public boolean sawUnanchored() {
+        return search.sawUnanchored();
+    }
+
+    /** What a lost object holds is in use too, and may lead to further holders. */
+    private void settle(List<Holder> first) {
+        for (List<Holder> holders = first; !holders.isEmpty(); holders = search.finish()) {
+            Map<Key, List<Claim>> groups = new LinkedHashMap<>();
+            for (Holder holder : holders) {
+                claims.of(holder)
+                        .ifPresent(claim -> groups.computeIfAbsent(keyOf(claim), key -> new ArrayList<>())
+                                .add(claim));
+            }
+            Longs revived = new Longs();
+            groups.entrySet().stream()
+                    .sorted(Comparator.comparing(group -> Collections.min(group.getValue().stream()
+                            .map(claim -> claim.evidence().strength())
+                            .toList())))
+                    .forEach(group -> settle(group.getKey(), group.getValue(), revived));
+            for (int i = 0; i < revived.size(); i++) {
+                search.readCell((int) revived.get(i));
+            }
+        }
+    }
+
+    private void settle(Key key, List<Claim> group, Longs revived) {
+        List<Claim> plausible = group.stream()
+                .filter(claim -> claim.evidence().strength() == Evidence.Strength.PLAUSIBLE)
+                .toList();
+        boolean promoted = plausible.size() >= MANY && plausible.stream().allMatch(claim -> claim.stale() == 0);
+        boolean manyStale = group.stream()
+                        .filter(claim -> claim.evidence().isFirm()
+                                && claim.stale() > 0
+                                && claim.holder().fill() != Holder.Fill.FRAMES)
+                        .count()
+                >= MANY;
+        Loss loss = losses.computeIfAbsent(key, absent -> new Loss(key.cause, new Stake(subject.collector())));
+        for (Claim claim : group) {
+            boolean firm = claim.evidence().isFirm()
+                    || (promoted && claim.evidence().strength() == Evidence.Strength.PLAUSIBLE);
+            if (!firm) {
+                unsure.computeIfAbsent(key, absent -> new ArrayList<>()).add(claim);
+            } else if (claim.isDangling() || manyStale || claim.lost() > 0) {
+                loss.isDangling |= claim.isDangling() || manyStale;
+                claimTargets(loss, claim);
+            }
+        }
+        // What a dangling pointer now points to is no longer the program's object, and holds nothing for it.
+        marker.drain((cellGroup, cells) -> {
+            loss.stake.scanned(cellGroup, cells);
+            loss.isLucky |= (cells & stages.prediction().kept().bits(cellGroup)) != 0;
+            for (long left = loss.isDangling
+                            ? 0
+                            : cells & stages.survey().telling().bits(cellGroup);
+                    left != 0;
+                    left &= left - 1) {
+                revived.add(CellSet.lowest(cellGroup, left));
+            }
+        });
+    }
+
+    private void claimTargets(Loss loss, Claim claim) {
+        loss.claims.add(claim);
+        boolean first = true;
+        for (Word word : claim.words()) {
+            Target target = targets.of(word.value());
+            if (loss.example == null && (target == Target.LOST || (loss.isDangling && target == Target.FREE))) {
+                loss.example = word;
+                loss.exampleClaim = claim;
+            }
+            if (target == Target.LOST) {
+                loss.leastSize = Math.min(loss.leastSize, targets.size(word.value()));
+                loss.stake.mark(marker, targets.cell(word.value()));
+                if (first) {
+                    paths.addLastResort(word, targets.cell(word.value()));
+                }
+                first = false;
+            }
+        }
+    }
+
+    private Key keyOf(Claim claim) {
+        Holder holder = claim.holder();
+        Word referrer = holder.referrer();
+        boolean isOutside = holder.cause() == Cause.MMAP || holder.cause() == Cause.MALLOC;
+        String anchor = referrer == null && isOutside
+                ? Names.STACK
+                : subject.names()
+                        .anchor(reach.origin(referrer == null ? claim.words().getFirst() : referrer));
+        // A thread's frames and registers are one mistake, whatever its variables are.
+        TypedWord typed = holder.fill() == Holder.Fill.FRAMES ? null : claim.typed();
+        return new Key(
+                holder.cause(), anchor, typed == null ? "" : typed.origin().name());
+    }
+
+    private List<Finding> findings(Collection<Loss> found, boolean possible) {
+        List<Finding> findings = new ArrayList<>();
+        for (Loss loss : found) {
+            if (loss.stake.tally().objects() > 0 || (loss.isDangling && !loss.claims.isEmpty())) {
+                findings.add(report.of(loss, possible));
+            }
+        }
+        return findings;
+    }
+}

@@ -1,0 +1,242 @@
+package dev.gclens.analyzer.hidden;
+
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.subject.Area;
+import dev.gclens.analyzer.subject.Longs;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.image.Mapping;
+import dev.gclens.image.Range;
+import dev.gclens.image.Register;
+import dev.gclens.image.ThreadState;
+import dev.gclens.model.heap.CellLayout;
+import dev.gclens.model.heap.Heap;
+import dev.gclens.model.roots.Root;
+import dev.gclens.model.roots.RootKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Walks all that the program can reach, from its variables, frames and objects, and gives the holders that it meets. */
+final class HolderSearch {
+    private final Stages stages;
+    private final Subject subject;
+    private final Reach reach;
+    private final Sightings sightings;
+    private final ForeignStacks stacks;
+    private final List<Holder> found = new ArrayList<>();
+
+    HolderSearch(Stages stages, Targets targets, Reach reach) {
+        this.stages = stages;
+        this.subject = stages.subject();
+        this.reach = reach;
+        this.sightings = new Sightings(stages, targets, reach);
+        this.stacks = new ForeignStacks(subject, reach);
+    }
+
+    boolean sawUnanchored() {
+        return sightings.sawUnanchored();
+    }
+
+    /** Variables come before stacks, so that a way begins at a name where it can. */
+    void readRoots() {
+        for (Root root : subject.collector().roots()) {
+            if (root.kind() == RootKind.STATIC_DATA || root.kind() == RootKind.ADDED || root.kind() == RootKind.HOOK) {
+                readRoot(root);
+            }
+        }
+        for (Area area : subject.map().areas(Area.Use.STATIC_DATA)) {
+            if (!area.isSystemData()) {
+                addRuns(Cause.EXCLUDED_ROOT, Holder.Fill.CLEARED, area.range());
+            }
+        }
+        for (Area area : subject.map().areas(Area.Use.THREAD_LOCAL)) {
+            addRuns(Cause.THREAD_LOCAL, Holder.Fill.CLEARED, area.range());
+        }
+        for (Root root : subject.collector().roots()) {
+            if (root.kind() == RootKind.STACK || root.kind() == RootKind.REGISTER) {
+                readRoot(root);
+            }
+        }
+        subject.collector().rootSet().unregistered().forEach(this::readThread);
+    }
+
+    /** Reads an object that the program can reach. */
+    void readCell(int cell) {
+        Heap heap = subject.heap();
+        if (!subject.census().isObject(cell) || heap.nextSlot(cell, 0) == CellLayout.OPAQUE) {
+            return;
+        }
+        Range body = subject.body(cell);
+        long base = heap.address(cell);
+        boolean pointerFree = heap.scanLength(cell) == 0;
+        List<Word> unscanned = new ArrayList<>();
+        List<Word> refused = new ArrayList<>();
+        List<Word> disguised = new ArrayList<>();
+        boolean[] suspect = {false};
+        subject.memory().forEachWord(body, (slot, value) -> {
+            if (!pointerFree && heap.nextSlot(cell, slot - base) == slot - base) {
+                sightings.readScanned(slot, value, false, refused, disguised);
+            } else {
+                suspect[0] |= sightings.readUnscanned(slot, value, true);
+                sightings.addIfHidden(slot, value, unscanned);
+            }
+        });
+        if (suspect[0]) {
+            Cause cause = heap.scanLength(cell) > 0 ? Cause.UNSCANNED_WORD : Cause.POINTER_FREE_OBJECT;
+            boolean recycled = pointerFree && !subject.census().neverReused();
+            add(new Holder(cause, recycled ? Holder.Fill.RECYCLED : Holder.Fill.CLEARED, body, unscanned, null));
+        }
+        add(new Holder(Cause.INTERIOR_OFFSET, Holder.Fill.CLEARED, body, refused, null));
+        add(new Holder(Cause.DISGUISED, Holder.Fill.CLEARED, body, disguised, null));
+    }
+
+    /** Reads on through chunks and mappings until none is left, and gives the holders met since the last call. */
+    List<Holder> finish() {
+        Longs chunks = new Longs();
+        List<Range> runs = new ArrayList<>();
+        for (boolean busy = true; busy; ) {
+            for (int chunk = reach.nextChunk(); chunk >= 0; chunk = reach.nextChunk()) {
+                if (sightings.readUnscanned(subject.chunk(chunk), true)) {
+                    chunks.add(chunk);
+                }
+            }
+            Area area = reach.nextArea();
+            busy = area != null;
+            runs.addAll(area == null ? List.of() : sightings.suspectRuns(area.range(), true));
+        }
+        // Only now are all the pointers known that lead into each of them.
+        for (int i = 0; i < chunks.size(); i++) {
+            int chunk = (int) chunks.get(i);
+            addChunk(chunk, reach.referrer(chunk));
+        }
+        runs.forEach(this::addMapped);
+        List<Holder> holders = List.copyOf(found);
+        found.clear();
+        return holders;
+    }
+
+    /** The holders that nothing points to. An optimised program may keep no owner of a buffer that it is done with. */
+    List<Holder> ownerless() {
+        for (int chunk = 0; chunk < subject.malloc().count(); chunk++) {
+            long start = subject.malloc().start(chunk);
+            boolean beginsWithPointer = !reach.isLive(chunk)
+                    && subject.heap().cellAt(subject.memory().wordOr(start, 0)) >= 0;
+            if (beginsWithPointer
+                    && subject.map().is(start, Area.Use.MALLOC)
+                    && sightings.readUnscanned(subject.chunk(chunk), false)) {
+                addChunk(chunk, null);
+            }
+        }
+        for (Area area : subject.map().areas(Area.Use.MAPPING)) {
+            Mapping mapping = subject.memory().mappingAt(area.range().start());
+            if (!reach.isEntered(area) && mapping != null && mapping.writable()) {
+                sightings.suspectRuns(area.range(), false).forEach(this::addMapped);
+            }
+        }
+        return finish();
+    }
+
+    private void readRoot(Root root) {
+        if (root.register() != null) {
+            reach.follow(Word.of(root, 0, root.register().value()));
+            return;
+        }
+        List<Word> refused = new ArrayList<>();
+        List<Word> disguised = new ArrayList<>();
+        for (Area area : subject.map().areasIn(root.range())) {
+            if (area.use() != Area.Use.COLLECTOR && !area.isSystemData()) {
+                subject.memory().forEachWord(area.range().intersection(root.range()), (slot, value) -> {
+                    if (!stages.doubts().isStale(slot)) {
+                        sightings.readScanned(slot, value, root.eager(), refused, disguised);
+                    }
+                });
+            }
+        }
+        Holder.Fill fill = root.kind() == RootKind.STACK || root.kind() == RootKind.HOOK
+                ? Holder.Fill.LEFTOVER
+                : Holder.Fill.CLEARED;
+        addByVariable(Cause.INTERIOR_OFFSET, root.kind() == RootKind.STACK ? Holder.Fill.FRAMES : fill, refused);
+        addByVariable(Cause.DISGUISED, fill, disguised);
+    }
+
+    /** A thread that is starting or ending has no frame of the program's, and nothing of the program's to hold. */
+    private void readThread(ThreadState thread) {
+        long redZone =
+                thread.inSystemCall() ? 0 : subject.image().architecture().redZone();
+        Area stack = subject.map().at(thread.stackPointer());
+        if (stack == null) {
+            return;
+        }
+        Range frames = new Range(thread.stackPointer() - redZone, stack.range().end()).intersection(stack.range());
+        boolean isBlocked = subject.isScanned(frames);
+        Holder.Fill fill = stacks.runsProgram(thread, frames) && !isBlocked ? Holder.Fill.FRAMES : Holder.Fill.LEFTOVER;
+        List<Word> registers = new ArrayList<>();
+        for (Register register : thread.registers()) {
+            boolean live = register.role() == Register.Role.PRESERVED
+                    || (register.role() == Register.Role.SCRATCH && !thread.inSystemCall());
+            if (live) {
+                reach.follow(Word.in(thread, register));
+                if (sightings.isSuspect(register.value())) {
+                    registers.add(Word.in(thread, register));
+                }
+            }
+        }
+        add(new Holder(Cause.UNREGISTERED_THREAD, fill, new Range(0, 0), registers, null));
+        if (stack.use() == Area.Use.STACK) {
+            addRuns(Cause.UNREGISTERED_THREAD, fill, frames);
+        }
+    }
+
+    private void addRuns(Cause cause, Holder.Fill fill, Range range) {
+        for (Range unscanned : subject.unscannedParts(range)) {
+            for (Range run : sightings.suspectRuns(unscanned, true)) {
+                addByVariable(cause, fill, sightings.hiddenWords(run));
+            }
+        }
+    }
+
+    private void addByVariable(Cause cause, Holder.Fill fill, List<Word> words) {
+        for (int first = 0, end; first < words.size(); first = end) {
+            long start = words.get(first).address();
+            long limit = subject.symbols()
+                    .at(start)
+                    .map(symbol -> symbol.range().end())
+                    .orElse(Long.MAX_VALUE);
+            end = first + 1;
+            while (end < words.size() && words.get(end).address() < limit) {
+                end++;
+            }
+            Range range = new Range(start, words.get(end - 1).address() + subject.wordSize());
+            add(new Holder(cause, fill, range, words.subList(first, end), null));
+        }
+    }
+
+    private void addChunk(int chunk, @Nullable Word referrer) {
+        Range range = subject.chunk(chunk);
+        Holder holder = new Holder(Cause.MALLOC, Holder.Fill.RECYCLED, range, sightings.hiddenWords(range), referrer);
+        add(stacks.recognise(holder, range));
+    }
+
+    private void addMapped(Range run) {
+        Range area = Objects.requireNonNull(subject.map().at(run.start())).range();
+        Map.Entry<Long, Reach.Entry> entry =
+                reach.entriesIn(new Range(area.start(), run.start() + 1)).lastEntry();
+        Holder holder = new Holder(
+                Cause.MMAP,
+                Holder.Fill.RAW,
+                run,
+                sightings.hiddenWords(run),
+                entry == null ? null : entry.getValue().word());
+        add(stacks.recognise(holder, area));
+    }
+
+    private void add(Holder holder) {
+        if (!holder.words().isEmpty()) {
+            found.add(holder);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.gclens.analyzer.hidden;
+
+import dev.gclens.analyzer.marking.Disguises;
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.Pointers;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the words of live memory: it follows those that lead outside the heap, and notes those that lead in unseen. */
+final class Sightings {
+    /** Hidden words further apart than this are taken to be of different structures. */
+    private static final long MAX_GAP = 512;
+
+    private final Subject subject;
+    private final Pointers pointers;
+    private final Disguises disguises;
+    private final Targets targets;
+    private final Reach reach;
+    private final RangeSet sections;
+    private final RangeSet weakLinks;
+    private final CellSet anchored;
+    private boolean sawUnanchored;
+
+    Sightings(Stages stages, Targets targets, Reach reach) {
+        this.subject = stages.subject();
+        this.pointers = subject.collector().pointers();
+        this.disguises = new Disguises(subject.collector());
+        this.targets = targets;
+        this.reach = reach;
+        this.sections = subject.collector().territory().sections();
+        this.weakLinks = subject.collector().finalization().weakLinks();
+        this.anchored = stages.anchored();
+    }
+
+    /** Whether a hidden word pointed to an object that only an unnamed stack word or register keeps. */
+    boolean sawUnanchored() {
+        return sawUnanchored;
+    }
+
+    /** Reads memory that the collector does not scan, and says whether any word might be a fault. */
+    boolean readUnscanned(Range range, boolean isAlive) {
+        boolean[] suspect = {false};
+        subject.memory().forEachWord(range, (slot, value) -> suspect[0] |= readUnscanned(slot, value, isAlive));
+        return suspect[0];
+    }
+
+    /** Like {@link #readUnscanned}, giving each run of hidden words in which one might be a fault. */
+    List<Range> suspectRuns(Range range, boolean isAlive) {
+        List<Range> runs = new ArrayList<>();
+        long[] run = {0, 0};
+        boolean[] suspect = {false};
+        subject.memory().forEachWord(range, (slot, value) -> {
+            boolean isSuspect = readUnscanned(slot, value, isAlive);
+            if (hiddenValue(slot, value) != 0) {
+                if (slot - run[1] > MAX_GAP) {
+                    runs.addAll(suspect[0] ? List.of(new Range(run[0], run[1])) : List.of());
+                    run[0] = slot;
+                    suspect[0] = false;
+                }
+                run[1] = slot + subject.wordSize();
+                suspect[0] |= isSuspect;
+            }
+        });
+        runs.addAll(suspect[0] ? List.of(new Range(run[0], run[1])) : List.of());
+        return runs;
+    }
+
+    boolean readUnscanned(long slot, long value, boolean isAlive) {
+        long hidden = hiddenValue(slot, value);
+        if (hidden == 0 && isAlive) {
+            reach.follow(slot, value);
+        }
+        return hidden != 0 && isSuspect(hidden);
+    }
+
+    /** The words of a range that point into the heap unseen. */
+    List<Word> hiddenWords(Range range) {
+        List<Word> words = new ArrayList<>();
+        subject.memory().forEachWord(range, (slot, value) -> addIfHidden(slot, value, words));
+        return words;
+    }
+
+    void addIfHidden(long slot, long value, List<Word> words) {
+        long hidden = hiddenValue(slot, value);
+        if (hidden != 0 && targets.of(hidden) != Target.NONE) {
+            words.add(Word.at(slot, hidden));
+        }
+    }
+
+    /** Reads a word that the collector does scan. It may still be refused for its offset, its tag or its alignment. */
+    void readScanned(long slot, long value, boolean eager, List<Word> refused, List<Word> disguised) {
+        if ((eager ? pointers.resolveEagerly(value) : pointers.resolve(value)) >= 0 || weakLinks.contains(slot)) {
+            return;
+        }
+        if (targets.of(value) == Target.LOST) {
+            refused.add(Word.at(slot, value));
+            return;
+        }
+        reach.follow(slot, value);
+        addIfLost(slot, disguises.untagged(value), disguised);
+        // Only words that are not zero are read, so an address that begins with a zero word is met at its second.
+        long before = subject.memory().wordOr(slot - subject.wordSize(), -1);
+        if (before == 0) {
+            addIfMisaligned(slot - subject.wordSize(), 0, value, disguised);
+        }
+        addIfMisaligned(slot, value, subject.memory().wordOr(slot + subject.wordSize(), 0), disguised);
+    }
+
+    boolean isSuspect(long value) {
+        Target target = targets.of(value);
+        if (target == Target.KEPT) {
+            sawUnanchored |= !anchored.contains(targets.cell(value));
+            // A cell that was reused for another size leaves old pointers aiming at its middle.
+            return value % (2L * subject.wordSize()) == 0 && targets.offset(value) > 0;
+        }
+        return target != Target.NONE;
+    }
+
+    private void addIfMisaligned(long slot, long first, long second, List<Word> disguised) {
+        int bytes = disguises.misalignment(first, second);
+        if (bytes != 0 && pointers.resolve(second) < 0) {
+            addIfLost(slot + bytes, Disguises.across(first, second, bytes), disguised);
+        }
+    }
+
+    private void addIfLost(long slot, long address, List<Word> words) {
+        if (address != 0 && targets.of(address) == Target.LOST) {
+            words.add(Word.at(slot, address));
+        }
+    }
+
+    /** The heap address that an unscanned word holds, or 0. A registered weak link is meant to be unseen. */
+    private long hiddenValue(long slot, long value) {
+        long address = sections.contains(pointers.mask().apply(value)) ? value : disguises.untagged(value);
+        return address == 0 || subject.isScanned(slot) || weakLinks.contains(slot) ? 0 : address;
+    }
+}

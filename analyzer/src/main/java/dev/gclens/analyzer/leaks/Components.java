@@ -1,0 +1,116 @@
+package dev.gclens.analyzer.leaks;
+
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.Pointers;
+import dev.gclens.model.mark.References;
+import java.util.BitSet;
+
+/**
+ * The strongly connected components among some cells, by Pearce's one-array variant of Tarjan's algorithm ("A
+ * space-efficient algorithm for finding strongly connected components", 2016), without recursion.
+ */
+final class Components {
+    private final CellSet cells;
+    private final References references;
+
+    /** By group of cells: how many of {@code cells} come before it. A cell's rank indexes the arrays below. */
+    private final int[] before;
+
+    /** By rank: the least visit number that it reaches while it is open, and then its component, counted from the top. */
+    private final int[] numbers;
+
+    /** By rank of a component's number from the top: how many cells it has. */
+    private final int[] sizes;
+
+    private final BitSet reachesEarlier = new BitSet();
+    private final int[] stack;
+    private final int[] path;
+    private final long[] positions;
+    private int stackSize;
+    private int visits = 1;
+    private int component = Integer.MAX_VALUE;
+
+    Components(Pointers pointers, CellSet cells) {
+        this.cells = cells;
+        this.references = new References(pointers);
+        this.before = new int[pointers.heap().groupCount() + 1];
+        for (int group = 0; group + 1 < before.length; group++) {
+            before[group + 1] = before[group] + Long.bitCount(cells.bits(group));
+        }
+        int count = before[before.length - 1];
+        numbers = new int[count];
+        sizes = new int[count];
+        stack = new int[count];
+        path = new int[count];
+        positions = new long[count];
+        cells.forEach(cell -> {
+            if (numbers[rank(cell)] == 0) {
+                search(cell);
+            }
+        });
+    }
+
+    /** Whether two of the cells reach each other. */
+    boolean together(int one, int other) {
+        return cells.contains(other) && numbers[rank(one)] == numbers[rank(other)];
+    }
+
+    /** Whether a cell reaches itself through some other cell. */
+    boolean isOnCycle(int cell) {
+        return sizes[Integer.MAX_VALUE - numbers[rank(cell)]] > 1;
+    }
+
+    private void search(int start) {
+        int depth = 0;
+        open(start, depth);
+        while (depth >= 0) {
+            int cell = path[depth];
+            references.resume(cell, positions[depth]);
+            if (!references.advance()) {
+                close(cell);
+                if (--depth >= 0) {
+                    lower(path[depth], cell);
+                }
+                continue;
+            }
+            positions[depth] = references.position();
+            int target = references.target();
+            if (cells.contains(target) && numbers[rank(target)] == 0) {
+                open(target, ++depth);
+            } else if (cells.contains(target)) {
+                lower(cell, target);
+            }
+        }
+    }
+
+    private void open(int cell, int depth) {
+        numbers[rank(cell)] = visits++;
+        path[depth] = cell;
+        positions[depth] = 0;
+    }
+
+    private void lower(int cell, int target) {
+        if (numbers[rank(target)] < numbers[rank(cell)]) {
+            numbers[rank(cell)] = numbers[rank(target)];
+            reachesEarlier.set(rank(cell));
+        }
+    }
+
+    private void close(int cell) {
+        int rank = rank(cell);
+        if (reachesEarlier.get(rank)) {
+            stack[stackSize++] = rank;
+            return;
+        }
+        int size = 1;
+        for (; stackSize > 0 && numbers[rank] <= numbers[stack[stackSize - 1]]; size++) {
+            numbers[stack[--stackSize]] = component;
+        }
+        sizes[Integer.MAX_VALUE - component] = size;
+        numbers[rank] = component--;
+    }
+
+    private int rank(int cell) {
+        return before[cell >>> 6] + Long.bitCount(cells.bits(cell >>> 6) & ((1L << cell) - 1));
+    }
+}

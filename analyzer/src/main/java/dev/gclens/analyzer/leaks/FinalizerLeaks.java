@@ -1,0 +1,226 @@
+package dev.gclens.analyzer.leaks;
+
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.Confidence;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.analyzer.result.Step;
+import dev.gclens.analyzer.subject.Longs;
+import dev.gclens.analyzer.subject.Names;
+import dev.gclens.analyzer.subject.Steps;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Trail;
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.image.Addresses;
+import dev.gclens.model.finalization.Finalization;
+import dev.gclens.model.finalization.Finalizer;
+import dev.gclens.model.finalization.Ordering;
+import dev.gclens.model.mark.Marker;
+import dev.gclens.model.mark.References;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Objects whose finalizers never run, so that they are never freed. */
+final class FinalizerLeaks {
+    private static final int MAX_CYCLE_SEARCH = 100_000;
+
+    private final Stages stages;
+    private final Subject subject;
+    private final LeakReport report;
+    private final Confidence best;
+    private final References references;
+
+    /** No finding is surer than {@code best}. */
+    FinalizerLeaks(Stages stages, LeakReport report, Confidence best) {
+        this.stages = stages;
+        this.subject = stages.subject();
+        this.report = report;
+        this.best = best;
+        this.references = new References(subject.collector().pointers());
+    }
+
+    List<Finding> queue() {
+        Finalization finalization = subject.collector().finalization();
+        if (finalization.queue() == Finalization.Queue.FRESH) {
+            return List.of();
+        }
+        Longs heads = new Longs();
+        finalization.queued().forEach(finalizer -> heads.add(finalizer.cell()));
+        boolean neglected = finalization.queue() == Finalization.Queue.NEGLECTED;
+        LeakReport.Wording wording = new LeakReport.Wording(
+                Cause.FINALIZER_QUEUE,
+                neglected ? weakest(Confidence.LIKELY) : Confidence.POSSIBLE,
+                "",
+                "the queue of finalizers",
+                "wait for finalizers that nobody runs",
+                Quantities.count(heads.size(), "finalizer")
+                        + " are due, and some have waited through a whole collection. "
+                        + (neglected
+                                ? "Finalizers run only on demand, and no notifier is set."
+                                : "The program may only be behind with them."),
+                "call GC_invoke_finalizers regularly, or from a thread that GC_set_finalizer_notifier wakes; or leave GC_set_finalize_on_demand off");
+        return report.claim(heads, wording, List.of()).stream().toList();
+    }
+
+    /** Client data is a root, so an object that its own client data leads to never dies. */
+    List<Finding> clientData(List<Finalizer> unused) {
+        Map<Long, List<Finalizer>> byFunction = new LinkedHashMap<>();
+        for (Finalizer finalizer : unused) {
+            int data = stages.clientData(finalizer);
+            if (data == finalizer.cell()
+                    || (data >= 0 && !report.marker().marks().contains(data) && refersTo(data, finalizer.cell()))) {
+                byFunction
+                        .computeIfAbsent(finalizer.function(), function -> new ArrayList<>())
+                        .add(finalizer);
+            }
+        }
+        List<Finding> findings = new ArrayList<>();
+        byFunction.forEach((function, finalizers) -> {
+            Longs heads = new Longs();
+            finalizers.forEach(finalizer -> heads.add(stages.clientData(finalizer)));
+            LeakReport.Wording wording = wording(
+                    Cause.FINALIZER_CLIENT_DATA,
+                    Confidence.CERTAIN,
+                    function,
+                    "The client data of " + Quantities.count(finalizers.size(), "finalizer")
+                            + " is the object itself, or points to it. The collector takes client data as a root, so the object never dies.",
+                    "pass NULL as the client data: the finalizer gets the object as its first argument");
+            report.claim(heads, wording, List.of()).ifPresent(findings::add);
+        });
+        return findings;
+    }
+
+    /** An ordered finalizer waits for all that its object reaches, so one on a cycle waits for itself. */
+    List<Finding> cycles(List<Finalizer> unused) {
+        Marker dying = report.marker().fork();
+        List<Finalizer> ordered = new ArrayList<>();
+        for (Finalizer finalizer : unused) {
+            if (finalizer.ordering() != Ordering.NONE
+                    && !stages.alive().contains(finalizer.cell())
+                    && !dying.marks().contains(finalizer.cell())) {
+                ordered.add(finalizer);
+            }
+        }
+        ordered.forEach(finalizer -> dying.markContents(finalizer.cell()));
+        dying.drain();
+        ordered.removeIf(finalizer -> !dying.marks().contains(finalizer.cell()));
+        if (ordered.isEmpty()) {
+            return List.of();
+        }
+        Components components = new Components(
+                subject.collector().pointers(),
+                dying.marks().removeAll(report.marker().marks()));
+        Map<Map.Entry<Confidence, Long>, List<Finalizer>> groups =
+                new TreeMap<>(Map.Entry.<Confidence, Long>comparingByKey().thenComparing(Map.Entry.comparingByValue()));
+        for (Finalizer finalizer : ordered) {
+            boolean direct = !components.isOnCycle(finalizer.cell());
+            if (!direct
+                    || (finalizer.ordering() != Ordering.IGNORE_SELF && refersTo(finalizer.cell(), finalizer.cell()))) {
+                boolean known = finalizer.ordering() != Ordering.UNKNOWN
+                        && (!direct || finalizer.ordering() == Ordering.NORMAL);
+                groups.computeIfAbsent(
+                                Map.entry(known ? Confidence.CERTAIN : Confidence.POSSIBLE, finalizer.function()),
+                                key -> new ArrayList<>())
+                        .add(finalizer);
+            }
+        }
+        List<Finding> findings = new ArrayList<>();
+        groups.forEach((key, finalizers) ->
+                claimCycle(key.getKey(), finalizers, components).ifPresent(findings::add));
+        return findings;
+    }
+
+    private Optional<Finding> claimCycle(Confidence confidence, List<Finalizer> finalizers, Components components) {
+        Longs heads = new Longs();
+        finalizers.forEach(finalizer -> heads.add(finalizer.cell()));
+        Finalizer first = finalizers.getFirst();
+        boolean direct = !components.isOnCycle(first.cell());
+        String mode = confidence == Confidence.CERTAIN
+                ? "Their finalizers are ordered, so each waits for all that its object reaches, itself included."
+                : "The snapshot does not show how their finalizers are ordered; in the normal mode each waits for itself.";
+        LeakReport.Wording wording = wording(
+                Cause.FINALIZER_CYCLE,
+                confidence,
+                first.function(),
+                "Nothing else refers to " + Quantities.count(finalizers.size(), "finalizable object") + " on a cycle. "
+                        + mode,
+                direct
+                        ? "register the finalizer with GC_register_finalizer_ignore_self"
+                        : "register the finalizers with GC_register_finalizer_no_order, or break the cycle with a disappearing link");
+        return report.claim(heads, wording, cycle(first.cell(), direct, components));
+    }
+
+    /** The shortest way from a cell back to itself, or nothing if that is too far to show. */
+    private List<Step> cycle(int start, boolean direct, Components components) {
+        Map<Integer, Word> reachedBy = new HashMap<>();
+        Deque<Integer> queue = new ArrayDeque<>(List.of(start));
+        while (!queue.isEmpty() && !reachedBy.containsKey(start) && reachedBy.size() < MAX_CYCLE_SEARCH) {
+            int cell = queue.remove();
+            for (references.open(cell); references.advance(); ) {
+                int target = references.target();
+                if (components.together(start, target)
+                        && (direct || target != cell)
+                        && !reachedBy.containsKey(target)) {
+                    reachedBy.put(
+                            target, Word.at(references.slot(), subject.memory().word(references.slot())));
+                    queue.add(target);
+                }
+            }
+        }
+        List<Word> words = new ArrayList<>();
+        for (Word word = reachedBy.get(start); word != null; ) {
+            words.add(word);
+            int holder = subject.heap().cellAt(word.address());
+            word = holder == start ? null : reachedBy.get(holder);
+        }
+        if (words.isEmpty()) {
+            return List.of();
+        }
+        List<Step> steps = new ArrayList<>(Steps.of(subject, Trail.of(words.reversed())));
+        steps.set(
+                0,
+                Step.sound(
+                        0,
+                        Addresses.hex(subject.heap().address(start)),
+                        subject.names().object(start) + ", with a finalizer"));
+        Steps.blame(steps, steps.size() - 1, Step.Link.DOUBTFUL, "back to the start");
+        return steps;
+    }
+
+    private LeakReport.Wording wording(Cause cause, Confidence confidence, long function, String message, String fix) {
+        String symbol = subject.symbols()
+                .at(function)
+                .map(found -> Names.withoutSerialNumber(found.name()))
+                .orElse("");
+        return new LeakReport.Wording(
+                cause,
+                weakest(confidence),
+                symbol,
+                "finalizer " + subject.symbols().describe(function),
+                "will never be finalized or freed",
+                message,
+                fix);
+    }
+
+    private Confidence weakest(Confidence confidence) {
+        return Collections.max(List.of(confidence, best));
+    }
+
+    private boolean refersTo(int holder, int cell) {
+        for (references.open(holder); references.advance(); ) {
+            if (references.target() == cell) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,162 @@
+package dev.gclens.analyzer.leaks;
+
+import dev.gclens.analyzer.marking.DoubtfulWords;
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.Confidence;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.analyzer.subject.Longs;
+import dev.gclens.analyzer.subject.Names;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.model.BlindSpot;
+import dev.gclens.model.finalization.Finalization;
+import dev.gclens.model.finalization.Finalizer;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.Marker;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Finds the leaks of every cause. */
+public final class Leaks {
+    private final Stages stages;
+    private final Subject subject;
+    private final Confidence best;
+
+    public Leaks(Stages stages) {
+        this.stages = stages;
+        this.subject = stages.subject();
+        boolean blind =
+                stages.prediction().blindSpots().stream().anyMatch(spot -> spot.effect() != BlindSpot.Effect.NONE);
+        this.best = blind ? Confidence.POSSIBLE : Confidence.CERTAIN;
+    }
+
+    /** What the collector keeps for ever because of how it was allocated or registered. */
+    public List<Finding> findKept() {
+        Finalization finalization = subject.collector().finalization();
+        CellSet rooted = stages.rooted();
+        List<Finalizer> unused = finalization.registered().stream()
+                .filter(finalizer -> !rooted.contains(finalizer.cell()))
+                .toList();
+        CellSet uncollectable = subject.census().uncollectable().copy().removeAll(rooted);
+        if (unused.isEmpty() && uncollectable.isEmpty() && finalization.queue() == Finalization.Queue.FRESH) {
+            return List.of();
+        }
+        Marker marker = subject.collector().marker();
+        marker.marks().addAll(rooted);
+        LeakReport report = new LeakReport(subject, marker);
+        List<Finding> findings =
+                new ArrayList<>(uncollectable.isEmpty() ? List.of() : uncollectable(uncollectable, unused, report));
+        // A live uncollectable object keeps what it refers to, and so does the client data of a live object.
+        uncollectable.forEach(marker::mark);
+        for (Finalizer finalizer : finalization.registered()) {
+            marker.mark(rooted.contains(finalizer.cell()) ? stages.clientData(finalizer) : -1);
+        }
+        marker.drain();
+        FinalizerLeaks finalizers = new FinalizerLeaks(stages, report, best);
+        findings.addAll(finalizers.queue());
+        findings.addAll(finalizers.clientData(unused));
+        findings.addAll(finalizers.cycles(unused));
+        return findings;
+    }
+
+    /** The garbage that {@code marker} leaves, in a program that is meant to free each object. */
+    public List<Finding> findUnfreed(Marker marker) {
+        CellSet garbage = subject.heap()
+                .allCells()
+                .removeAll(marker.marks())
+                .removeAll(subject.census().listed())
+                .removeAll(subject.census().dead())
+                .removeAll(stages.prediction().possible());
+        LeakReport report = new LeakReport(subject, marker);
+        List<Finding> findings = new ArrayList<>();
+        byOrigin(report.headsFirst(garbage, garbage)).forEach((origin, heads) -> {
+            LeakReport.Wording wording = new LeakReport.Wording(
+                    Cause.UNFREED,
+                    best,
+                    kindOf((int) heads.get(0)),
+                    origin,
+                    "became unreachable without being freed",
+                    "The program is meant to free each object, and nothing points to these any more.",
+                    "free each object before its last pointer is dropped");
+            report.claim(heads, wording, List.of()).ifPresent(findings::add);
+        });
+        return findings;
+    }
+
+    /** The malloc chunks that neither the marked cells nor any other live memory refer to. */
+    public Optional<Finding> findNative(Marker marker) {
+        if (subject.malloc().count() == 0 || !subject.malloc().damage().isEmpty()) {
+            return Optional.empty();
+        }
+        return new NativeLeaks(subject, new Mentions(stages, marker, false)).find();
+    }
+
+    /** Keeping such an object's only pointer in malloc memory is the very thing that it is for, so any mention counts. */
+    private List<Finding> uncollectable(CellSet cells, List<Finalizer> unused, LeakReport report) {
+        Marker mentioned = report.marker().fork();
+        for (DoubtfulWords words : stages.doubtful()) {
+            for (int i = 0;
+                    i < words.size()
+                            && words.suspicion().cause() != Cause.RUNTIME_INTERNAL
+                            && words.suspicion().confidence() != Confidence.POSSIBLE;
+                    i++) {
+                mentioned.mark(words.target(i));
+            }
+        }
+        // A finalizer may be about to free it.
+        Finalization finalization = subject.collector().finalization();
+        unused.forEach(finalizer -> mentioned.mark(cells.contains(finalizer.cell()) ? -1 : finalizer.cell()));
+        finalization.registered().forEach(finalizer -> mentioned.mark(stages.clientData(finalizer)));
+        finalization.queued().forEach(finalizer -> mentioned.markContents(finalizer.entry()));
+        mentioned.drain();
+        CellSet leaked = cells.copy().removeAll(new Mentions(stages, mentioned, true).marks());
+        cells.copy().removeAll(leaked).forEach(report.marker()::mark);
+        report.marker().drain();
+        List<Finding> findings = new ArrayList<>();
+        byOrigin(report.headsFirst(
+                        leaked, stages.alive().copy().removeAll(report.marker().marks())))
+                .forEach((origin, heads) -> {
+                    LeakReport.Wording wording = new LeakReport.Wording(
+                            Cause.UNCOLLECTABLE,
+                            Collections.max(List.of(best, Confidence.LIKELY)),
+                            kindOf((int) heads.get(0)),
+                            origin,
+                            "will never be freed",
+                            "Nothing in the process points to these uncollectable objects any more, and each is a root for what it refers to.",
+                            "call GC_FREE when the program is done with each, or allocate them with GC_MALLOC");
+                    report.claim(heads, wording, List.of()).ifPresent(findings::add);
+                });
+        return findings;
+    }
+
+    /** Groups cells by the line that allocated them or, without debug headers, by kind and size. */
+    private Map<String, Longs> byOrigin(Longs cells) {
+        Map<String, Longs> groups = new LinkedHashMap<>();
+        for (int i = 0; i < cells.size(); i++) {
+            int cell = (int) cells.get(i);
+            String size = subject.heap().size(cell) <= Names.STEADY_SIZE
+                    ? " of " + Quantities.bytes(subject.heap().size(cell))
+                    : " of over " + Quantities.bytes(Names.STEADY_SIZE);
+            String origin = subject.names()
+                    .site(cell)
+                    .map(site -> "allocated at " + site)
+                    .orElseGet(() -> subject.heap().kind(cell).name() + " objects" + size);
+            groups.computeIfAbsent(origin, absent -> new Longs()).add(cell);
+        }
+        return groups;
+    }
+
+    private String kindOf(int cell) {
+        String file = subject.names()
+                .site(cell)
+                .map(site -> site.file().substring(site.file().lastIndexOf('/') + 1))
+                .orElse("");
+        return file + " " + subject.heap().kind(cell).name() + " "
+                + Names.steadySize(subject.heap().size(cell));
+    }
+}

@@ -1,0 +1,132 @@
+package dev.gclens.analyzer.leaks;
+
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.subject.Area;
+import dev.gclens.analyzer.subject.Longs;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.image.Range;
+import dev.gclens.image.Register;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.Marker;
+import java.util.BitSet;
+
+/**
+ * Everything that any word of live memory points to, by the most lenient reading. What it leaves out, nothing in the
+ * process can find: that is the test for memory that must be freed by hand.
+ */
+final class Mentions {
+    private final Stages stages;
+    private final Subject subject;
+    private final MallocHeap malloc;
+    private final BitSet chunks = new BitSet();
+    private final Longs waitingChunks = new Longs();
+    private final Longs waitingCells = new Longs();
+    private final Marker marker;
+    private final boolean followsIntoHeap;
+    private int servedChunks;
+    private int servedCells;
+
+    /** Goes on from the cells that {@code marker} has marked, and marks more if {@code followsIntoHeap}. */
+    Mentions(Stages stages, Marker marker, boolean followsIntoHeap) {
+        this.stages = stages;
+        this.subject = stages.subject();
+        this.malloc = subject.malloc();
+        this.marker = marker;
+        this.followsIntoHeap = followsIntoHeap;
+        readThreads();
+        for (Area area : subject.map().areas()) {
+            if (area.use() == Area.Use.STATIC_DATA
+                    || area.use() == Area.Use.THREAD_LOCAL
+                    || area.use() == Area.Use.THREAD_DESCRIPTOR) {
+                read(area.range());
+            }
+        }
+        drainChunks();
+        // The mappings and the heap are large, and seldom hold the only pointer to a chunk.
+        if (followsIntoHeap || chunks.cardinality() < malloc.count()) {
+            readTheRest();
+        }
+    }
+
+    boolean includes(int chunk) {
+        return chunks.get(chunk);
+    }
+
+    CellSet marks() {
+        return marker.marks();
+    }
+
+    private void readThreads() {
+        for (ThreadState thread : subject.image().threads()) {
+            for (Register register : thread.registers()) {
+                mentionInFlight(register.value());
+            }
+            Range own = subject.threads().stack(thread);
+            long low = thread.stackPointer() - subject.image().architecture().redZone();
+            subject.memory()
+                    .forEachWord(
+                            own.contains(low) ? new Range(low, own.end()) : own,
+                            (slot, value) -> mentionInFlight(value));
+        }
+    }
+
+    private void readTheRest() {
+        for (Area area : subject.map().areas()) {
+            boolean isVariables = area.use() == Area.Use.COLLECTOR
+                    && subject.image().moduleAt(area.range().start()).isPresent();
+            if (area.use() == Area.Use.MAPPING) {
+                read(area.range());
+            } else if (isVariables || area.use() == Area.Use.DEAD_STACK) {
+                subject.memory().forEachWord(area.range(), (slot, value) -> mentionChunk(value));
+            }
+        }
+        marker.marks().copy().retainAll(stages.survey().telling()).forEach(waitingCells::add);
+        do {
+            while (servedCells < waitingCells.size()) {
+                read(subject.heap().range((int) waitingCells.get(servedCells++)));
+            }
+            drainChunks();
+            marker.drain((group, cells) -> {
+                for (long left = cells & stages.survey().telling().bits(group); left != 0; left &= left - 1) {
+                    waitingCells.add(CellSet.lowest(group, left));
+                }
+            });
+        } while (servedCells < waitingCells.size());
+    }
+
+    private void drainChunks() {
+        while (servedChunks < waitingChunks.size()) {
+            read(subject.chunk((int) waitingChunks.get(servedChunks++)));
+        }
+    }
+
+    private void read(Range range) {
+        for (Range part : malloc.bookkeeping().gapsIn(range)) {
+            subject.memory().forEachWord(part, (slot, value) -> mention(value));
+        }
+    }
+
+    /** Inside malloc and free, a thread holds a chunk by the address of its header. */
+    private void mentionInFlight(long value) {
+        mention(value);
+        mentionChunk(value + 2L * subject.wordSize());
+    }
+
+    private void mention(long value) {
+        long address = value & ((1L << 48) - 1);
+        mentionChunk(address);
+        if (followsIntoHeap) {
+            marker.mark(subject.heap().cellAt(address));
+        }
+    }
+
+    private void mentionChunk(long address) {
+        int chunk = malloc.chunkAt(address);
+        if (chunk >= 0 && !chunks.get(chunk)) {
+            chunks.set(chunk);
+            waitingChunks.add(chunk);
+        }
+    }
+}

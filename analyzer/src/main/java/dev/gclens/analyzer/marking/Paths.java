@@ -1,0 +1,182 @@
+package dev.gclens.analyzer.marking;
+
+import dev.gclens.analyzer.subject.Longs;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Trail;
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.model.Collector;
+import dev.gclens.model.heap.Location;
+import dev.gclens.model.mark.References;
+import dev.gclens.model.roots.Root;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Shortest paths from the roots, by a breadth-first search that goes only as far as it is asked to. Doubtful words are
+ * followed last, so that one shows in a path only when there is no better way. It takes 4 bytes a cell once used.
+ */
+public final class Paths {
+    /** How many words of each end of a long path are kept. */
+    private static final int ENDS = 64;
+
+    private static final int UNSEEN = 0;
+
+    /** The cell is a root in itself. */
+    private static final int OWN_ROOT = Integer.MIN_VALUE;
+
+    private final Stages stages;
+    private final Subject subject;
+    private final References references;
+    private final List<Word> starts = new ArrayList<>();
+    private final Deque<Runnable> phases = new ArrayDeque<>();
+    private final Longs heldBack = new Longs();
+
+    /** A parent's id plus one, or the complement of a position in {@code starts}, or a constant above. */
+    private int[] parents = new int[0];
+
+    private int[] queue = new int[1024];
+    private int head;
+    private int tail;
+    private boolean followsAll;
+
+    public Paths(Stages stages) {
+        this.stages = stages;
+        this.subject = stages.subject();
+        this.references = new References(subject.collector().pointers());
+        Collector collector = subject.collector();
+        phases.add(() -> startFromRoots(true));
+        phases.add(() -> collector.census().uncollectable().forEach(cell -> reach(cell, OWN_ROOT)));
+        phases.add(() -> {
+            followsAll = true;
+            startFromRoots(false);
+            for (int i = 0; i < heldBack.size(); i++) {
+                reach((int) heldBack.get(i), (int) (heldBack.get(i) >>> 32) + 1);
+            }
+        });
+        phases.add(() -> {
+            collector.finalization().registered().forEach(finalizer -> reach(finalizer.cell(), OWN_ROOT));
+            collector.census().alwaysScanned().forEach(cell -> reach(cell, OWN_ROOT));
+        });
+    }
+
+    /** Lets paths begin, as a last resort, at a word that the collector does not see. */
+    public void addLastResort(Word word, int target) {
+        phases.add(() -> start(word, target));
+    }
+
+    /** Empty if no word leads to the cell, as for garbage or an object that is a root in itself. */
+    public Optional<Trail> to(int cell) {
+        if (parents.length == 0) {
+            parents = new int[subject.heap().idLimit()];
+        }
+        while (parents[cell] == UNSEEN && (head < tail || !phases.isEmpty())) {
+            if (head < tail) {
+                expand(queue[head++]);
+            } else {
+                phases.remove().run();
+            }
+        }
+        return parents[cell] == UNSEEN || parents[cell] == OWN_ROOT ? Optional.empty() : Optional.of(trail(cell));
+    }
+
+    /** The way to a word: to its cell, if it is in one, and then the word. */
+    public Trail to(Word word) {
+        int cell = word.register() == null ? subject.heap().cellAt(word.address()) : -1;
+        Optional<Trail> before = cell < 0 ? Optional.empty() : to(cell);
+        return before.map(trail -> trail.then(List.of(word))).orElse(Trail.of(List.of(word)));
+    }
+
+    private Trail trail(int cell) {
+        long length = 0;
+        for (int at = cell; parents[at] > 0; at = parents[at] - 1) {
+            length++;
+        }
+        List<Word> words = new ArrayList<>();
+        int at = cell;
+        for (long step = 0; step < length; step++, at = parents[at] - 1) {
+            if (step < ENDS || step >= length - ENDS) {
+                words.add(wordBetween(parents[at] - 1, at));
+            }
+        }
+        if (parents[at] != OWN_ROOT) {
+            words.add(starts.get(~parents[at]));
+        }
+        return new Trail(List.copyOf(words.reversed()), words.size() - ENDS - 1, Math.max(0, length - 2 * ENDS));
+    }
+
+    private Word wordBetween(int parent, int child) {
+        Word found = null;
+        for (references.open(parent); references.advance(); ) {
+            if (references.target() == child && (found == null || !isDoubtful(parent))) {
+                found = Word.at(references.slot(), subject.memory().word(references.slot()));
+                if (!isDoubtful(parent)) {
+                    break;
+                }
+            }
+        }
+        return Objects.requireNonNull(found);
+    }
+
+    /** Named places come first, so that a path begins at a variable when it can. */
+    private void startFromRoots(boolean trustedOnly) {
+        List<Root> roots = new ArrayList<>(subject.collector().roots());
+        roots.sort(Comparator.comparing(Root::kind));
+        for (Root root : roots) {
+            root.forEachWord(subject.memory(), (slot, value) -> {
+                long target = subject.collector().pointers().resolve(root, value);
+                if (target >= 0
+                        && (!trustedOnly || (root.certain() && stages.doubts().of(root, slot, target) == null))) {
+                    start(Word.of(root, slot, value), Location.cell(target));
+                }
+            });
+        }
+    }
+
+    private void start(Word word, int cell) {
+        if (parents[cell] == UNSEEN) {
+            reach(cell, ~starts.size());
+            starts.add(word);
+        }
+    }
+
+    private void expand(int cell) {
+        for (references.open(cell); references.advance(); ) {
+            int target = references.target();
+            if (parents[target] != UNSEEN) {
+                continue;
+            }
+            if (!followsAll && isDoubtful(cell)) {
+                heldBack.add((long) cell << 32 | target);
+            } else {
+                reach(target, cell + 1);
+            }
+        }
+    }
+
+    private boolean isDoubtful(int holder) {
+        long target = references.location();
+        boolean plain =
+                Location.offset(target) == 0 && !stages.doubts().suspectCells().contains(holder);
+        return !plain && stages.doubts().of(holder, references.slot(), target) != null;
+    }
+
+    private void reach(int cell, int parent) {
+        if (parents[cell] != UNSEEN) {
+            return;
+        }
+        parents[cell] = parent;
+        if (tail == queue.length) {
+            // Dropping what has been served keeps the queue as small as the search's front.
+            queue = Arrays.copyOfRange(queue, head, head + Math.max(1024, 2 * (tail - head)));
+            tail -= head;
+            head = 0;
+        }
+        queue[tail++] = cell;
+    }
+}

@@ -1,0 +1,147 @@
+package dev.gclens.analyzer.marking;
+
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.Confidence;
+import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.analyzer.subject.Longs;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.types.Container;
+import dev.gclens.analyzer.types.Role;
+import dev.gclens.analyzer.types.StackSlot;
+import dev.gclens.analyzer.types.TypedWord;
+import dev.gclens.image.Range;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Location;
+import dev.gclens.model.mark.Pointers;
+import dev.gclens.model.mark.References;
+import dev.gclens.model.roots.Root;
+import dev.gclens.model.roots.RootKind;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the scanned words that point into the heap although their types say that they are no pointers. */
+final class TypedSuspicions {
+    /** After this many words of one range that types do not accuse, the rest is taken to be more of the same. */
+    private static final int PATIENCE = 2048;
+
+    private final Subject subject;
+    private final SuspectWords suspects;
+    private final Longs objects = new Longs();
+    private final long[] pointers;
+    private int innocent;
+
+    TypedSuspicions(Subject subject, SuspectWords suspects) {
+        this.subject = subject;
+        this.suspects = suspects;
+        Longs slots = new Longs();
+        subject.types()
+                .forEachPointer(
+                        start -> {
+                            objects.add(start);
+                            return true;
+                        },
+                        (address, target, proven) -> slots.add(address));
+        this.pointers = slots.sorted();
+    }
+
+    /** Whether a word's type says that it is a pointer. */
+    boolean isPointer(long address) {
+        return Arrays.binarySearch(pointers, address) >= 0;
+    }
+
+    void raise() {
+        if (objects.isEmpty()) {
+            return;
+        }
+        Pointers rules = subject.collector().pointers();
+        for (Root root : subject.collector().roots()) {
+            innocent = 0;
+            if (root.register() == null && root.certain() && root.kind() != RootKind.COLLECTOR) {
+                root.forEachWord(
+                        subject.memory(),
+                        (slot, value) -> judge(slot, rules.resolve(root, value), root.kind() == RootKind.STACK));
+            }
+        }
+        CellSet seen = subject.heap().noCells();
+        References references = new References(rules);
+        for (int i = 0; i < objects.size(); i++) {
+            int cell = subject.heap().cellAt(objects.get(i));
+            innocent = 0;
+            if (cell >= 0 && seen.add(cell)) {
+                for (references.open(cell); innocent < PATIENCE && references.advance(); ) {
+                    judge(references.slot(), rules.resolve(subject.memory().word(references.slot())), false);
+                }
+            }
+        }
+    }
+
+    private void judge(long slot, long target, boolean onStack) {
+        if (target < 0 || innocent >= PATIENCE || isPointer(slot) || suspects.at(slot) != null) {
+            return;
+        }
+        Range words = Range.ofLength(slot, subject.wordSize());
+        Optional<TypedWord> typed = subject.types().wordAt(slot);
+        Suspicion suspicion = typed.isPresent() ? suspicionOf(typed.get(), target, onStack) : null;
+        if (typed.isEmpty()
+                && onStack
+                && subject.types()
+                        .stackSlot(slot)
+                        .filter(place -> place.use() == StackSlot.Use.DEAD)
+                        .isPresent()) {
+            suspicion = Suspicion.of(
+                    Cause.STALE_STACK,
+                    Confidence.LIKELY,
+                    "No variable in scope covers this slot of the frame, so it is left over from an earlier call or block.");
+        }
+        Container container = typed.map(TypedWord::container).orElse(null);
+        if (suspicion == null) {
+            innocent++;
+        } else if (suspicion.cause() == Cause.SPARE_CAPACITY
+                && container != null
+                && slot >= container.live().end()) {
+            suspects.add(new Range(slot, container.storage().end()), suspicion);
+        } else {
+            suspects.add(words, suspicion);
+        }
+    }
+
+    private static @Nullable Suspicion suspicionOf(TypedWord word, long target, boolean onStack) {
+        Container container = word.container();
+        // Raw storage is often declared as bytes, and holds real pointers to where objects begin.
+        Confidence confidence = word.proven() && (word.role() != Role.TEXT || Location.offset(target) != 0)
+                ? Confidence.CERTAIN
+                : Confidence.LIKELY;
+        return switch (word.role()) {
+            case NUMBER ->
+                word.proven() || Location.offset(target) != 0
+                        ? new Suspicion(
+                                Cause.NON_POINTER_DATA,
+                                confidence,
+                                "Its type is " + word.typeName() + ", a number, whose value happens to be an address.",
+                                !word.proven())
+                        : null;
+            case TEXT, PADDING -> {
+                String what = word.role() == Role.TEXT ? "a character array" : "padding";
+                yield onStack
+                        ? Suspicion.of(
+                                Cause.STALE_STACK,
+                                Confidence.LIKELY,
+                                "The word lies in " + what + " on the stack, and is left over from an earlier call.")
+                        : new Suspicion(
+                                Cause.NON_POINTER_DATA, confidence, "The word lies in " + what + ".", !word.proven());
+            }
+            // A container that is only guessed from its fields is left to the stricter test of shapes.
+            case SPARE_CAPACITY ->
+                word.proven() && container != null
+                        ? Suspicion.of(
+                                Cause.SPARE_CAPACITY,
+                                Confidence.CERTAIN,
+                                container.expression() + " has " + Quantities.count(container.length(), "element")
+                                        + " and room for " + Quantities.count(container.capacity())
+                                        + ", and these slots are not among its elements.")
+                        : null;
+            case POINTER, POINTER_SIZED_INTEGER, UNKNOWN -> null;
+        };
+    }
+}

@@ -1,0 +1,120 @@
+package dev.gclens.analyzer.subject;
+
+import dev.gclens.image.Addresses;
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Mapping;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.image.thread.ThreadMemory;
+import dev.gclens.model.Collector;
+import dev.gclens.model.Territory;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Divides all memory that may have been written into {@link Area}s. Mappings do not: neighbours merge. */
+public final class MemoryMap {
+    private final NavigableMap<Long, Area> areas = new TreeMap<>();
+
+    /** Each claim takes what no earlier one has. */
+    MemoryMap(Collector collector, ThreadMemory threads, MallocHeap malloc) {
+        ProcessImage image = collector.image();
+        Territory territory = collector.territory();
+        claimAll(territory.sections(), Area.Use.HEAP);
+        claimAll(territory.bookkeeping(), Area.Use.COLLECTOR);
+        claimAll(territory.variables(), Area.Use.COLLECTOR);
+        for (ThreadState thread : image.threads()) {
+            for (List<Range> ranges : List.of(threads.specifics(thread), threads.threadLocal(thread))) {
+                ranges.forEach(range -> claim(new Area(range, Area.Use.THREAD_LOCAL, thread, null)));
+            }
+            claim(new Area(threads.descriptor(thread), Area.Use.THREAD_DESCRIPTOR, thread, null));
+            claim(new Area(threads.stack(thread), Area.Use.STACK, thread, null));
+        }
+        List<Range> modules = new ArrayList<>();
+        for (LoadedModule module : image.modules()) {
+            for (LoadedModule.Segment segment : module.segments()) {
+                if (segment.writable()) {
+                    claim(new Area(segment.range(), Area.Use.STATIC_DATA, null, module));
+                }
+                Range range = segment.range();
+                modules.add(new Range(Addresses.alignDown(range.start(), 4096), range.end()));
+            }
+        }
+        claimAll(threads.deadStacks(), Area.Use.DEAD_STACK);
+        claimAll(malloc.extent(), Area.Use.MALLOC);
+        RangeSet loaded = new RangeSet(modules);
+        for (Mapping mapping : image.memory().mappings()) {
+            // Memory that was filled and then protected can hold pointers too.
+            if (mapping.writable() || (mapping.path() == null && mapping.hasBytes() && !mapping.executable())) {
+                loaded.gapsIn(mapping.range()).forEach(range -> claim(new Area(range, Area.Use.MAPPING, null, null)));
+            }
+        }
+    }
+
+    /** In address order. */
+    public Collection<Area> areas() {
+        return areas.values();
+    }
+
+    public List<Area> areas(Area.Use use) {
+        List<Area> found = new ArrayList<>();
+        for (Area area : areas.values()) {
+            if (area.use() == use) {
+                found.add(area);
+            }
+        }
+        return found;
+    }
+
+    /** The areas that overlap a range. */
+    public List<Area> areasIn(Range range) {
+        Area first = at(range.start());
+        return range.isEmpty()
+                ? List.of()
+                : List.copyOf(areas.subMap(
+                                first == null ? range.start() : first.range().start(), range.end())
+                        .values());
+    }
+
+    public @Nullable Area at(long address) {
+        Map.Entry<Long, Area> entry = areas.floorEntry(address);
+        return entry != null && entry.getValue().range().contains(address) ? entry.getValue() : null;
+    }
+
+    public boolean is(long address, Area.Use use) {
+        Area area = at(address);
+        return area != null && area.use() == use;
+    }
+
+    private void claimAll(RangeSet ranges, Area.Use use) {
+        for (Range range : ranges.ranges()) {
+            claim(new Area(range, use, null, null));
+        }
+    }
+
+    private void claim(Area area) {
+        long from = area.range().start();
+        while (from < area.range().end()) {
+            Area taken = at(from);
+            if (taken != null) {
+                from = taken.range().end();
+                continue;
+            }
+            Long next = areas.higherKey(from);
+            Range part = new Range(
+                    from,
+                    next == null
+                            ? area.range().end()
+                            : Math.min(next, area.range().end()));
+            areas.put(from, area.within(part));
+            from = part.end();
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package dev.gclens.analyzer.subject;
+
+import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.analyzer.result.Step;
+import dev.gclens.analyzer.types.Access;
+import dev.gclens.analyzer.types.Container;
+import dev.gclens.analyzer.types.Origin;
+import dev.gclens.analyzer.types.TypedWord;
+import dev.gclens.image.Addresses;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Writes a {@link Trail} as the steps of a report's path. */
+public final class Steps {
+    /** A run of alike steps is folded from this length on. */
+    private static final int FOLD_FROM = 3;
+
+    private static final int MAX_STEPS = 24;
+
+    private final Subject subject;
+    private final List<Step> steps = new ArrayList<>();
+
+    private Steps(Subject subject) {
+        this.subject = subject;
+    }
+
+    /** The origin, perhaps a variable, and then a step for each word or each run of alike words. The last is the last word's. */
+    public static List<Step> of(Subject subject, Trail trail) {
+        Steps writer = new Steps(subject);
+        List<Word> words = trail.words();
+        if (trail.omitted() == 0 && words.getFirst().register() == null) {
+            subject.types().follow(words.stream().mapToLong(Word::address).toArray());
+        }
+        // Types may know a better way than the trail's, which can begin at a stale copy of a variable.
+        int typedEnd = words.size();
+        Optional<TypedWord> typed = Optional.empty();
+        while (typedEnd > 0 && typed.isEmpty()) {
+            typed = words.get(--typedEnd).typedBy(subject.types());
+        }
+        if (typed.isPresent()) {
+            writer.addTyped(typed.get());
+        } else {
+            writer.steps.add(Step.sound(0, subject.names().origin(words.getFirst()), ""));
+        }
+        writer.addUntyped(trail, typed.isPresent() ? typedEnd + 1 : 0);
+        return writer.shortened();
+    }
+
+    /** Marks a step as the one at fault. */
+    public static void blame(List<Step> steps, int position, Step.Link link, String remark) {
+        Step step = steps.get(position);
+        steps.set(position, new Step(step.address(), step.label(), step.detail(), link, remark));
+    }
+
+    private void addTyped(TypedWord word) {
+        Origin origin = word.origin();
+        String where =
+                switch (origin.kind()) {
+                    case LOCAL -> subject.names().frame(origin.threadId(), origin.function(), origin.location());
+                    case THREAD_LOCAL ->
+                        "thread-local storage of " + subject.names().thread(origin.threadId());
+                    case GLOBAL ->
+                        "static data of " + origin.module()
+                                + (origin.location() == null ? "" : ", " + origin.location());
+                };
+        steps.add(Step.sound(0, where, ""));
+        String variable = origin.name() + ": " + origin.typeName();
+        boolean named = false;
+        for (Access access : word.steps()) {
+            Container container = access.container();
+            String extent = container == null ? "" : "len " + container.length() + ", capacity " + container.capacity();
+            if (!named && !access.label().isEmpty()) {
+                steps.add(Step.sound(0, variable, extent));
+                extent = "";
+            }
+            String label = (access.label().isEmpty() && !named ? variable : access.label()) + times(access.repeats());
+            String detail = subject.names().memoryAt(access.target()) + (extent.isEmpty() ? "" : ", " + extent);
+            steps.add(Step.sound(access.address(), label + arrow(access.target()), detail));
+            named = true;
+        }
+    }
+
+    private void addUntyped(Trail trail, int from) {
+        List<Word> words = trail.words();
+        for (int first = from; first < words.size(); ) {
+            String label = subject.names().label(words.get(first));
+            int end = first + 1;
+            while (end < words.size() - 1 && isAlike(words.get(first), words.get(end))) {
+                end++;
+            }
+            end = end - first < FOLD_FROM ? first + 1 : end;
+            boolean hasGap = trail.omitted() > 0 && trail.gapAfter() >= first && trail.gapAfter() < end;
+            boolean gapInside = hasGap && trail.gapAfter() < end - 1;
+            Word last = words.get(end - 1);
+            String text = label + times(end - first + (gapInside ? trail.omitted() : 0)) + arrow(last.value());
+            steps.add(Step.sound(last.address(), text, subject.names().memoryAt(last.value())));
+            if (hasGap && !gapInside) {
+                steps.add(Step.sound(0, "… " + Quantities.count(trail.omitted(), "more step"), ""));
+            }
+            first = end;
+        }
+    }
+
+    /** Whether two words are the same field of objects of one size. */
+    private boolean isAlike(Word one, Word other) {
+        int first = subject.heap().cellAt(one.address());
+        int second = subject.heap().cellAt(other.address());
+        return (first < 0
+                        ? second < 0
+                        : second >= 0
+                                && subject.heap().size(first) == subject.heap().size(second))
+                && subject.names().label(one).equals(subject.names().label(other));
+    }
+
+    private List<Step> shortened() {
+        if (steps.size() > MAX_STEPS) {
+            List<Step> middle = steps.subList(MAX_STEPS / 2, steps.size() - MAX_STEPS / 2 + 1);
+            Step fold = Step.sound(0, "… " + Quantities.count(middle.size(), "more line"), "");
+            middle.clear();
+            steps.add(MAX_STEPS / 2, fold);
+        }
+        return steps;
+    }
+
+    /** A value that is no address is the program's data, and is not shown. */
+    private String arrow(long value) {
+        return subject.memory().mappingAt(value) == null ? "" : " → " + Addresses.hex(value);
+    }
+
+    private static String times(long repeats) {
+        return repeats > 1 ? " (" + Quantities.count(repeats) + " times)" : "";
+    }
+}

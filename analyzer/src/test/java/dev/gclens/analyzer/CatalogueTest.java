@@ -1,0 +1,113 @@
+package dev.gclens.analyzer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Verdict;
+import dev.gclens.fixtures.catalogue.Build;
+import dev.gclens.fixtures.catalogue.CorrectProgram;
+import dev.gclens.fixtures.catalogue.Fault;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each faulty program gets its finding, with the count that the real collector confirms, and each correct one none. */
+class CatalogueTest {
+    private static final int BUSY_MOMENTS = Integer.parseInt(System.getenv().getOrDefault("GCLENS_MOMENTS", "50"));
+
+    @TempDir
+    Path directory;
+
+    static Stream<Arguments> faults() {
+        return Arrays.stream(Fault.values())
+                .flatMap(fault -> fault.builds().stream().map(build -> Arguments.of(fault, build)));
+    }
+
+    static Stream<Arguments> correctPrograms() {
+        return Arrays.stream(CorrectProgram.values())
+                .flatMap(program -> Build.C.stream().map(build -> Arguments.of(program, build)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("faults")
+    void findsTheFault(Fault fault, Build build) {
+        Fault.Confirmed confirmed = fault.dump(build, directory);
+        List<Finding> findings = check(confirmed.core()).findings();
+        List<Finding> matching = findings.stream()
+                .filter(finding -> finding.cause().label().equals(fault.cause()))
+                .toList();
+        assertThat(matching).as("%s in %s", summary(findings), confirmed.core()).hasSize(1);
+        Finding finding = matching.getFirst();
+        assertThat(List.of(
+                        finding.rule().label(),
+                        finding.severity().label(),
+                        finding.stake().objects()))
+                .as("%s in %s", summary(findings), confirmed.core())
+                .containsExactly(fault.rule(), fault.severity(build), (long) confirmed.objects());
+        assertThat(findings)
+                .as("%s in %s", summary(findings), confirmed.core())
+                .allMatch(other -> other.equals(finding) || other.severity() == Severity.NOTE);
+        if (build.hasDebugInformation()) {
+            assertThat(finding.holder().name()).as("in %s", confirmed.core()).contains(fault.holder());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("faults")
+    void passesTheRepairedTwin(Fault fault, Build build) {
+        assertSilent(fault.dumpRepaired(build, directory));
+    }
+
+    @ParameterizedTest
+    @MethodSource("correctPrograms")
+    void passesWhatOnlyLooksFaulty(CorrectProgram program, Build build) {
+        assertSilent(program.dump(build, directory));
+    }
+
+    @Test
+    void passesABusyProgramAtAnyMoment() throws IOException {
+        for (int moment = 0; moment < BUSY_MOMENTS; moment++) {
+            Build build = Build.C.get(moment % Build.C.size());
+            Path core = CorrectProgram.dumpBusyAfter(Duration.ofMillis(3L * (moment % 50)), build, directory);
+            assertSilent(core);
+            Files.delete(core);
+        }
+    }
+
+    private static void assertSilent(Path core) {
+        CheckResult result = check(core);
+        assertThat(result.findings().stream().allMatch(finding -> finding.severity() == Severity.NOTE))
+                .as("%s in %s", summary(result.findings()), core)
+                .isTrue();
+        assertThat(result.verdict()).as("%s in %s", result.limits(), core).isEqualTo(Verdict.PASS);
+    }
+
+    private static CheckResult check(Path core) {
+        try (Snapshot snapshot = Snapshot.open(core, Options.DEFAULTS)) {
+            return snapshot.check();
+        }
+    }
+
+    private static List<String> summary(List<Finding> findings) {
+        return findings.stream()
+                .map(finding -> String.join(
+                        " ",
+                        finding.severity().label(),
+                        finding.rule().label(),
+                        finding.cause().label(),
+                        finding.stake().toString(),
+                        finding.holder().name()))
+                .toList();
+    }
+}
