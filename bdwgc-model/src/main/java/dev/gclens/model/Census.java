@@ -22,6 +22,11 @@ public record Census(
         boolean neverReused,
         boolean findsLeaks) {
 
+    Census withListed(CellSet more) {
+        return new Census(
+                listed.copy().addAll(more), dead, internal, uncollectable, alwaysScanned, neverReused, findsLeaks);
+    }
+
     public boolean isAllocated(int cell) {
         return !listed.contains(cell) && !dead.contains(cell);
     }

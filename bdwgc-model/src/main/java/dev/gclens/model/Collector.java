@@ -2,7 +2,9 @@ package dev.gclens.model;
 
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
 import dev.gclens.model.finalization.Finalization;
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.mark.Marker;
 import dev.gclens.model.mark.Pointers;
@@ -44,6 +46,18 @@ public record Collector(
 
     public Collector with(RootSet rootSet) {
         return new Collector(image, pointers, census, rootSet, finalization, territory, vitals, names, blindSpots);
+    }
+
+    /** With {@code cells} known to be free, because the program keeps free lists of its own. */
+    public Collector withFree(CellSet cells) {
+        Census fuller = census.withListed(cells);
+        return new Collector(image, pointers, fuller, rootSet, finalization, territory, vitals, names, blindSpots);
+    }
+
+    /** With {@code ranges} known to hold no references but those among the roots, as a runtime's stacks do. */
+    public Collector withBookkeeping(List<Range> ranges) {
+        Territory wider = territory.withBookkeeping(ranges);
+        return new Collector(image, pointers, census, rootSet, finalization, wider, vitals, names, blindSpots);
     }
 
     /** As the collector of a known runtime, whose tags give {@code names}. */

@@ -26,7 +26,15 @@ public record RootSet(List<Root> roots, List<ThreadState> unregistered, long hoo
 
     /** With {@code pushed} as all that the client's hook and mark procedures push. */
     public RootSet explainedBy(List<Root> pushed) {
-        return new RootSet(with(pushed).roots, unregistered, 0, true);
+        return withHookPushing(pushed).withProceduresPushing(List.of());
+    }
+
+    public RootSet withHookPushing(List<Root> pushed) {
+        return new RootSet(with(pushed).roots, unregistered, 0, opaqueCellsExplained);
+    }
+
+    public RootSet withProceduresPushing(List<Root> pushed) {
+        return new RootSet(with(pushed).roots, unregistered, hook, true);
     }
 
     public RootSet without(RangeSet excluded) {

@@ -2,6 +2,8 @@ package dev.gclens.model;
 
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The addresses that are the collector's.
@@ -19,4 +21,11 @@ public record Territory(
         RangeSet variables,
         Range window,
         RangeSet unmapped,
-        RangeSet blackListed) {}
+        RangeSet blackListed) {
+
+    Territory withBookkeeping(List<Range> more) {
+        List<Range> all = new ArrayList<>(bookkeeping.ranges());
+        all.addAll(more);
+        return new Territory(sections, new RangeSet(all), variables, window, unmapped, blackListed);
+    }
+}

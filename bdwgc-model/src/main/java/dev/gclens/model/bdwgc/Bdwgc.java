@@ -5,7 +5,6 @@ import dev.gclens.image.Mapping;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
-import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
@@ -133,7 +132,6 @@ public final class Bdwgc {
         RootSet roots = stackRoots(threads, pointers)
                 .with(statics.roots())
                 .with(finalizers.roots())
-                .with(leftovers(freeLists))
                 .with(ownRoots(threads, statics));
         blindSpots.addAll(statics.blindSpots());
 
@@ -201,6 +199,12 @@ public final class Bdwgc {
         List<Root> roots = new ArrayList<>();
         roots.add(Root.of(
                 RootKind.COLLECTOR, "the collector's tables", tables.arrays().tableFields()));
+        // The marker has this in its frames when it gets to its own stack, and a heap section often begins there.
+        roots.add(Root.of(
+                        RootKind.COLLECTOR,
+                        "the end of the mark stack",
+                        tables.arrays().markStackLimit())
+                .uncertain());
         threads.ifPresent(table -> roots.add(Root.of(RootKind.COLLECTOR, "the collector's threads", table.table())));
         if (!statics.scansModules() && !tables.release().keepsTablesInArrays()) {
             // Its tables cannot be recognised while they are empty.
@@ -209,24 +213,6 @@ public final class Bdwgc {
                         .uncertain();
                 roots.addAll(root.without(tables.roots().excluded()));
             }
-        }
-        return roots;
-    }
-
-    /**
-     * Addresses that the collector works with just before it scans its own registers and frames, where they may linger:
-     * the last block of the thread-local lists, and the last page whose dirty bit it resets.
-     */
-    private List<Root> leftovers(FreeLists freeLists) {
-        List<Long> addresses = new ArrayList<>(freeLists.lastBlocks());
-        if (tables.isIncremental()) {
-            long section = tables.sections().sections().getLast().start();
-            addresses.addAll(List.of(section, section + Geometry.BLOCK - 1));
-        }
-        List<Root> roots = new ArrayList<>();
-        for (long address : addresses) {
-            Register register = new Register("a register of the collector's", -1, Register.Role.SCRATCH, address);
-            roots.add(new Root(RootKind.COLLECTOR, register.name(), new Range(0, 0), register, null, true, false));
         }
         return roots;
     }

@@ -22,6 +22,7 @@ final class FinalizerTables {
     // Fields of an entry, in words.
     private static final int NEXT = 1;
     private static final int FUNCTION = 2;
+    private static final int LINKED_OBJECT = 2;
     private static final int FINALIZER_WORDS = 6;
 
     private final Tables tables;
@@ -30,7 +31,7 @@ final class FinalizerTables {
     private final Orderings orderings;
     private final List<Finalizer> registered = new ArrayList<>();
     private final List<Finalizer> queued = new ArrayList<>();
-    private final Map<Long, List<Range>> linksByHolder = new HashMap<>();
+    private final Map<Long, List<Long>> linksByHolder = new HashMap<>();
     private final List<Root> roots = new ArrayList<>();
     private final CellSet cells;
     private long finalizerHolder;
@@ -68,12 +69,23 @@ final class FinalizerTables {
         long longLinks = variables
                 .address("GC_ll_hashtbl")
                 .orElse(finalizerHolder - tables.geometry().words(6));
-        List<Range> shortLinks = new ArrayList<>();
-        linksByHolder.forEach((holder, links) -> shortLinks.addAll(holder == longLinks ? List.of() : links));
-        List<Range> all = new ArrayList<>(shortLinks);
-        all.addAll(linksByHolder.getOrDefault(longLinks, List.of()));
-        return new Finalization(
-                registered, queued, queueState(), keepsChildren, new RangeSet(all), new RangeSet(shortLinks));
+        List<Finalization.ShortLink> shortLinks = new ArrayList<>();
+        List<Range> all = new ArrayList<>();
+        linksByHolder.forEach((holder, entries) -> {
+            for (long entry : entries) {
+                Range link =
+                        Range.ofLength(hiddenField(entry, 0), tables.geometry().word());
+                int cell = heap.cellAt(hiddenField(entry, LINKED_OBJECT));
+                all.add(link);
+                if (holder != longLinks && cell >= 0) {
+                    // A typed array's last word, which leads to its descriptor, is a link to the array itself.
+                    boolean describes = heap.scanLength(cell) < 0
+                            && link.end() == heap.range(cell).end();
+                    shortLinks.add(new Finalization.ShortLink(describes ? heap.range(cell) : link, cell));
+                }
+            }
+        });
+        return new Finalization(registered, queued, queueState(), keepsChildren, new RangeSet(all), shortLinks);
     }
 
     /** Each collection counts the bytes that it queues, so a longer queue has waited through one. */
@@ -129,7 +141,7 @@ final class FinalizerTables {
         for (long bucket = 0; bucket < 1L << bits; bucket++) {
             long entry = tables.field(table, bucket);
             if (entry != 0) {
-                long key = tables.geometry().reveal(tables.field(entry, 0));
+                long key = hiddenField(entry, 0);
                 boolean placed = ((key >>> 3 ^ key >>> (3 + bits)) & ((1L << bits) - 1)) == bucket;
                 if (!placed || tables.cellSizeAt(entry, KindTable.NORMAL) == 0 || (key >>> 57) != 0) {
                     return false;
@@ -143,7 +155,7 @@ final class FinalizerTables {
     private void readChain(long holder, long first) {
         long entry = first;
         while (tables.cellSizeAt(entry, KindTable.NORMAL) > 0 && cells.add(heap.cellAt(entry))) {
-            long key = tables.geometry().reveal(tables.field(entry, 0));
+            long key = hiddenField(entry, 0);
             Finalizer finalizer = finalizerAt(entry, key);
             if (finalizer != null) {
                 registered.add(finalizer);
@@ -151,10 +163,14 @@ final class FinalizerTables {
             } else {
                 linksByHolder
                         .computeIfAbsent(holder, table -> new ArrayList<>())
-                        .add(Range.ofLength(key, tables.geometry().word()));
+                        .add(entry);
             }
             entry = tables.field(entry, NEXT);
         }
+    }
+
+    private long hiddenField(long entry, int position) {
+        return tables.geometry().reveal(tables.field(entry, position));
     }
 
     /** Null unless the entry is a finalizer's, for an object at that address. */

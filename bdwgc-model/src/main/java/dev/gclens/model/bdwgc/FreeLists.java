@@ -1,9 +1,7 @@
 package dev.gclens.model.bdwgc;
 
-import dev.gclens.image.Addresses;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Gathers the cells on the global and the thread-local free lists. A cell's first word links to the next. */
@@ -14,8 +12,6 @@ final class FreeLists {
     private final Tables tables;
     private final Heap heap;
     private final CellSet cells;
-    private final List<Long> lastBlocks = new ArrayList<>();
-    private long latest;
     private int broken;
 
     FreeLists(Tables tables, Heap heap, List<ThreadRecord> threads) {
@@ -29,9 +25,7 @@ final class FreeLists {
         }
         for (ThreadRecord thread : threads) {
             if (!thread.finished()) {
-                latest = 0;
                 walkThreadLocal(thread);
-                lastBlocks.add(Addresses.alignDown(latest, Geometry.BLOCK));
             }
         }
     }
@@ -43,11 +37,6 @@ final class FreeLists {
     /** How many lists lead to something that is no cell of their size: the program wrote to a free cell. */
     int broken() {
         return broken;
-    }
-
-    /** For each thread, the block in which its last list ends, or 0. */
-    List<Long> lastBlocks() {
-        return lastBlocks;
     }
 
     /** A slot holds a list or a small counter. Build options move the rows back by up to two words. */
@@ -81,7 +70,6 @@ final class FreeLists {
             if (!cells.add(cell)) {
                 return;
             }
-            latest = next;
         }
     }
 }

@@ -47,8 +47,9 @@ final class GcArrays {
             start = exclusion.start();
         }
         head = new Range(start, end);
+        // An earlier field, the end of a scratch area, has the same value if that area was mapped just below.
         emptyIndexField =
-                start == 0 ? 0 : fieldWith(new Range(start + geometry.words(FIRST_POINTER), end), top.empty());
+                start == 0 ? 0 : lastFieldWith(new Range(start + geometry.words(FIRST_POINTER), end), top.empty());
         if (emptyIndexField == 0) {
             throw new LayoutException("record of the heap's size");
         }
@@ -115,6 +116,11 @@ final class GcArrays {
                 : new Range(memory.word(markStackField), memory.word(markStackField + geometry.word()));
     }
 
+    /** The field that holds the mark stack's end; empty if it cannot be found. */
+    Range markStackLimit() {
+        return Range.ofLength(markStackField + geometry.word(), markStackField == 0 ? 0 : geometry.word());
+    }
+
     /** From 8.2, the collecting thread's share of a parallel mark, if that field holds an address; otherwise 0. */
     long parallelMarkStack() {
         long address = memory.word(emptyIndexField + geometry.words(2));
@@ -142,8 +148,10 @@ final class GcArrays {
 
     /** The mask of a DYNAMIC_POINTER_MASK build: a run of low ones that follows the mark stack's fields. */
     Pointers.Mask dynamicMask() {
-        for (long field = markStackField; release == Release.V8_3 && field < emptyIndexField; field += 8) {
-            long bits = geometry.word() == 8 && field != 0 ? memory.word(field) : 0;
+        for (long field = markStackField;
+                release == Release.V8_3 && field != 0 && field < emptyIndexField;
+                field += 8) {
+            long bits = geometry.word() == 8 ? memory.word(field) : 0;
             if (bits > 0 && Long.bitCount(bits) >= 36 && Long.bitCount((bits | (bits - 1)) + 1) == 1) {
                 return new Pointers.Mask(bits, (int) memory.unsigned(field + 8, 1) & 15);
             }
@@ -209,6 +217,12 @@ final class GcArrays {
             }
         }
         return 0;
+    }
+
+    private long lastFieldWith(Range fields, long value) {
+        long[] last = {0};
+        memory.forEachWordIn(fields, Range.ofLength(value, 1), (field, _) -> last[0] = field);
+        return last[0];
     }
 
     private long fieldWith(Range fields, long value) {

@@ -18,6 +18,8 @@ final class Orderings {
             new Mode("normal", "", Ordering.NORMAL));
 
     private static final int SHORT_FUNCTION = 24;
+    private static final int PROLOGUE = 64;
+    private static final byte DESCRIPTOR_OFFSET = 40;
 
     private final Tables tables;
     private final Variables variables;
@@ -55,7 +57,39 @@ final class Orderings {
         if (!tables.memory().has(procedure, SHORT_FUNCTION)) {
             return Ordering.UNKNOWN;
         }
-        return returnsAtOnce(procedure) ? Ordering.NONE : Ordering.ORDERED;
+        if (returnsAtOnce(procedure)) {
+            return Ordering.NONE;
+        }
+        boolean readable = tables.image().architecture() == Architecture.X86_64
+                && tables.memory().has(procedure, PROLOGUE);
+        return readable ? byUseOfDescriptor(tables.memory().bytes(procedure, PROLOGUE)) : Ordering.ORDERED;
+    }
+
+    /**
+     * Optimised, both procedures begin by loading the block's descriptor. The normal one next tests that register for
+     * zero, and the one that ignores self-pointers takes its two bits of tag. Any other code leaves the question open.
+     */
+    private static Ordering byUseOfDescriptor(byte[] code) {
+        for (int at = 0; at + 7 < code.length; at++) {
+            boolean loads = (code[at] & 0xF8) == 0x48
+                    && code[at + 1] == (byte) 0x8B
+                    && (code[at + 2] & 0xC0) == 0x40
+                    && code[at + 3] == DESCRIPTOR_OFFSET;
+            if (loads) {
+                int register = code[at + 2] >>> 3 & 7;
+                if (code[at + 5] == (byte) 0x85 && code[at + 6] == (byte) (0xC0 | register << 3 | register)) {
+                    return Ordering.NORMAL;
+                }
+                for (int next = at + 4; next + 3 <= code.length; next++) {
+                    boolean masks = code[next] == (byte) 0x83 && code[next + 1] == (byte) (0xE0 | register);
+                    if (masks && code[next + 2] == Descriptors.TAG) {
+                        return Ordering.IGNORE_SELF;
+                    }
+                }
+                break;
+            }
+        }
+        return Ordering.ORDERED;
     }
 
     /** Whether a return comes before any call or branch, as in the empty procedure, optimised or not. */

@@ -44,6 +44,11 @@ record SectionTable(Range entries, List<Range> sections, boolean inline) {
         return new SectionTable(new Range(start, end), sections, inline);
     }
 
+    /** Whether the heap lies so low, as on i386, that a count of its bytes may be an address in it. */
+    boolean includesSmallNumbers() {
+        return new RangeSet(sections).overlaps(new Range(0, totalBytes()));
+    }
+
     long totalBytes() {
         long total = 0;
         for (Range section : sections) {

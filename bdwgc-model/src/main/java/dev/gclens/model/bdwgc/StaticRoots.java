@@ -14,14 +14,21 @@ import java.util.List;
 
 /** The static roots of the next collection. The table records the last one, so modules are taken from the link map. */
 final class StaticRoots {
+    /** From 8.2 these lie in GC_arrays, which is not scanned. */
+    private static final List<String> MARKER_CURSORS = List.of("scan_ptr", "GC_first_nonempty");
+
     private final Tables tables;
     private final List<Root> roots = new ArrayList<>();
     private final List<BlindSpot> blindSpots = new ArrayList<>();
+    private final RangeSet excluded;
+    private final RangeSet changing;
     private final boolean scansModules;
 
     /** The table is empty before the first collection, and is rebuilt during each. */
     StaticRoots(Tables tables, Variables variables, boolean tableIsCurrent) {
         this.tables = tables;
+        this.excluded = tables.roots().excluded();
+        this.changing = changing(tables, variables);
         List<Range> recorded = new ArrayList<>();
         for (RootTables.Entry entry : tables.roots()
                 .entries(tables.memory(), tables.geometry(), tables.arrays().head())) {
@@ -105,7 +112,29 @@ final class StaticRoots {
         }
     }
 
+    /** The collector's own variables that a collection changes before it scans them, and that may look like addresses. */
+    private static RangeSet changing(Tables tables, Variables variables) {
+        List<Range> ranges = new ArrayList<>();
+        if (tables.sections().includesSmallNumbers()) {
+            ranges.addAll(tables.library().map(StaticRoots::dataOf).orElse(List.of()));
+        }
+        for (String name : tables.release().keepsTablesInArrays() ? List.<String>of() : MARKER_CURSORS) {
+            variables
+                    .address(name)
+                    .ifPresent(cursor ->
+                            ranges.add(Range.ofLength(cursor, tables.geometry().word())));
+        }
+        return new RangeSet(ranges);
+    }
+
     private void add(Root root) {
-        roots.addAll(root.without(tables.roots().excluded()));
+        for (Root part : root.without(excluded)) {
+            roots.addAll(part.without(changing));
+            for (Range range : changing.ranges()) {
+                if (range.overlaps(part.range())) {
+                    roots.add(part.within(range.intersection(part.range())).uncertain());
+                }
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.mark.EdgeFilter;
 import dev.gclens.model.mark.Marker;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -22,10 +23,17 @@ public record Finalization(
         Queue queue,
         boolean keepsChildren,
         RangeSet weakLinks,
-        RangeSet shortLinks) {
+        List<ShortLink> shortLinks) {
 
     public static final Finalization NONE =
-            new Finalization(List.of(), List.of(), Queue.FRESH, true, RangeSet.EMPTY, RangeSet.EMPTY);
+            new Finalization(List.of(), List.of(), Queue.FRESH, true, RangeSet.EMPTY, List.of());
+
+    /**
+     * A word that is zeroed when the {@code cell} that it was registered with dies, whatever it holds by then.
+     *
+     * @param silences the words that are then no references: the link, or all of a cell whose layout it points to
+     */
+    public record ShortLink(Range silences, int cell) {}
 
     /** What is known of how the queued finalizers are served. */
     public enum Queue {
@@ -39,15 +47,20 @@ public record Finalization(
 
     /** Marks what finalization keeps for one more collection, given that all else is marked. Removes any filter. */
     public void mark(Marker marker, Heap heap) {
-        marker.filterBy(registered.isEmpty() ? null : new ClearedLinks(linkHolders(heap), shortLinks));
+        marker.filterBy(registered.isEmpty() ? null : clearedLinks(marker.marks(), heap));
+        // The table's order counts: an object that an earlier one reaches is scanned by its layout alone.
         for (Finalizer finalizer : registered) {
             int cell = finalizer.cell();
-            if (finalizer.ordering() == Ordering.IGNORE_SELF && !marker.marks().contains(cell)) {
-                markIgnoringLayout(marker, heap, cell);
-            }
-            if (keepsChildren || finalizer.ordering() != Ordering.NONE) {
+            if (finalizer.ordering() != Ordering.NONE && !marker.marks().contains(cell)) {
+                if (finalizer.ordering() == Ordering.IGNORE_SELF) {
+                    markIgnoringLayout(marker, heap, cell);
+                }
                 marker.mark(cell);
+                marker.drain();
             }
+        }
+        for (Finalizer finalizer : keepsChildren ? registered : List.<Finalizer>of()) {
+            marker.mark(finalizer.cell());
         }
         marker.drain();
         marker.filterBy(null);
@@ -72,18 +85,17 @@ public record Finalization(
         }
     }
 
-    private CellSet linkHolders(Heap heap) {
+    private ClearedLinks clearedLinks(CellSet marks, Heap heap) {
         CellSet holders = heap.noCells();
-        for (Range links : shortLinks.ranges()) {
-            for (long link = links.start();
-                    link < links.end();
-                    link += heap.memory().wordSize()) {
-                if (heap.cellAt(link) >= 0) {
-                    holders.add(heap.cellAt(link));
-                }
+        List<Range> links = new ArrayList<>();
+        for (ShortLink link : shortLinks) {
+            int holder = heap.cellAt(link.silences.start());
+            if (holder >= 0 && !marks.contains(link.cell)) {
+                holders.add(holder);
+                links.add(link.silences);
             }
         }
-        return holders;
+        return new ClearedLinks(holders, new RangeSet(links));
     }
 
     /** A link that holds a plain pointer is an ordinary reference, until it is cleared. */

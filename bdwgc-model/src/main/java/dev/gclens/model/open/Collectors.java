@@ -14,6 +14,7 @@ import dev.gclens.model.RootSet;
 import dev.gclens.model.bdwgc.Bdwgc;
 import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
+import dev.gclens.model.runtime.RuntimeProfile;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,7 +29,7 @@ public final class Collectors {
      */
     public static Collector find(ProcessImage image, Symbols symbols, ThreadMemory threads, ModelOptions options) {
         Collector found = Bdwgc.find(image, symbols, threads, options).orElseThrow(() -> absence(image, symbols));
-        return adjust(found, options);
+        return adjust(RuntimeProfile.recognise(found, symbols), options);
     }
 
     /** Applies the roots that the user adds, excludes or explains. */
