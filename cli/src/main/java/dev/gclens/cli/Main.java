@@ -32,7 +32,12 @@ import picocli.CommandLine.Model.OptionSpec;
         footer = {"Example:", "  gclens analyze core", "  gclens check --help"})
 public final class Main {
     /** In the order of the help. */
-    private static final List<Map.Entry<String, Function<Console, Callable<Integer>>>> COMMANDS = List.of();
+    private static final List<Map.Entry<String, Function<Console, Callable<Integer>>>> COMMANDS = List.of(
+            Map.entry("analyze", AnalyzeCommand::new),
+            Map.entry("check", CheckCommand::new),
+            Map.entry("why", WhyCommand::new),
+            Map.entry("objects", ObjectsCommand::new),
+            Map.entry("roots", RootsCommand::new));
 
     private Main() {}
 

@@ -1,0 +1,63 @@
+package dev.gclens.cli;
+
+import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.gate.Checked;
+import dev.gclens.analyzer.gate.Gate;
+import dev.gclens.analyzer.gate.GateReport;
+import dev.gclens.reports.AnalysisReport;
+import dev.gclens.reports.Format;
+import dev.gclens.reports.ReportWriter;
+import dev.gclens.reports.dot.DotGraph;
+import dev.gclens.reports.json.AnalysisJson;
+import dev.gclens.reports.json.Sarif;
+import dev.gclens.reports.junit.JunitXml;
+import dev.gclens.reports.text.AnalysisText;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        description = {
+            "Give the full report: verdict, findings, heap figures and the largest retainers.",
+            "It exits 0 whatever it finds; check is the gate.",
+            "Formats: text, json, sarif, junit, dot."
+        },
+        footer = {"Example:", "  gclens analyze core", "  gclens analyze core.zst --exe build/server -o report.json"})
+final class AnalyzeCommand implements Callable<Integer> {
+    private static final Map<Format, ReportWriter<Analyzed>> WRITERS = Map.ofEntries(
+            Map.entry(Format.TEXT, ReportWriter.ofPart(Analyzed::report, AnalysisText::write)),
+            Map.entry(Format.JSON, ReportWriter.ofPart(Analyzed::report, AnalysisJson::write)),
+            Map.entry(Format.SARIF, ReportWriter.ofPart(Analyzed::gate, Sarif::write)),
+            Map.entry(Format.JUNIT, ReportWriter.ofPart(Analyzed::gate, JunitXml::write)),
+            Map.entry(Format.DOT, ReportWriter.ofPart(Analyzed::gate, DotGraph::findings)));
+
+    private final Console console;
+
+    @Mixin
+    private final OneSnapshot input = new OneSnapshot();
+
+    @Mixin
+    private final FindingOptions findings = new FindingOptions();
+
+    /** An open snapshot. Each format asks for what it needs, so that none pays for a dominator tree that it ignores. */
+    private record Analyzed(String name, Snapshot snapshot) {
+        AnalysisReport report() {
+            return AnalysisReport.of(name, snapshot.analyze());
+        }
+
+        GateReport gate() {
+            return Gate.DEFAULT.judge(List.of(new Checked(name, snapshot.check())), List.of());
+        }
+    }
+
+    AnalyzeCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        return input.answer(console, WRITERS, findings, snapshot -> new Analyzed(input.name(), snapshot));
+    }
+}

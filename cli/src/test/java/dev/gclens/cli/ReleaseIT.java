@@ -1,0 +1,134 @@
+package dev.gclens.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gclens.fixtures.Command;
+import dev.gclens.fixtures.Outcome;
+import dev.gclens.fixtures.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The archive and the runnable jar, as a user gets them: outside the checkout, with no Java on the PATH. */
+class ReleaseIT {
+    private static final String NAME = "gclens-" + System.getProperty("gclens.version");
+    private static final Path TARGET = Tools.projectRoot().resolve("cli/target");
+
+    @TempDir
+    static Path folder;
+
+    private static Path home;
+    private static Path bin;
+
+    @BeforeAll
+    static void unpack() throws IOException {
+        Path place = Files.createDirectory(folder.resolve("my tools"));
+        Path archive = TARGET.resolve(
+                NAME + "-linux-" + Command.of("uname", "-m").output().strip() + ".tar.gz");
+        Command.of("tar", "-xf", archive, "-C", place).output();
+        Command.of("chmod", "-R", "a-w", place).output();
+        home = place.resolve(NAME);
+        bin = Files.createDirectory(folder.resolve("bin"));
+        Files.createSymbolicLink(bin.resolve("gclens"), home.resolve("bin/gclens"));
+        for (String tool : List.of("bash", "readlink", "head", "cp", "script")) {
+            Files.createSymbolicLink(bin.resolve(tool), Tools.program(tool));
+        }
+    }
+
+    @Test
+    void checksTheSampleAsTheCheckoutDoesAndWritesNothingAtHome() {
+        assertThat(shell("gclens check \"$SAMPLE\"").output())
+                .isEqualTo(Invocation.of("check", Sample.PATH).out());
+        assertThat(Command.of("find", home, "-newer", bin).output()).isEmpty();
+    }
+
+    @Test
+    void startsFromItsCache() {
+        // In this mode the JVM refuses to start if the cache does not fit.
+        assertThat(shell("GCLENS_JAVA_OPTIONS=-XX:AOTMode=on gclens --version").output())
+                .isEqualTo(NAME.replaceFirst("-", " ") + "\n");
+    }
+
+    @Test
+    void opensAnyFileNameInAnyLocaleAndStandardInput() {
+        assertThat(shell("name=$'c\\xc3\\xb6re'; cp \"$SAMPLE\" $name; LC_ALL=C gclens check $name")
+                        .output())
+                .contains("in cöre", Sample.FINDING);
+        assertThat(shell("gclens check - <\"$SAMPLE\"").output()).contains("in standard input", Sample.FINDING);
+    }
+
+    @Test
+    void endsQuietlyOnAClosedPipeButNotOnAFullDisk() {
+        Outcome closed = shell("set -o pipefail; gclens objects --all --format json \"$SAMPLE\" | head -c 1");
+        assertThat(closed.exitCode()).isZero();
+        assertThat(closed.errors()).doesNotContain("pipe");
+        Outcome full = shell("gclens check \"$SAMPLE\" >/dev/full");
+        assertThat(full.exitCode()).isEqualTo(2);
+        assertThat(full.errors()).contains("No space left on device");
+    }
+
+    @Test
+    void usesColourOnATerminalUnlessAskedNotTo() {
+        String onTerminal = " SHELL=$BASH TERM=xterm script -qc 'gclens check \"$SAMPLE\" 2>/dev/null' /dev/null";
+        assertThat(shell("NO_COLOR=" + onTerminal).output()).contains("\u001b[1;31m");
+        assertThat(shell("NO_COLOR=1" + onTerminal).output())
+                .contains(Sample.FINDING)
+                .doesNotContain("\u001b");
+    }
+
+    @Test
+    void theManPageAndCompletionsKnowTheOptions() {
+        Outcome page = Command.of(
+                        Tools.program("groff"),
+                        "-man",
+                        "-ww",
+                        "-Tascii",
+                        "-P-cbou",
+                        home.resolve("share/man/man1/gclens.1"))
+                .run();
+        assertThat(page.errors()).isEmpty();
+        assertThat(page.output()).contains("--write-baseline FILE", "gclens why core", "EXIT STATUS");
+        assertThat(shell(
+                                "source \"$RELEASE/share/bash-completion/completions/gclens\"; COMP_WORDS=(gclens check --wr); COMP_CWORD=2;"
+                                        + " COMP_LINE='gclens check --wr'; _complete_gclens; echo $COMPREPLY")
+                        .output())
+                .isEqualTo("--write-baseline\n");
+    }
+
+    @Test
+    void namesTheLicenceOfEachLibrary() throws IOException {
+        List<String> libraries = Stream.of(home.resolve("lib").toFile().list())
+                .filter(name -> name.matches(".*-\\d.*\\.jar")
+                        && !name.endsWith("-" + System.getProperty("gclens.version") + ".jar"))
+                .map(name -> "\n" + name.replaceFirst("-\\d.*", " "))
+                .toList();
+        assertThat(Files.readString(home.resolve("share/doc/gclens/licenses/THIRD-PARTY.txt")))
+                .contains(libraries);
+        assertThat(home.resolve("share/doc/gclens/licenses/commons-compress/NOTICE.txt"))
+                .isNotEmptyFile();
+    }
+
+    @Test
+    void theJarRunsAlone() throws IOException {
+        Path jar = Files.copy(TARGET.resolve(NAME + ".jar"), folder.resolve("gclens.jar"));
+        Outcome outcome = Command.of(
+                        Path.of(System.getProperty("java.home"), "bin/java"), "-jar", jar, "check", Sample.PATH)
+                .in(folder)
+                .run();
+        assertThat(outcome.exitCode()).isEqualTo(1);
+        assertThat(outcome.output())
+                .isEqualTo(Invocation.of("check", Sample.PATH).out());
+        assertThat(outcome.errors()).doesNotContain("WARNING");
+    }
+
+    private static Outcome shell(String script) {
+        return Command.of("env", "-i", "PATH=" + bin, "SAMPLE=" + Sample.PATH, "RELEASE=" + home, "bash", "-c", script)
+                .in(folder)
+                .run();
+    }
+}
