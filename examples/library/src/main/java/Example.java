@@ -3,7 +3,7 @@ import dev.gclens.analyzer.Snapshot;
 import java.nio.file.Path;
 
 void main(String[] arguments) {
-    try (Snapshot snapshot = Snapshot.open(Path.of(arguments[0]), Options.builder().build())) {
+    try (Snapshot snapshot = Snapshot.open(Path.of(arguments[0]), Options.DEFAULTS)) {
         for (var finding : snapshot.check().findings()) {
             IO.println(finding.severity().label() + ": " + finding.headline());
             finding.path().forEach(step -> IO.println("  " + step.label()));

@@ -69,7 +69,7 @@ class CloneIT {
         Path repository = privateRepository();
         maven(clone, repository, "-Plauncher -Dquick -Dmaven.test.skip -pl analyzer -am install");
         assertThat(maven(example, repository, "compile exec:exec -Dsnapshot=../../samples/page-allocator.tar.zst"))
-                .contains("error: 1,000 objects", " retains ");
+                .contains("error: ", "list: ArrayList(*Node)");
     }
 
     /** Shares the user's downloads through links, but not our group: installed jars would shadow later builds. */

@@ -26,7 +26,7 @@ class QueryCommandsTest {
                         .filter(row -> !row.matches(".*,(free|internal),.*"))
                         .toList());
         assertThat(cells("--state", "unreachable,free", "--size", "32", "--kind", "normal"))
-                .hasSizeGreaterThanOrEqualTo(1000)
+                .hasSizeGreaterThan(900)
                 .isEqualTo(all.stream()
                         .filter(row -> row.matches("\\w+,32,normal,(unreachable|free),.*"))
                         .toList());

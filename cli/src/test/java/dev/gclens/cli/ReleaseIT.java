@@ -49,6 +49,7 @@ class ReleaseIT {
 
     @Test
     void startsFromItsCache() {
+        assertThat(home.resolve("lib/gclens.aot")).isNotEmptyFile();
         // In this mode the JVM refuses to start if the cache does not fit.
         assertThat(shell("GCLENS_JAVA_OPTIONS=-XX:AOTMode=on gclens --version").output())
                 .isEqualTo(NAME.replaceFirst("-", " ") + "\n");

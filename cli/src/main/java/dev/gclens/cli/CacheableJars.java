@@ -1,5 +1,7 @@
 package dev.gclens.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
@@ -11,20 +13,27 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
 /**
- * Gives a jar's classes stack maps and Java 8's class version, at build time. picocli is compiled for Java 5, and the
- * JVM keeps such classes out of its start-up cache: loading and verifying them takes a third of a short run.
+ * Rewrites libraries' jars at build time, so that the JVM's start-up cache can hold them. The cache leaves out classes
+ * compiled for Java 5, as picocli's are, and loading those takes a third of a short run. A cache that holds a sealed
+ * package, as xz's is, stops the JVM from starting once the jar's path has changed.
  */
-public final class ClassUpgrade {
-    private ClassUpgrade() {}
+public final class CacheableJars {
+    private CacheableJars() {}
 
-    /** The argument is the jar, which is replaced. */
+    /** The arguments are the jars, which are replaced. */
     public static void main(String[] arguments) throws IOException {
-        Path jar = Path.of(arguments[0]);
+        for (String jar : arguments) {
+            rewrite(Path.of(jar));
+        }
+    }
+
+    private static void rewrite(Path jar) throws IOException {
         ByteArrayOutputStream upgraded = new ByteArrayOutputStream();
         try (URLClassLoader classes = new URLClassLoader(new URL[] {jar.toUri().toURL()});
                 ZipInputStream in = new ZipInputStream(Files.newInputStream(jar));
@@ -36,10 +45,15 @@ public final class ClassUpgrade {
             for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
                 String name = entry.getName();
                 out.putNextEntry(new ZipEntry(name));
-                out.write(
-                        name.endsWith(".class") && !name.startsWith("META-INF/")
-                                ? upgrade(format, in.readAllBytes())
-                                : in.readAllBytes());
+                byte[] bytes = in.readAllBytes();
+                if (name.equals(JarFile.MANIFEST_NAME)) {
+                    bytes = new String(bytes, UTF_8)
+                            .replace("Sealed: true", "Sealed: false")
+                            .getBytes(UTF_8);
+                } else if (name.endsWith(".class") && format.parse(bytes).majorVersion() < ClassFile.JAVA_6_VERSION) {
+                    bytes = upgrade(format, bytes);
+                }
+                out.write(bytes);
             }
         }
         Files.write(jar, upgraded.toByteArray());
