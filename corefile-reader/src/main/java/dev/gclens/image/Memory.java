@@ -20,6 +20,7 @@ public final class Memory {
     private final int wordSize;
     private final List<Mapping> mappings;
     private final long[] ends;
+    private final RangeSet knownZeros;
 
     /** Receives aligned words, in address order. */
     @FunctionalInterface
@@ -29,6 +30,12 @@ public final class Memory {
 
     /** The mappings must not be empty or overlap. */
     public Memory(int wordSize, Collection<Mapping> mappings) {
+        this(wordSize, mappings, RangeSet.EMPTY);
+    }
+
+    /** Scans pass over {@code knownZeros}, which are saved bytes that need not be read to know them. */
+    public Memory(int wordSize, Collection<Mapping> mappings, RangeSet knownZeros) {
+        this.knownZeros = knownZeros;
         List<Mapping> sorted = new ArrayList<>(mappings);
         sorted.sort(Comparator.comparingLong(Mapping::start));
         this.wordSize = wordSize;
@@ -61,6 +68,11 @@ public final class Memory {
             last++;
         }
         return mappings.subList(first, last);
+    }
+
+    /** The parts of {@code range} that are not known to be zeros. */
+    public List<Range> worthScanning(Range range) {
+        return knownZeros.gapsIn(range);
     }
 
     /** Whether all of these bytes can be read. */
@@ -150,6 +162,16 @@ public final class Memory {
 
     /** Like {@link #forEachWord}, for just the words whose value lies in {@code values}, compared without sign. */
     public void forEachWordIn(Range range, Range values, WordVisitor visitor) {
+        if (values.start() == 0 || !knownZeros.overlaps(range)) {
+            scan(range, values, visitor);
+            return;
+        }
+        for (Range part : worthScanning(range)) {
+            scan(part, values, visitor);
+        }
+    }
+
+    private void scan(Range range, Range values, WordVisitor visitor) {
         long least = values.start();
         long span = values.end() - least;
         for (Mapping mapping : mappingsIn(range)) {

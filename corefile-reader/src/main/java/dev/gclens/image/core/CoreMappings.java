@@ -30,7 +30,6 @@ final class CoreMappings {
     private long savedBytes;
     private long lostBytes;
     private boolean hasPrivateMemory;
-    private boolean lacksSharedMemory;
 
     CoreMappings(ElfFile core, List<ProgramHeader> headers, CoreNotes notes) {
         this.core = core;
@@ -71,17 +70,12 @@ final class CoreMappings {
     }
 
     List<String> remarks() {
-        List<String> remarks = new ArrayList<>();
-        if (lostBytes > 0) {
-            remarks.add("The core is cut short, and holds " + (int) (100.0 * savedBytes / (savedBytes + lostBytes))
-                    + "% of the process's memory: for a whole one, run `ulimit -c unlimited` first, and under"
-                    + " systemd raise ProcessSizeMax and ExternalSizeMax in coredump.conf.");
+        if (lostBytes == 0) {
+            return List.of();
         }
-        if (lacksSharedMemory) {
-            remarks.add("The core leaves out writable memory that is shared or mapped from a file: to include it, run"
-                    + " `echo 0x3f > /proc/PID/coredump_filter` first.");
-        }
-        return remarks;
+        return List.of("The core is cut short, and holds " + (int) (100.0 * savedBytes / (savedBytes + lostBytes))
+                + "% of the process's memory: for a whole one, run `ulimit -c unlimited` first, and under"
+                + " systemd raise ProcessSizeMax and ExternalSizeMax in coredump.conf.");
     }
 
     private void add(ProgramHeader header) {
@@ -109,7 +103,6 @@ final class CoreMappings {
         savedBytes += bytes.byteSize();
         lostBytes += promisedEnd - savedEnd;
         hasPrivateMemory |= anonymous && writable && header.fileSize() > 0;
-        lacksSharedMemory |= !anonymous && writable && !omitted.isEmpty();
     }
 
     private void put(

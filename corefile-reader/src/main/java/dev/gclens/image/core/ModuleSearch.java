@@ -59,8 +59,8 @@ final class ModuleSearch {
         return List.copyOf(modules);
     }
 
-    Memory memory() {
-        return new Memory(saved.wordSize(), space.mappings());
+    Memory memory(RangeSet knownZeros) {
+        return new Memory(saved.wordSize(), space.mappings(), knownZeros);
     }
 
     private void searchMappedFiles() {
@@ -103,7 +103,7 @@ final class ModuleSearch {
             return;
         }
         // The loader's own name is a string in the executable's file.
-        Memory memory = memory();
+        Memory memory = memory(RangeSet.EMPTY);
         long word = memory.wordSize();
         long rendezvous = executable.get().debugRendezvous(memory);
         long executableLink = rendezvous == 0 ? 0 : memory.wordOr(rendezvous + word, 0);
@@ -174,7 +174,8 @@ final class ModuleSearch {
         Range pages = new Range(Addresses.alignDown(start, page), Addresses.alignUp(start + load.fileSize(), page));
         RangeSet unmodified = parts.unmodified();
         for (Mapping old : load.fileSize() == 0 ? List.<Mapping>of() : saved.mappingsIn(pages)) {
-            if (old.content() != Content.MISSING) {
+            // Where no files are listed, omitted constants look like memory that was never touched.
+            if (old.hasBytes() || (old.content() == Content.UNTOUCHED && load.writable())) {
                 continue;
             }
             Range part = old.range().intersection(pages);

@@ -48,14 +48,28 @@ public record ProcessParts(
      * @param arena owns the mappings' bytes, and will own the files
      */
     public ProcessImage assemble(ImageOptions options, List<Path> beside, Arena arena) {
+        return assemble(options, beside, RangeSet.EMPTY, arena);
+    }
+
+    /** The same, with saved memory that is known to be zeros. */
+    public ProcessImage assemble(ImageOptions options, List<Path> beside, RangeSet knownZeros, Arena arena) {
         ModuleFiles files = new ModuleFiles(options, beside, arena);
         ModuleSearch search = new ModuleSearch(this, files);
         List<LoadedModule> modules = search.modules();
-        Memory memory = search.memory();
+        Memory memory = search.memory(knownZeros);
 
         List<ThreadState> ordered = new ArrayList<>(threads);
         ordered.sort(Comparator.comparingInt(thread -> thread.id() == processId ? Integer.MIN_VALUE : thread.id()));
         List<String> allRemarks = new ArrayList<>(remarks);
+        for (Mapping mapping : memory.mappings()) {
+            if (mapping.writable()
+                    && mapping.content() == Mapping.Content.MISSING
+                    && unmodified.contains(mapping.start())) {
+                allRemarks.add(
+                        "The core leaves out writable memory that is shared or mapped from a file: to include it, run `echo 0x3f > /proc/PID/coredump_filter` first.");
+                break;
+            }
+        }
         allRemarks.addAll(files.remarks());
         boolean named = !modules.isEmpty()
                 && modules.getFirst().isExecutable()

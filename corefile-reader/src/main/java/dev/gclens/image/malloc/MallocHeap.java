@@ -1,6 +1,7 @@
 package dev.gclens.image.malloc;
 
 import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Mapping;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.thread.ThreadMemory;
@@ -28,7 +29,7 @@ public final class MallocHeap {
         GLIBC,
         /** The program has glibc and has never called its malloc. */
         UNUSED,
-        /** Another C library such as musl, or a library that replaces malloc: live and freed memory look alike. */
+        /** Another C library, a replacement, or a snapshot without glibc's data: live and freed memory look alike. */
         OTHER
     }
 
@@ -73,7 +74,11 @@ public final class MallocHeap {
         if (main.isPresent()) {
             return new MallocSearch(image, threads, main.get()).run(foreign);
         }
-        Allocator allocator = hasGlibc && !isReplaced ? Allocator.UNUSED : Allocator.OTHER;
+        boolean sawAllData = true;
+        for (Mapping mapping : image.memory().mappings()) {
+            sawAllData &= !mapping.writable() || mapping.content() != Mapping.Content.MISSING;
+        }
+        Allocator allocator = hasGlibc && sawAllData && !isReplaced ? Allocator.UNUSED : Allocator.OTHER;
         Chunks none = new Chunks(image.memory(), image.memory().wordSize(), 16);
         return new MallocHeap(allocator, none, new long[0], RangeSet.EMPTY, RangeSet.EMPTY, List.of());
     }

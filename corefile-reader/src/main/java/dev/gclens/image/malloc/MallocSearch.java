@@ -52,6 +52,12 @@ final class MallocSearch {
         arenas.forEach(freeLists::dropFastBins);
         for (ThreadState thread : image.threads()) {
             threads.threadLocal(thread).forEach(freeLists::dropCaches);
+            if (thread.threadPointer() != 0 && !image.memory().has(thread.threadPointer() - 1, 2)) {
+                damage.report(
+                        "cache of the thread",
+                        thread.threadPointer(),
+                        "is not in the snapshot, so freed chunks may look live");
+            }
         }
         threads.leftovers().forEach(table::drop);
 
@@ -88,7 +94,9 @@ final class MallocSearch {
             if (!mapping.writable() || !mapping.hasBytes() || mapping.path() != null) {
                 continue;
             }
-            for (Range unowned : owned.gapsIn(mapping.range())) {
+            List<Range> searched = new ArrayList<>();
+            image.memory().worthScanning(mapping.range()).forEach(part -> searched.addAll(owned.gapsIn(part)));
+            for (Range unowned : searched) {
                 page = Math.max(page, Addresses.alignUp(unowned.start(), Chunks.PAGE));
                 while (page < unowned.end() && (scattered || mapped.bytes() != mappedBytes)) {
                     long end = mapped.addIfAt(page);

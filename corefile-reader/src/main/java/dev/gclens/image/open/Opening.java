@@ -3,6 +3,7 @@ package dev.gclens.image.open;
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.ProcessImage;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.core.CoreReader;
 import dev.gclens.image.core.ProcessParts;
@@ -12,6 +13,7 @@ import dev.gclens.image.manifest.ManifestReader;
 import dev.gclens.image.thread.ThreadMemory;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,11 +66,7 @@ final class Opening {
 
     private Snapshot ofFile(Path file) throws IOException {
         return switch (FileKind.ofSnapshot(FileKind.head(file), name)) {
-            case CORE ->
-                assemble(
-                        CoreReader.read(
-                                ElfFile.parse(ElfFile.map(file, workspace)).orElseThrow()),
-                        Optional.empty());
+            case CORE -> ofCore(file);
             case MANIFEST -> ofManifest(file, name);
             case TEXT -> ofText(file);
             case OTHER_ELF, UNKNOWN -> ofPacked(file, Files.size(file));
@@ -104,9 +102,15 @@ final class Opening {
         return manifests.contains(file) ? ofManifest(file, folder.relativize(file) + " in " + name) : ofFile(file);
     }
 
+    private Snapshot ofCore(Path file) throws IOException {
+        MemorySegment bytes = ElfFile.map(file, workspace);
+        ProcessParts parts = CoreReader.read(ElfFile.parse(bytes).orElseThrow());
+        return assemble(parts, Holes.in(parts.mappings(), file, bytes), Optional.empty());
+    }
+
     private Snapshot ofManifest(Path file, String shownName) throws IOException {
         ManifestReader.Result result = ManifestReader.read(file, shownName, workspace);
-        return assemble(result.parts(), Optional.of(result.manifest()));
+        return assemble(result.parts(), RangeSet.EMPTY, Optional.of(result.manifest()));
     }
 
     private Snapshot ofText(Path file) throws IOException {
@@ -120,12 +124,12 @@ final class Opening {
         return new Snapshot.OfText(text.startsWith("\ufeff") ? text.substring(1) : text);
     }
 
-    private Snapshot assemble(ProcessParts parts, Optional<Manifest> manifest) {
+    private Snapshot assemble(ProcessParts parts, RangeSet knownZeros, Optional<Manifest> manifest) {
         ProcessParts remarked = unpacker.wasCutShort()
                 ? parts.withRemark(
                         "The packed file ends too early, so its checksum could not be tested: copy it again.")
                 : parts;
-        ProcessImage image = ThreadMemory.withThreadPointers(remarked.assemble(options, beside, workspace));
+        ProcessImage image = ThreadMemory.withThreadPointers(remarked.assemble(options, beside, knownZeros, workspace));
         boolean needsFiles = false;
         for (LoadedModule module : image.modules()) {
             needsFiles |= module.file() != null && workspace.holds(module.file());

@@ -54,10 +54,12 @@ final class LocalStorage {
     List<Range> of(Descriptor descriptor) {
         long pointer = descriptor.threadPointer();
         List<Range> ranges = new ArrayList<>();
-        long lowest = pointer;
+        // Some versions enter a static block in the vector only once it has been asked for.
+        boolean listsStaticBlocks = memory.mappingAt(memory.wordOr(vector(pointer) + 2L * word, 0)) != null;
+        long lowest = listsStaticBlocks ? pointer : pointer - sizeInModules;
         for (Block block : blocks(pointer)) {
-            if (block.allocation() == 0) {
-                lowest = Math.min(lowest, block.start());
+            if (memory.mappingAt(block.allocation()) == null) {
+                lowest = listsStaticBlocks ? Math.min(lowest, block.start()) : lowest;
             } else {
                 // Only malloc's header says how long the block is.
                 long chunkSize = memory.wordOr(block.allocation() - word, 0) & -8;

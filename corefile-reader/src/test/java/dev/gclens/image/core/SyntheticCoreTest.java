@@ -9,6 +9,7 @@ import dev.gclens.image.FatalSignal;
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.MissingMemoryException;
 import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.open.Snapshots;
 import java.io.IOException;
@@ -16,6 +17,8 @@ import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,11 +76,18 @@ class SyntheticCoreTest {
     }
 
     @Test
-    void readsBeyondFourGibibytes() {
+    void readsBeyondFourGibibytesAndPassesOverHoles() {
         long far = 0x1_0000_0000L + (5L << 30);
         try (ProcessImage image =
                 open(write(small().map(0x1_0000_0000L, 6L << 30).words(far, 42)))) {
-            assertThat(image.memory().word(far)).isEqualTo(42);
+            Range huge = image.memory().mappings().getLast().range();
+            assertThat(image.memory().worthScanning(huge).stream()
+                            .mapToLong(Range::length)
+                            .sum())
+                    .isLessThan(16 << 20);
+            Map<Long, Long> words = new HashMap<>();
+            image.memory().forEachWord(huge, words::put);
+            assertThat(words).isEqualTo(Map.of(far, 42L));
         }
     }
 

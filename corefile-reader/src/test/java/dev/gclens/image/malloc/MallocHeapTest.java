@@ -2,12 +2,21 @@ package dev.gclens.image.malloc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gclens.fixtures.Command;
+import dev.gclens.fixtures.Dumper;
 import dev.gclens.fixtures.Program;
+import dev.gclens.image.ImageOptions;
 import dev.gclens.image.Platform;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.open.Snapshots;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +90,23 @@ class MallocHeapTest {
                         Platform.X86_64.dump(Program.of("idle.c", source).compiler("musl-gcc"), directory)) {
             assertThat(MallocHeap.of(glibc.image()).allocator()).isEqualTo(MallocHeap.Allocator.UNUSED);
             assertThat(MallocHeap.of(musl.image()).allocator()).isEqualTo(MallocHeap.Allocator.OTHER);
+        }
+    }
+
+    @Test
+    void neverCallsMallocUnusedOrSoundInACoreThatIsCutShort() throws IOException {
+        Path core = Dumper.KERNEL.atLine(
+                "ready", Command.of(allocations().withoutLibgc().build()), directory);
+        Assumptions.assumeTrue(Dumper.kernelIsAvailable());
+        try (FileChannel file = FileChannel.open(core, StandardOpenOption.WRITE)) {
+            for (long size = file.size() - (512 << 10); size > 1 << 20; size /= 2) {
+                file.truncate(size);
+                try (ProcessImage image = Snapshots.open(core, ImageOptions.DEFAULTS)) {
+                    assertThat(MallocHeap.of(image))
+                            .matches(heap -> heap.allocator() == MallocHeap.Allocator.OTHER
+                                    || !heap.damage().isEmpty());
+                }
+            }
         }
     }
 
