@@ -3,11 +3,14 @@ package dev.gclens.analyzer.result;
 import java.util.List;
 
 /**
- * A node of the dominator tree: a root, an object, or a group of objects that are alike.
+ * A node of the dominator tree: a root, an object, or a group of objects that are alike. A list or a tree is one group.
+ * What it retains is its own objects and what its children retain, exactly.
  *
  * @param address 0 for a group
- * @param own the objects that the node itself stands for
+ * @param own the objects that the node itself stands for; none for a root
  * @param retained what would be freed without it, itself included
- * @param children the largest ones, largest first
+ * @param doubtful whether all of that is kept only through words that seem to be no references
+ * @param children largest first, except that the smallest may be summed up in a last one
  */
-public record Retainer(String name, long address, Tally own, Tally retained, List<Retainer> children) {}
+public record Retainer(
+        String name, long address, Tally own, Tally retained, boolean doubtful, List<Retainer> children) {}

@@ -42,6 +42,7 @@ public final class AnalysisJson {
         json.address("address", retainer.address());
         json.tally("own", retainer.own());
         json.tally("retained", retainer.retained());
+        json.flag("doubtful", retainer.doubtful());
         json.objects("children", retainer.children(), AnalysisJson::retainer);
     }
 }
