@@ -34,6 +34,11 @@ public final class Options {
         return new Builder();
     }
 
+    /** Where to look for the files that a process names. */
+    public ImageOptions image() {
+        return image;
+    }
+
     /** Gathers options. */
     public static final class Builder {
         private @Nullable Path executable;

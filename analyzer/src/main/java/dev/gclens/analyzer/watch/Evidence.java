@@ -1,0 +1,61 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Rule;
+import dev.gclens.image.Range;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Tells a fault from teardown, for the checks of one process in their order.
+ *
+ * <p>A correct program passes through states that look faulty: it takes a buffer out of the roots and then unmaps it,
+ * or returns from {@code main} and leaves a table behind. No harm can come of these, because the collector runs only
+ * when the program allocates or asks for it. So a finding counts only if the collector could have run while it held.
+ */
+final class Evidence {
+    /** Fingerprints that counted at the previous check. */
+    private Set<String> proven = Set.of();
+
+    /** Fingerprints that held at the previous check, and will count if they still hold after an allocation. */
+    private Set<String> suspected = Set.of();
+
+    private List<Object> previousAllocations = List.of();
+
+    /** The findings of this check that count. */
+    List<Finding> weigh(Moment moment, List<Range> unmapping, CheckResult result) {
+        List<Object> allocations = List.of(
+                result.collector().collections(),
+                result.collector().bytesSinceCollection(),
+                result.heap().sizeBytes());
+        boolean hasAllocated = !allocations.equals(previousAllocations);
+        boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
+        boolean isLettingGo = moment == Moment.UNMAP || moment == Moment.THREAD_EXIT || moment == Moment.EXIT;
+
+        List<Finding> counted = new ArrayList<>();
+        Set<String> nowProven = new HashSet<>();
+        Set<String> nowSuspected = new HashSet<>();
+        for (Finding finding : result.findings()) {
+            String fingerprint = finding.fingerprint();
+            // One thread may be tearing down while another allocates.
+            boolean isOnItsWayOut = unmapping.stream().anyMatch(range -> range.contains(finding.holder().address()));
+            boolean wasSuspected = suspected.contains(fingerprint);
+            if (finding.rule() == Rule.DANGLING_POINTER
+                    || (isAtWork && !isOnItsWayOut)
+                    || (wasSuspected && hasAllocated)
+                    || proven.contains(fingerprint)) {
+                counted.add(finding);
+                nowProven.add(fingerprint);
+            } else if (!isOnItsWayOut && (wasSuspected || !isLettingGo)) {
+                nowSuspected.add(fingerprint);
+            }
+        }
+        proven = nowProven;
+        suspected = nowSuspected;
+        previousAllocations = allocations;
+        return counted;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.watch.WatchedProgram.LiveBytes;
+import dev.gclens.image.Range;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the checks of one process have found. The tracing and the examining thread both add to it. */
+final class History {
+    private final String name;
+    private final Evidence evidence = new Evidence();
+    private final Map<String, Finding> counted = new LinkedHashMap<>();
+    private final Map<String, Finding> seen = new LinkedHashMap<>();
+    private final Map<Moment, Long> checks = new EnumMap<>(Moment.class);
+    private final List<LiveBytes> liveBytes = new ArrayList<>();
+    private final List<Limit> gaps = new ArrayList<>();
+    private @Nullable CheckResult fullest;
+    private @Nullable CheckResult latest;
+    private @Nullable String failure;
+    private boolean failedAtEnd;
+    private long inheritedCollections;
+    private long collections;
+    private volatile Counters counters = Counters.UNKNOWN;
+
+    History(String name) {
+        this.name = name;
+    }
+
+    synchronized History fork() {
+        History child = new History(name);
+        child.counters = counters;
+        child.inheritedCollections = collections;
+        child.collections = collections;
+        return child;
+    }
+
+    Counters counters() {
+        return counters;
+    }
+
+    synchronized void learn(Counters found) {
+        counters = found.or(counters);
+    }
+
+    synchronized void reachedCollection(long number) {
+        collections = Math.max(collections, number);
+    }
+
+    /** Gives the result with just the findings that count. */
+    synchronized CheckResult add(Moment moment, List<Range> unmapping, CheckResult result) {
+        List<Finding> counting = evidence.weigh(moment, unmapping, result);
+        counting.forEach(finding -> counted.merge(finding.fingerprint(), finding, Merge::worse));
+        result.findings().forEach(finding -> seen.merge(finding.fingerprint(), finding, Merge::worse));
+        checks.merge(moment, 1L, Long::sum);
+        long live = Merge.liveBytes(result);
+        result.collector().collections().ifPresent(this::reachedCollection);
+        if (moment == Moment.COLLECTION) {
+            liveBytes.add(new LiveBytes(result.collector().collections().orElse(collections), live));
+        }
+        if (fullest == null || live >= Merge.liveBytes(fullest)) {
+            fullest = result;
+        }
+        latest = result;
+        return Merge.with(result, result.crash(), counting, result.limits());
+    }
+
+    /** The reason is a phrase without its full stop. */
+    synchronized void failed(Moment moment, String reason) {
+        failure = reason;
+        failedAtEnd = moment == Moment.EXIT || moment == Moment.CRASH;
+    }
+
+    synchronized void addGap(String sentence) {
+        gaps.add(new Limit(sentence, false));
+    }
+
+    synchronized boolean wasChecked() {
+        return fullest != null;
+    }
+
+    /** A sample that fails is only one sample less, but a process whose end was not seen cannot be passed. */
+    synchronized List<Limit> failures() {
+        return failure == null
+                ? List.of()
+                : List.of(new Limit("A check of " + name + " failed: " + failure + ".", failedAtEnd || !wasChecked()));
+    }
+
+    /** The limits of earlier checks are left out: what one sample could not see is no worse than a sample not taken. */
+    synchronized List<Limit> limits() {
+        List<Limit> limits = new ArrayList<>(latest().limits());
+        limits.addAll(failures());
+        limits.addAll(gaps);
+        return limits;
+    }
+
+    synchronized CheckResult fullest() {
+        return Objects.requireNonNull(fullest);
+    }
+
+    synchronized CheckResult latest() {
+        return Objects.requireNonNull(latest);
+    }
+
+    synchronized List<Finding> counted() {
+        return List.copyOf(counted.values());
+    }
+
+    synchronized List<Finding> seen() {
+        return List.copyOf(seen.values());
+    }
+
+    synchronized long collections() {
+        return collections - inheritedCollections;
+    }
+
+    synchronized Map<Moment, Long> checks() {
+        return Map.copyOf(checks);
+    }
+
+    synchronized List<LiveBytes> liveBytes() {
+        return List.copyOf(liveBytes);
+    }
+}

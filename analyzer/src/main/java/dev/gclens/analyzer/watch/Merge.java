@@ -1,0 +1,89 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Crash;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Rule;
+import dev.gclens.analyzer.result.Severity;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one result of the checks of all the processes that ran one program. */
+final class Merge {
+    private static final Comparator<Finding> WORST_FIRST = Comparator.comparing(Finding::severity)
+            .thenComparing(Finding::confidence)
+            .thenComparingLong(finding -> -finding.stake().bytes())
+            .thenComparing(Finding::fingerprint);
+
+    private Merge() {}
+
+    static WatchedProgram of(List<History> processes) {
+        Map<String, Finding> counted = new HashMap<>();
+        Map<String, Finding> seen = new HashMap<>();
+        Map<Moment, Long> checks = new EnumMap<>(Moment.class);
+        Set<Limit> limits = new LinkedHashSet<>();
+        long collections = 0;
+        Crash crash = null;
+        for (History process : processes) {
+            process.counted().forEach(finding -> counted.merge(finding.fingerprint(), finding, Merge::worse));
+            process.seen().forEach(finding -> seen.merge(finding.fingerprint(), finding, Merge::worse));
+            process.checks().forEach((moment, count) -> checks.merge(moment, count, Long::sum));
+            limits.addAll(process.limits());
+            collections += process.collections();
+            crash = crash == null ? process.latest().crash() : crash;
+        }
+        List<Finding> findings = counted.values().stream()
+                .filter(finding -> !isConsequence(finding, counted.values()))
+                .sorted(WORST_FIRST)
+                .toList();
+        List<Finding> teardown = seen.values().stream()
+                .filter(finding -> !counted.containsKey(finding.fingerprint()) && finding.severity() != Severity.NOTE)
+                .sorted(WORST_FIRST)
+                .toList();
+        History largest = Collections.max(processes, Comparator.comparingLong(process -> liveBytes(process.fullest())));
+        return new WatchedProgram(
+                with(largest.fullest(), crash, findings, List.copyOf(limits)),
+                processes.size(),
+                collections,
+                Collections.unmodifiableMap(checks),
+                largest.liveBytes(),
+                teardown);
+    }
+
+    /** Of two sightings of one mistake, the one to report. */
+    static Finding worse(Finding one, Finding other) {
+        return WORST_FIRST.compare(one, other) <= 0 ? one : other;
+    }
+
+    static long liveBytes(CheckResult result) {
+        return result.heap().reachable().bytes();
+    }
+
+    static CheckResult with(CheckResult figures, @Nullable Crash crash, List<Finding> findings, List<Limit> limits) {
+        return new CheckResult(
+                figures.program(), figures.architecture(), crash, figures.collector(), figures.heap(), findings, limits);
+    }
+
+    /** An invisible pointer dangles after the next collection, which is still the same mistake. */
+    private static boolean isConsequence(Finding finding, Collection<Finding> all) {
+        return finding.rule() == Rule.DANGLING_POINTER
+                && all.stream()
+                        .anyMatch(earlier -> earlier.rule() == Rule.INVISIBLE_POINTER
+                                && earlier.cause() == finding.cause()
+                                && earlier.severity().compareTo(finding.severity()) <= 0
+                                && isSameHolder(earlier.holder(), finding.holder()));
+    }
+
+    private static boolean isSameHolder(Finding.Holder one, Finding.Holder other) {
+        return one.address() == other.address() || one.name().equals(other.name());
+    }
+}

@@ -1,0 +1,194 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.image.trace.Observer;
+import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.linux.SystemCall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** Turns what one process does into the moments at which it is worth checking. */
+final class ProcessWatch implements Observer {
+    private static final long TIMER_NANOS = 500_000_000;
+
+    /** The collector maps its first heap as it starts, and can be recognised within this many further calls. */
+    private static final int PROBES_AFTER_MAPPING = 2;
+
+    private final Tracee process;
+    private final Shared shared;
+    private final History history;
+    private final Sampler sampler;
+    private final HeapFill heapFill = new HeapFill();
+    private long collections;
+    private long lastCollectionAt;
+    private int probesLeft;
+    private List<Long> countsAtFork = List.of();
+
+    /** What all the processes of one run have in common. */
+    record Shared(Watch settings, Budget budget, Examiner examiner, List<History> histories) {}
+
+    ProcessWatch(Tracee process, Shared shared) {
+        this(process, shared, new History(process.name()));
+    }
+
+    private ProcessWatch(Tracee process, Shared shared, History history) {
+        this.process = process;
+        this.shared = shared;
+        this.history = history;
+        this.sampler = new Sampler(process, history, shared.budget(), shared.examiner());
+        shared.histories().add(history);
+        process.followCalls(true);
+    }
+
+    @Override
+    public void found() {
+        sampler.insist(Moment.MAPPING);
+        collections = read(history.counters().collections());
+        arm();
+    }
+
+    @Override
+    public Observer forked(Tracee child) {
+        ProcessWatch watch = new ProcessWatch(child, shared, history.fork());
+        watch.collections = collections;
+        watch.countsAtFork = counts();
+        watch.heapFill.pause();
+        watch.restartHeapFill();
+        watch.arm();
+        return watch;
+    }
+
+    @Override
+    public void calling(SystemCall call) {
+        // A call stops the thread twice.
+        sampler.payForStop();
+        process.followCalls(sampler.payForStop());
+        boolean isStarted = history.counters().isStarted();
+        switch (call.kind()) {
+            case MAP, BREAK -> {
+                probesLeft = PROBES_AFTER_MAPPING;
+                if (isStarted && !canWatch(history.counters().allocated())) {
+                    sampler.offer(Moment.MAPPING);
+                }
+                restartHeapFill();
+            }
+            case UNMAP, REMAP -> {
+                if (isStarted && sampler.canAfford(Moment.UNMAP) && DepartingMemory.holdsPointers(process, call.range())) {
+                    sampler.offer(Moment.UNMAP);
+                }
+                restartHeapFill();
+            }
+            default -> {
+                if (!isStarted && probesLeft > 0) {
+                    probesLeft--;
+                    sampler.offer(Moment.MAPPING);
+                }
+            }
+        }
+        arm();
+    }
+
+    @Override
+    public void wrote() {
+        long count = read(history.counters().collections());
+        if (count != collections) {
+            collections = count;
+            collected();
+        } else if (heapFill.isWatching() && history.counters().allocated().isPresent()) {
+            allocated();
+        }
+        arm();
+    }
+
+    private void collected() {
+        history.reachedCollection(collections);
+        lastCollectionAt = System.nanoTime();
+        if (shared.settings().everyCollection() || !history.counters().isStarted()) {
+            sampler.insist(Moment.COLLECTION);
+        } else {
+            sampler.offer(Moment.COLLECTION);
+        }
+    }
+
+    private void allocated() {
+        HeapFill.Due due = heapFill.wrote(read(history.counters().allocated()));
+        boolean isChecked = due == HeapFill.Due.CHECK && sampler.offer(Moment.ALLOCATION);
+        if (!isChecked && due != HeapFill.Due.NOTHING) {
+            sampler.offerSpareCopy();
+        }
+        if (!sampler.payForStop()) {
+            heapFill.pause();
+        }
+    }
+
+    @Override
+    public void threadStarted() {
+        restartHeapFill();
+        arm();
+    }
+
+    @Override
+    public void threadEnding() {
+        sampler.offer(Moment.THREAD_EXIT);
+    }
+
+    @Override
+    public void tick() {
+        if (shared.budget().allowsStop()) {
+            process.followCalls(true);
+        }
+        // A collection is the better moment, so the timer leaves the budget to them while they keep coming.
+        boolean isDue = sampler.nanosSinceCheck() > TIMER_NANOS && System.nanoTime() - lastCollectionAt > TIMER_NANOS;
+        if (isDue && process.hasRun() && sampler.offer(Moment.TIMER)) {
+            restartHeapFill();
+            arm();
+        }
+    }
+
+    @Override
+    public void ending(boolean crashed) {
+        // A forked child that has allocated nothing has its parent's heap, which is checked there.
+        if (crashed || !history.counters().allocated().isPresent() || !counts().equals(countsAtFork)) {
+            sampler.insist(crashed ? Moment.CRASH : Moment.EXIT);
+        }
+    }
+
+    @Override
+    public void close() {
+        sampler.close();
+        if (!canWatch(history.counters().collections())) {
+            history.addGap("Collections were not checked as they happened, because "
+                    + (history.counters().collections().isPresent()
+                            ? "no debug registers could be used."
+                            : "the collector's count of them was not found: keep the program's symbols."));
+        }
+    }
+
+    private void restartHeapFill() {
+        heapFill.restart(read(history.counters().allocated()));
+    }
+
+    private void arm() {
+        Counters counters = history.counters();
+        List<Long> addresses = new ArrayList<>();
+        if (canWatch(counters.collections())) {
+            addresses.add(counters.collections().getAsLong());
+        }
+        if (canWatch(counters.allocated()) && heapFill.isWatching()) {
+            addresses.add(counters.allocated().getAsLong());
+        }
+        process.watch(addresses);
+    }
+
+    private boolean canWatch(OptionalLong counter) {
+        return counter.isPresent() && shared.settings().useWatchpoints() && process.canWatch();
+    }
+
+    private List<Long> counts() {
+        return List.of(read(history.counters().collections()), read(history.counters().allocated()));
+    }
+
+    private long read(OptionalLong counter) {
+        return counter.isPresent() ? process.word(counter.getAsLong()) : 0;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.copy.ProcessCopy;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Takes the samples of one process that its allowance, and after that the budget, can pay for. */
+final class Sampler implements AutoCloseable {
+    private final Tracee process;
+    private final History history;
+    private final Budget budget;
+    private final Examiner examiner;
+    private final Allowance allowance = new Allowance();
+
+    /**
+     * The latest copy from inside the allocator, not yet examined. Copying costs far less than examining, and this one
+     * matters only when the program next lets go of something: it shows what was hidden while the collector could run.
+     */
+    private Optional<Sample> spare = Optional.empty();
+
+    private long lastCheck = System.nanoTime();
+
+    Sampler(Tracee process, History history, Budget budget, Examiner examiner) {
+        this.process = process;
+        this.history = history;
+        this.budget = budget;
+        this.examiner = examiner;
+    }
+
+    long nanosSinceCheck() {
+        return System.nanoTime() - lastCheck;
+    }
+
+    boolean canAfford(Moment moment) {
+        return allowance.hasCheck(moment) || (examiner.isIdle() && budget.allowsCheck());
+    }
+
+    /** Checks the process if that can be afforded, and says whether it could. */
+    boolean offer(Moment moment) {
+        boolean affordable = canAfford(moment);
+        if (affordable) {
+            check(moment, !allowance.takeCheck(moment));
+        }
+        return affordable;
+    }
+
+    /** Checks the process whatever it costs. */
+    void insist(Moment moment) {
+        check(moment, false);
+    }
+
+    void offerSpareCopy() {
+        boolean isFree = allowance.takeSpareCopy();
+        if (isFree || budget.allowsCheck()) {
+            close();
+            spare = take(Moment.ALLOCATION, !isFree);
+        }
+    }
+
+    /** Pays for a stop that has been made, and says whether another can be afforded. */
+    boolean payForStop() {
+        if (allowance.takeStop()) {
+            return true;
+        }
+        budget.chargeStop();
+        return budget.allowsStop();
+    }
+
+    @Override
+    public void close() {
+        spare.ifPresent(sample -> sample.copy().close());
+        spare = Optional.empty();
+    }
+
+    private void check(Moment moment, boolean isCharged) {
+        if (moment != Moment.COLLECTION && moment != Moment.ALLOCATION) {
+            spare.ifPresent(sample -> examiner.submit(sample, history));
+            spare = Optional.empty();
+        }
+        close();
+        take(moment, isCharged).ifPresent(sample -> examiner.submit(sample, history));
+        lastCheck = System.nanoTime();
+    }
+
+    private Optional<Sample> take(Moment moment, boolean isCharged) {
+        long start = System.nanoTime();
+        try {
+            ProcessCopy copy = process.copy();
+            allowance.copied(copy.copiedBytes());
+            return Optional.of(new Sample(moment, copy, process.unmapping(), isCharged));
+        } catch (IOException failure) {
+            history.failed(moment, String.valueOf(failure.getMessage()));
+            return Optional.empty();
+        } finally {
+            budget.chargeCheck(isCharged ? System.nanoTime() - start : 0);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.Options;
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.image.trace.Ending;
+import dev.gclens.image.trace.Invocation;
+import dev.gclens.image.trace.Tracer;
+import dev.gclens.image.trace.copy.ProcessCopy;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Runs an unmodified program and checks it as it goes.
+ *
+ * @param everyCollection whether to check all collections, however long that takes
+ * @param useWatchpoints whether to use the processor's debug registers, if it has any
+ */
+public record Watch(Options options, boolean everyCollection, boolean useWatchpoints, Listener listener) {
+    /** Every build of bdwgc begins its warnings with this. */
+    private static final String COLLECTOR_MESSAGE = "GC Warning: ";
+
+    /** Hears of each check, on another thread, one at a time. */
+    @FunctionalInterface
+    public interface Listener {
+        Listener NONE = (result, copy) -> {};
+
+        /** The result has only the findings that count. The copy is valid during the call. */
+        void checked(CheckResult result, ProcessCopy copy);
+    }
+
+    public WatchResult run(Invocation invocation) {
+        Budget budget = new Budget(System::nanoTime);
+        List<History> histories = new ArrayList<>();
+        Ending ending;
+        try (Examiner examiner = new Examiner(options, listener, budget)) {
+            ProcessWatch.Shared shared = new ProcessWatch.Shared(this, budget, examiner, histories);
+            ending = Tracer.run(invocation, COLLECTOR_MESSAGE, process -> new ProcessWatch(process, shared));
+        }
+        return result(ending, histories);
+    }
+
+    private static WatchResult result(Ending ending, List<History> histories) {
+        Map<String, List<History>> byProgram = new LinkedHashMap<>();
+        Set<Limit> limits = new LinkedHashSet<>();
+        for (History history : histories) {
+            if (history.wasChecked()) {
+                byProgram.computeIfAbsent(history.fullest().program(), _ -> new ArrayList<>()).add(history);
+            } else {
+                limits.addAll(history.failures());
+            }
+        }
+        if (byProgram.isEmpty() && limits.isEmpty()) {
+            limits.add(new Limit(
+                    "No process used a collector: check that the command runs the tests, and does not find their"
+                            + " results in a cache or hand them to a server or container.",
+                    true));
+        }
+        if (ending.survivors() > 0) {
+            limits.add(new Limit(
+                    "The command ended before " + Quantities.count(ending.survivors()) + " of its processes with a"
+                            + " collector, which went on unchecked: have it wait for them.",
+                    false));
+        }
+        return new WatchResult(
+                ending.exitCode(), ending.signal(), byProgram.values().stream().map(Merge::of).toList(), List.copyOf(limits));
+    }
+}

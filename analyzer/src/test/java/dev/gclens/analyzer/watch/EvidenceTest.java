@@ -1,0 +1,116 @@
+package dev.gclens.analyzer.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.CollectorSummary;
+import dev.gclens.analyzer.result.Confidence;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.HeapFigures;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Rule;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Tally;
+import dev.gclens.image.Range;
+import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class EvidenceTest {
+    private static final Finding HIDDEN = finding(Rule.INVISIBLE_POINTER, 10);
+    private static final Finding DANGLING = finding(Rule.DANGLING_POINTER, 10);
+
+    private final History history = new History("tests");
+
+    private static Finding finding(Rule rule, int objects) {
+        Finding.Holder holder = new Finding.Holder(0x1000, "table", null);
+        Tally stake = new Tally(objects, 16L * objects);
+        return new Finding(
+                rule, Cause.MMAP, Severity.ERROR, Confidence.LIKELY, stake, rule.label(), "", "", "", holder, List.of(), List.of());
+    }
+
+    private static CheckResult result(long allocated, Finding... findings) {
+        CollectorSummary collector = new CollectorSummary(
+                "bdwgc", "", "", List.of(), "idle", OptionalLong.of(1), OptionalLong.of(allocated), OptionalLong.empty());
+        HeapFigures heap = new HeapFigures(0, Tally.NONE, Tally.NONE, Tally.NONE, Tally.NONE, 0, 0, 0);
+        return new CheckResult("tests", "x86-64", null, collector, heap, List.of(findings), List.of());
+    }
+
+    private List<Finding> check(Moment moment, long allocated, Finding... findings) {
+        return history.add(moment, List.of(), result(allocated, findings)).findings();
+    }
+
+    private WatchedProgram merged() {
+        return Merge.of(List.of(history));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"COLLECTION", "ALLOCATION", "CRASH"})
+    void aFindingCountsWhileTheProgramIsAtWork(Moment moment) {
+        assertThat(check(moment, 0, HIDDEN)).containsExactly(HIDDEN);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"UNMAP", "THREAD_EXIT", "EXIT"})
+    void lettingGoIsNoFaultHoweverOftenItIsSeen(Moment moment) {
+        check(moment, 100, HIDDEN);
+        check(moment, 200, HIDDEN);
+
+        assertThat(merged().result().findings()).isEmpty();
+        assertThat(merged().teardown()).containsExactly(HIDDEN);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TIMER", "MAPPING"})
+    void aFindingThatOutlastsAnAllocationCounts(Moment moment) {
+        assertThat(check(moment, 100, HIDDEN)).isEmpty();
+        assertThat(check(Moment.UNMAP, 100, HIDDEN)).isEmpty();
+        assertThat(check(Moment.EXIT, 116, HIDDEN)).containsExactly(HIDDEN);
+    }
+
+    @Test
+    void aCheckWithoutTheFindingClearsTheSuspicion() {
+        check(Moment.TIMER, 100, HIDDEN);
+        check(Moment.ALLOCATION, 200);
+
+        assertThat(check(Moment.TIMER, 300, HIDDEN)).isEmpty();
+    }
+
+    @Test
+    void oneThreadMayUnmapWhileAnotherAllocates() {
+        CheckResult counted = history.add(Moment.ALLOCATION, List.of(new Range(0x1000, 0x2000)), result(0, HIDDEN));
+
+        assertThat(counted.findings()).isEmpty();
+    }
+
+    @Test
+    void aDanglingPointerCountsEvenAtExit() {
+        check(Moment.EXIT, 0, DANGLING);
+
+        assertThat(merged().result().findings()).containsExactly(DANGLING);
+    }
+
+    @Test
+    void oneMistakeIsReportedOnceAtItsLargest() {
+        Finding grown = finding(Rule.INVISIBLE_POINTER, 4000);
+        check(Moment.ALLOCATION, 100, HIDDEN);
+        check(Moment.UNMAP, 200, grown);
+        check(Moment.EXIT, 0, DANGLING);
+
+        assertThat(merged().result().findings()).containsExactly(grown);
+        assertThat(merged().teardown()).isEmpty();
+    }
+
+    @Test
+    void onlyAFailureAtTheEndPreventsAPass() {
+        check(Moment.COLLECTION, 0);
+        history.failed(Moment.TIMER, "one of its threads would not stop");
+        assertThat(merged().result().limits()).extracting(Limit::blocksVerdict).containsExactly(false);
+
+        history.failed(Moment.EXIT, "it was killed");
+        assertThat(merged().result().limits()).extracting(Limit::blocksVerdict).containsExactly(true);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.gclens.analyzer.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.gclens.analyzer.Options;
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Rule;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Verdict;
+import dev.gclens.analyzer.watch.WatchedProgram.LiveBytes;
+import dev.gclens.fixtures.Libgc;
+import dev.gclens.fixtures.Program;
+import dev.gclens.image.trace.Invocation;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class WatchTest {
+    private boolean everyCollection;
+    private boolean useWatchpoints = true;
+
+    /** Without debug information, which would only make each check slower. */
+    private static Program lifetimes() {
+        return Program.of(Program.source("watch/lifetimes.c")).flags("-g0");
+    }
+
+    private WatchResult run(Object... words) {
+        Invocation invocation = new Invocation(Stream.of(words).map(Object::toString).toList());
+        return new Watch(Options.DEFAULTS, everyCollection, useWatchpoints, Watch.Listener.NONE).run(invocation);
+    }
+
+    private WatchedProgram watch(Object... words) {
+        WatchResult result = run(words);
+        assertThat(result.exitCode()).isZero();
+        assertThat(result.programs()).hasSize(1);
+        WatchedProgram program = result.programs().getFirst();
+        assumeTrue(
+                !useWatchpoints
+                        || program.result().limits().stream().noneMatch(limit -> limit.text().contains("debug registers")),
+                "this machine has no debug registers");
+        return program;
+    }
+
+    private static Finding onlyError(WatchedProgram program) {
+        List<Finding> errors = program.result().findings().stream()
+                .filter(finding -> finding.severity() == Severity.ERROR)
+                .toList();
+        assertThat(errors).hasSize(1);
+        assertThat(errors.getFirst().rule()).isEqualTo(Rule.INVISIBLE_POINTER);
+        assertThat(errors.getFirst().cause()).isEqualTo(Cause.MMAP);
+        return errors.getFirst();
+    }
+
+    @Test
+    void aShortTestFailsWithTheSameFingerprintEveryTime() {
+        Path program = lifetimes().build();
+
+        assertThat(Stream.generate(() -> onlyError(watch(program, "hidden")).fingerprint()).limit(10).distinct())
+                .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hidden-late", "hidden-in-child", "collected"})
+    void hiddenPointersAreFound(String scenario) {
+        assertThat(onlyError(watch(lifetimes().build(), scenario)).stake().objects()).isBetween(3900L, 4000L);
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.gclens.fixtures.Libgc#all")
+    void aCollectionIsCheckedBeforeItsSweep(Libgc libgc) {
+        assumeTrue(libgc.hasThreads() && libgc.pointerMask() == Libgc.SYSTEM.pointerMask());
+
+        WatchedProgram program = watch(lifetimes().with(libgc).build(), "collected");
+
+        onlyError(program);
+        assertThat(program.collectionsChecked()).isEqualTo(program.collections()).isGreaterThanOrEqualTo(3);
+    }
+
+    @Test
+    void aStaticStrippedProgramIsChecked() {
+        Path program = lifetimes().with(Libgc.SYSTEM_STATIC).flags("-static", "-s").build();
+
+        onlyError(watch(program, "hidden"));
+        assertThat(watch(program, "rooted").result().verdict()).isEqualTo(Verdict.PASS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rooted", "left-behind", "workers", "busy"})
+    void teardownIsNoFault(String scenario) {
+        for (boolean watchpoints : new boolean[] {false, true}) {
+            useWatchpoints = watchpoints;
+            assertThat(watch(lifetimes().build(), scenario).result().verdict()).isEqualTo(Verdict.PASS);
+        }
+    }
+
+    @Test
+    void incrementalModeGetsItsFaults() {
+        WatchedProgram program =
+                watch("env", "GC_ENABLE_INCREMENTAL=1", "GC_USE_GETWRITEWATCH=0", lifetimes().build(), "busy");
+
+        assertThat(program.result().verdict()).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void theOtherMomentsServeWithoutWatchpoints() {
+        useWatchpoints = false;
+
+        WatchedProgram program = watch(lifetimes().build(), "hidden");
+
+        onlyError(program);
+        assertThat(program.checks()).containsOnlyKeys(Moment.MAPPING, Moment.UNMAP, Moment.EXIT);
+        assertThat(program.result().limits()).anyMatch(limit -> limit.text().contains("no debug registers"));
+    }
+
+    @Test
+    void manyCollectionsAreSampledUnlessAllAreAskedFor() {
+        Path program = lifetimes().build();
+
+        WatchedProgram sampled = watch(program, "growing", 2000);
+        assertThat(sampled.collections()).isEqualTo(2001);
+        assertThat(sampled.collectionsChecked()).isBetween(5L, 1000L);
+
+        everyCollection = true;
+        WatchedProgram all = watch(program, "growing", 40);
+        assertThat(all.liveBytes()).extracting(LiveBytes::collection).hasSize(41).isSorted();
+        assertThat(all.liveBytes().getLast().bytes() - all.liveBytes().getFirst().bytes()).isBetween(40_000L, 50_000L);
+    }
+
+    @Test
+    void aCrashIsChecked() {
+        WatchResult result = run("sh", "-c", "ulimit -c 0; exec $0 crash", lifetimes().build());
+
+        assertThat(result.signal()).isEqualTo("SIGSEGV");
+        assertThat(result.programs().getFirst().result().crash().faultAddress()).hasValue(8);
+    }
+
+    @Test
+    void aCollectorThatIsLinkedButNeverStartedIsNoPass() {
+        Path program = Program.of("idle.c", """
+                        #include <gc.h>
+                        int main(int argc, char **argv) { return argc > 1 && GC_malloc(**argv); }
+                        """).build();
+
+        WatchResult result = run(program);
+
+        assertThat(result.programs()).isEmpty();
+        assertThat(result.limits()).extracting(Limit::blocksVerdict).containsExactly(true);
+    }
+}
