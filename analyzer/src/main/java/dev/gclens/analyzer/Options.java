@@ -30,6 +30,19 @@ public final class Options {
         readsDebugInformation = builder.readsDebugInformation;
     }
 
+    private Options(Options other, boolean readsDebugInformation) {
+        image = other.image;
+        model = other.model;
+        policy = other.policy;
+        showContents = other.showContents;
+        this.readsDebugInformation = readsDebugInformation;
+    }
+
+    /** The same options, for a quicker analysis that names less and proves nothing by type. */
+    public Options withoutDebugInformation() {
+        return new Options(this, false);
+    }
+
     public static Builder builder() {
         return new Builder();
     }

@@ -32,7 +32,6 @@ final class Evidence {
                 result.collector().bytesSinceCollection(),
                 result.heap().sizeBytes());
         boolean hasAllocated = !allocations.equals(previousAllocations);
-        boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
         boolean isLettingGo = moment == Moment.UNMAP || moment == Moment.THREAD_EXIT || moment == Moment.EXIT;
 
         List<Finding> counted = new ArrayList<>();
@@ -40,16 +39,13 @@ final class Evidence {
         Set<String> nowSuspected = new HashSet<>();
         for (Finding finding : result.findings()) {
             String fingerprint = finding.fingerprint();
-            // One thread may be tearing down while another allocates.
-            boolean isOnItsWayOut = unmapping.stream().anyMatch(range -> range.contains(finding.holder().address()));
             boolean wasSuspected = suspected.contains(fingerprint);
-            if (finding.rule() == Rule.DANGLING_POINTER
-                    || (isAtWork && !isOnItsWayOut)
+            if (countsAtSight(finding, moment, unmapping)
                     || (wasSuspected && hasAllocated)
                     || proven.contains(fingerprint)) {
                 counted.add(finding);
                 nowProven.add(fingerprint);
-            } else if (!isOnItsWayOut && (wasSuspected || !isLettingGo)) {
+            } else if (!isOnItsWayOut(finding, unmapping) && (wasSuspected || !isLettingGo)) {
                 nowSuspected.add(fingerprint);
             }
         }
@@ -57,5 +53,16 @@ final class Evidence {
         suspected = nowSuspected;
         previousAllocations = allocations;
         return counted;
+    }
+
+    /** Whether this one check proves that the collector could run while the finding held. */
+    static boolean countsAtSight(Finding finding, Moment moment, List<Range> unmapping) {
+        boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
+        return finding.rule() == Rule.DANGLING_POINTER || (isAtWork && !isOnItsWayOut(finding, unmapping));
+    }
+
+    /** One thread may be tearing down while another allocates. */
+    private static boolean isOnItsWayOut(Finding finding, List<Range> unmapping) {
+        return unmapping.stream().anyMatch(range -> range.contains(finding.holder().address()));
     }
 }

@@ -2,93 +2,114 @@ package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.watch.Exhibits.Exhibit;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.trace.copy.ProcessCopy;
 import dev.gclens.model.NoCollectorException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** Checks samples, in order, on a thread of its own, while the program goes on. */
-final class Examiner implements AutoCloseable {
-    /** The program waits rather than let unexamined copies take more than this. */
-    private static final int MOST_WAITING_MEBIBYTES = 256;
+/**
+ * Checks samples in two passes. Reading debug information takes ten times as long as all the rest, so every sample is
+ * first checked without it. When a process ends, the few samples that show its findings best are checked in full, and
+ * that check has the last word.
+ */
+final class Examiner {
+    /** If a process's exhibits take more than this, they are checked in full at once. */
+    private static final long MOST_KEPT_BYTES = 256 << 20;
 
     private final Options options;
+    private final Options quickOptions;
     private final Watch.Listener listener;
-    private final Budget budget;
-    private final Semaphore room = new Semaphore(MOST_WAITING_MEBIBYTES);
-    private final ExecutorService thread = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().name("gclens-examine").daemon().factory());
-    private volatile @Nullable Throwable fault;
+    private final Map<History, Exhibits> exhibits = new HashMap<>();
+    private final Set<Sighting> settled = new HashSet<>();
 
-    Examiner(Options options, Watch.Listener listener, Budget budget) {
+    /** A thousand processes that make one mistake need one full check. */
+    private record Sighting(String program, String fingerprint, Severity severity) {}
+
+    Examiner(Options options, Watch.Listener listener) {
         this.options = options;
+        this.quickOptions = options.withoutDebugInformation();
         this.listener = listener;
-        this.budget = budget;
     }
 
-    boolean isIdle() {
-        return room.availablePermits() == MOST_WAITING_MEBIBYTES;
-    }
-
-    /** Takes over the sample's copy. Until the collector is known, waits to learn where its counters are. */
-    void submit(Sample sample, History history) {
-        int mebibytes = Math.clamp(sample.copy().copiedBytes() >> 20, 1, MOST_WAITING_MEBIBYTES);
-        room.acquireUninterruptibly(mebibytes);
-        CompletableFuture<Boolean> located = new CompletableFuture<>();
-        thread.execute(() -> {
-            long start = System.nanoTime();
-            try (ProcessCopy _ = sample.copy()) {
-                examine(sample, history, () -> located.complete(true));
-            } catch (SnapshotException unusable) {
+    /** Takes over the sample's copy. Calls {@code located} as soon as the history knows where the counters are. */
+    void examine(Sample sample, History history, Runnable located) {
+        List<Finding> counting = List.of();
+        try {
+            counting = quickCheck(sample, history, located);
+        } catch (SnapshotException unusable) {
+            if (history.counters().isStarted() || !(unusable instanceof NoCollectorException)) {
                 history.failed(sample.moment(), String.valueOf(unusable.getMessage()));
-            } catch (RuntimeException | Error ours) {
-                // The program is left to finish, since ending gclens would kill it.
-                fault = ours;
-            } finally {
-                budget.chargeCheck(sample.isCharged() ? System.nanoTime() - start : 0);
-                room.release(mebibytes);
-                located.complete(true);
             }
-        });
-        if (!history.counters().isStarted()) {
-            located.join();
+        }
+        history.count(counting.stream().filter(Examiner::isBeyondTypes).toList(), List.of());
+        Exhibits kept = exhibits.computeIfAbsent(history, _ -> new Exhibits());
+        kept.offer(sample, counting.stream().filter(finding -> !isBeyondTypes(finding)).toList());
+        if (kept.copiedBytes() > Math.max(MOST_KEPT_BYTES, sample.copy().copiedBytes() * 3 / 2)) {
+            kept.take().forEach(exhibit -> fullCheck(exhibit, history));
         }
     }
 
-    private void examine(Sample sample, History history, Runnable located) {
-        try (ProcessImage image = sample.copy().image(options.image())) {
-            if (history.counters().equals(Counters.UNKNOWN)) {
-                // With its name, the counter can be watched before the collector has started.
-                history.learn(new Counters(false, Symbols.of(image).addressOf("GC_gc_no"), OptionalLong.empty()));
-            }
-            try (Snapshot snapshot = Snapshot.of(image, options)) {
-                history.learn(
-                        new Counters(true, snapshot.collectionCounterAddress(), snapshot.allocationCounterAddress()));
-                located.run();
-                listener.checked(history.add(sample.moment(), sample.unmapping(), snapshot.check()), sample.copy());
-            }
-        } catch (NoCollectorException notYet) {
-            if (history.counters().isStarted()) {
-                throw notYet;
+    /** To be called after a process's last sample. */
+    void conclude(History history) {
+        Exhibits kept = exhibits.remove(history);
+        for (Exhibit exhibit : kept == null ? List.<Exhibit>of() : kept.take()) {
+            String program = history.fullest().program();
+            List<Sighting> sightings = exhibit.findings().stream()
+                    .map(finding -> new Sighting(program, finding.fingerprint(), finding.severity()))
+                    .toList();
+            if (settled.addAll(sightings)) {
+                fullCheck(exhibit, history);
+            } else {
+                exhibit.sample().copy().close();
             }
         }
     }
 
-    /** Waits for the samples that are left. */
-    @Override
-    public void close() {
-        thread.close();
-        switch (fault) {
-            case RuntimeException exception -> throw exception;
-            case Error error -> throw error;
-            case null, default -> {}
+    private List<Finding> quickCheck(Sample sample, History history, Runnable located) {
+        ProcessImage image = sample.copy().image(options.image());
+        if (history.counters().equals(Counters.UNKNOWN)) {
+            // With its name, the counter can be watched before the collector has started.
+            history.learn(new Counters(false, Symbols.of(image).addressOf("GC_gc_no"), OptionalLong.empty()));
         }
+        try (Snapshot snapshot = Snapshot.of(image, quickOptions)) {
+            history.learn(new Counters(true, snapshot.collectionCounterAddress(), snapshot.allocationCounterAddress()));
+            located.run();
+            return history.add(sample.moment(), sample.unmapping(), snapshot.check());
+        }
+    }
+
+    private void fullCheck(Exhibit exhibit, History history) {
+        List<String> wanted = exhibit.findings().stream().map(Finding::fingerprint).toList();
+        Sample sample = exhibit.sample();
+        try (ProcessCopy copy = sample.copy();
+                Snapshot snapshot = Snapshot.of(copy.image(options.image()), options)) {
+            CheckResult result = snapshot.check();
+            List<Finding> findings = result.findings().stream()
+                    .filter(finding -> wanted.contains(finding.fingerprint())
+                            || Evidence.countsAtSight(finding, sample.moment(), sample.unmapping()))
+                    .toList();
+            history.count(findings, result.limits());
+            listener.found(Merge.with(result, result.crash(), findings, result.limits()), copy);
+        } catch (SnapshotException filesHaveChanged) {
+            history.count(exhibit.findings(), List.of());
+        }
+    }
+
+    /** These come and go in any program, and debug information would not make them more than notes. */
+    private static boolean isBeyondTypes(Finding finding) {
+        return finding.severity() == Severity.NOTE
+                && (finding.cause() == Cause.STALE_STACK || finding.cause() == Cause.RUNTIME_INTERNAL);
     }
 }

@@ -7,10 +7,12 @@ import dev.gclens.analyzer.watch.WatchedProgram.LiveBytes;
 import dev.gclens.image.Range;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the checks of one process have found. The tracing and the examining thread both add to it. */
@@ -19,6 +21,7 @@ final class History {
     private final Evidence evidence = new Evidence();
     private final Map<String, Finding> counted = new LinkedHashMap<>();
     private final Map<String, Finding> seen = new LinkedHashMap<>();
+    private final Set<String> everCounted = new HashSet<>();
     private final Map<Moment, Long> checks = new EnumMap<>(Moment.class);
     private final List<LiveBytes> liveBytes = new ArrayList<>();
     private final List<Limit> gaps = new ArrayList<>();
@@ -54,10 +57,10 @@ final class History {
         collections = Math.max(collections, number);
     }
 
-    /** Gives the result with just the findings that count. */
-    synchronized CheckResult add(Moment moment, List<Range> unmapping, CheckResult result) {
+    /** Gives the findings that count. They are reported only once they have been handed to {@link #count}. */
+    synchronized List<Finding> add(Moment moment, List<Range> unmapping, CheckResult result) {
         List<Finding> counting = evidence.weigh(moment, unmapping, result);
-        counting.forEach(finding -> counted.merge(finding.fingerprint(), finding, Merge::worse));
+        counting.forEach(finding -> everCounted.add(finding.fingerprint()));
         result.findings().forEach(finding -> seen.merge(finding.fingerprint(), finding, Merge::worse));
         checks.merge(moment, 1L, Long::sum);
         long live = Merge.liveBytes(result);
@@ -69,7 +72,13 @@ final class History {
             fullest = result;
         }
         latest = result;
-        return Merge.with(result, result.crash(), counting, result.limits());
+        return counting;
+    }
+
+    /** The limits explain these findings, and do not bear on the verdict. */
+    synchronized void count(List<Finding> findings, List<Limit> limits) {
+        findings.forEach(finding -> counted.merge(finding.fingerprint(), finding, Merge::worse));
+        limits.stream().filter(limit -> !limit.blocksVerdict()).forEach(gaps::add);
     }
 
     /** The reason is a phrase without its full stop. */
@@ -113,8 +122,8 @@ final class History {
         return List.copyOf(counted.values());
     }
 
-    synchronized List<Finding> seen() {
-        return List.copyOf(seen.values());
+    synchronized List<Finding> uncounted() {
+        return seen.values().stream().filter(finding -> !everCounted.contains(finding.fingerprint())).toList();
     }
 
     synchronized long collections() {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one result of the checks of all the processes that ran one program. */
 final class Merge {
-    private static final Comparator<Finding> WORST_FIRST = Comparator.comparing(Finding::severity)
+    static final Comparator<Finding> WORST_FIRST = Comparator.comparing(Finding::severity)
             .thenComparing(Finding::confidence)
             .thenComparingLong(finding -> -finding.stake().bytes())
             .thenComparing(Finding::fingerprint);
@@ -28,14 +28,14 @@ final class Merge {
 
     static WatchedProgram of(List<History> processes) {
         Map<String, Finding> counted = new HashMap<>();
-        Map<String, Finding> seen = new HashMap<>();
+        Map<String, Finding> uncounted = new HashMap<>();
         Map<Moment, Long> checks = new EnumMap<>(Moment.class);
         Set<Limit> limits = new LinkedHashSet<>();
         long collections = 0;
         Crash crash = null;
         for (History process : processes) {
             process.counted().forEach(finding -> counted.merge(finding.fingerprint(), finding, Merge::worse));
-            process.seen().forEach(finding -> seen.merge(finding.fingerprint(), finding, Merge::worse));
+            process.uncounted().forEach(finding -> uncounted.merge(finding.fingerprint(), finding, Merge::worse));
             process.checks().forEach((moment, count) -> checks.merge(moment, count, Long::sum));
             limits.addAll(process.limits());
             collections += process.collections();
@@ -45,7 +45,7 @@ final class Merge {
                 .filter(finding -> !isConsequence(finding, counted.values()))
                 .sorted(WORST_FIRST)
                 .toList();
-        List<Finding> teardown = seen.values().stream()
+        List<Finding> teardown = uncounted.values().stream()
                 .filter(finding -> !counted.containsKey(finding.fingerprint()) && finding.severity() != Severity.NOTE)
                 .sorted(WORST_FIRST)
                 .toList();

@@ -25,7 +25,7 @@ final class ProcessWatch implements Observer {
     private List<Long> countsAtFork = List.of();
 
     /** What all the processes of one run have in common. */
-    record Shared(Watch settings, Budget budget, Examiner examiner, List<History> histories) {}
+    record Shared(Watch settings, Budget budget, SampleQueue queue, List<History> histories) {}
 
     ProcessWatch(Tracee process, Shared shared) {
         this(process, shared, new History(process.name()));
@@ -35,7 +35,7 @@ final class ProcessWatch implements Observer {
         this.process = process;
         this.shared = shared;
         this.history = history;
-        this.sampler = new Sampler(process, history, shared.budget(), shared.examiner());
+        this.sampler = new Sampler(process, history, shared.budget(), shared.queue());
         shared.histories().add(history);
         process.followCalls(true);
     }
@@ -156,6 +156,7 @@ final class ProcessWatch implements Observer {
     @Override
     public void close() {
         sampler.close();
+        shared.queue().conclude(history);
         if (!canWatch(history.counters().collections())) {
             history.addGap("Collections were not checked as they happened, because "
                     + (history.counters().collections().isPresent()

@@ -10,7 +10,7 @@ final class Sampler implements AutoCloseable {
     private final Tracee process;
     private final History history;
     private final Budget budget;
-    private final Examiner examiner;
+    private final SampleQueue queue;
     private final Allowance allowance = new Allowance();
 
     /**
@@ -21,11 +21,11 @@ final class Sampler implements AutoCloseable {
 
     private long lastCheck = System.nanoTime();
 
-    Sampler(Tracee process, History history, Budget budget, Examiner examiner) {
+    Sampler(Tracee process, History history, Budget budget, SampleQueue queue) {
         this.process = process;
         this.history = history;
         this.budget = budget;
-        this.examiner = examiner;
+        this.queue = queue;
     }
 
     long nanosSinceCheck() {
@@ -33,7 +33,7 @@ final class Sampler implements AutoCloseable {
     }
 
     boolean canAfford(Moment moment) {
-        return allowance.hasCheck(moment) || (examiner.isIdle() && budget.allowsCheck());
+        return allowance.hasCheck(moment) || (queue.isIdle() && budget.allowsCheck());
     }
 
     /** Checks the process if that can be afforded, and says whether it could. */
@@ -75,11 +75,11 @@ final class Sampler implements AutoCloseable {
 
     private void check(Moment moment, boolean isCharged) {
         if (moment != Moment.COLLECTION && moment != Moment.ALLOCATION) {
-            spare.ifPresent(sample -> examiner.submit(sample, history));
+            spare.ifPresent(sample -> queue.submit(sample, history));
             spare = Optional.empty();
         }
         close();
-        take(moment, isCharged).ifPresent(sample -> examiner.submit(sample, history));
+        take(moment, isCharged).ifPresent(sample -> queue.submit(sample, history));
         lastCheck = System.nanoTime();
     }
 

@@ -25,21 +25,21 @@ public record Watch(Options options, boolean everyCollection, boolean useWatchpo
     /** Every build of bdwgc begins its warnings with this. */
     private static final String COLLECTOR_MESSAGE = "GC Warning: ";
 
-    /** Hears of each check, on another thread, one at a time. */
+    /** Hears of each check whose findings are reported, on another thread, one at a time. */
     @FunctionalInterface
     public interface Listener {
         Listener NONE = (result, copy) -> {};
 
         /** The result has only the findings that count. The copy is valid during the call. */
-        void checked(CheckResult result, ProcessCopy copy);
+        void found(CheckResult result, ProcessCopy copy);
     }
 
     public WatchResult run(Invocation invocation) {
         Budget budget = new Budget(System::nanoTime);
         List<History> histories = new ArrayList<>();
         Ending ending;
-        try (Examiner examiner = new Examiner(options, listener, budget)) {
-            ProcessWatch.Shared shared = new ProcessWatch.Shared(this, budget, examiner, histories);
+        try (SampleQueue queue = new SampleQueue(new Examiner(options, listener), budget)) {
+            ProcessWatch.Shared shared = new ProcessWatch.Shared(this, budget, queue, histories);
             ending = Tracer.run(invocation, COLLECTOR_MESSAGE, process -> new ProcessWatch(process, shared));
         }
         return result(ending, histories);

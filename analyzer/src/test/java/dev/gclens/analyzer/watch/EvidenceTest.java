@@ -40,7 +40,9 @@ class EvidenceTest {
     }
 
     private List<Finding> check(Moment moment, long allocated, Finding... findings) {
-        return history.add(moment, List.of(), result(allocated, findings)).findings();
+        List<Finding> counting = history.add(moment, List.of(), result(allocated, findings));
+        history.count(counting, List.of());
+        return counting;
     }
 
     private WatchedProgram merged() {
@@ -81,9 +83,9 @@ class EvidenceTest {
 
     @Test
     void oneThreadMayUnmapWhileAnotherAllocates() {
-        CheckResult counted = history.add(Moment.ALLOCATION, List.of(new Range(0x1000, 0x2000)), result(0, HIDDEN));
+        List<Finding> counted = history.add(Moment.ALLOCATION, List.of(new Range(0x1000, 0x2000)), result(0, HIDDEN));
 
-        assertThat(counted.findings()).isEmpty();
+        assertThat(counted).isEmpty();
     }
 
     @Test

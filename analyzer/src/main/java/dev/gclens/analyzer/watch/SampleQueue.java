@@ -1,0 +1,70 @@
+package dev.gclens.analyzer.watch;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** Has samples examined, in order, on a thread of its own, while the program goes on. */
+final class SampleQueue implements AutoCloseable {
+    /** The program waits rather than let unexamined copies take more than this. */
+    private static final int MOST_WAITING_MEBIBYTES = 256;
+
+    private final Examiner examiner;
+    private final Budget budget;
+    private final Semaphore room = new Semaphore(MOST_WAITING_MEBIBYTES);
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().name("gclens-examine").daemon().factory());
+    private volatile @Nullable Throwable fault;
+
+    SampleQueue(Examiner examiner, Budget budget) {
+        this.examiner = examiner;
+        this.budget = budget;
+    }
+
+    boolean isIdle() {
+        return room.availablePermits() == MOST_WAITING_MEBIBYTES;
+    }
+
+    /** Takes over the sample's copy. Until the collector is known, waits to learn where its counters are. */
+    void submit(Sample sample, History history) {
+        int mebibytes = Math.clamp(sample.copy().copiedBytes() >> 20, 1, MOST_WAITING_MEBIBYTES);
+        room.acquireUninterruptibly(mebibytes);
+        CompletableFuture<Boolean> located = new CompletableFuture<>();
+        thread.execute(() -> {
+            long start = System.nanoTime();
+            guarded(() -> examiner.examine(sample, history, () -> located.complete(true)));
+            budget.chargeCheck(sample.isCharged() ? System.nanoTime() - start : 0);
+            room.release(mebibytes);
+            located.complete(true);
+        });
+        if (!history.counters().isStarted()) {
+            located.join();
+        }
+    }
+
+    void conclude(History history) {
+        thread.execute(() -> guarded(() -> examiner.conclude(history)));
+    }
+
+    /** A fault of our own waits until the program has finished, since ending gclens would kill it. */
+    private void guarded(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException | Error ours) {
+            fault = ours;
+        }
+    }
+
+    /** Waits for the samples that are left. */
+    @Override
+    public void close() {
+        thread.close();
+        switch (fault) {
+            case RuntimeException exception -> throw exception;
+            case Error error -> throw error;
+            case null, default -> {}
+        }
+    }
+}
