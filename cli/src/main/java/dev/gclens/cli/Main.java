@@ -37,7 +37,9 @@ public final class Main {
             Map.entry("check", CheckCommand::new),
             Map.entry("why", WhyCommand::new),
             Map.entry("objects", ObjectsCommand::new),
-            Map.entry("roots", RootsCommand::new));
+            Map.entry("roots", RootsCommand::new),
+            Map.entry("run", RunCommand::new),
+            Map.entry("capture", CaptureCommand::new));
 
     private Main() {}
 

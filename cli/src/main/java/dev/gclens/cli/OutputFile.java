@@ -29,7 +29,7 @@ final class OutputFile {
             if (Files.isDirectory(path)) {
                 throw new UsageException(path + " is a folder: name a file in it");
             }
-            if (!isStream()) {
+            if (!isStream(path)) {
                 refuseInput(inputs);
                 PendingFile.create(path).close();
             }
@@ -42,11 +42,8 @@ final class OutputFile {
         if (!Files.exists(path)) {
             return;
         }
-        for (Path input : inputs) {
-            Path file = input.toString().equals("-") ? Path.of("/dev/stdin") : input;
-            if (Files.exists(file) && (Files.isSameFile(file, path) || isInside(file))) {
-                throw new UsageException(path + " is an input, which gclens never overwrites: choose another name");
-            }
+        if (isAmong(path, inputs)) {
+            throw new UsageException(path + " is an input, which gclens never overwrites: choose another name");
         }
         // The programs and libraries that a snapshot names are inputs too, though no argument shows them.
         try (InputStream in = Files.newInputStream(path)) {
@@ -57,12 +54,22 @@ final class OutputFile {
         }
     }
 
-    private boolean isInside(Path folder) throws IOException {
+    static boolean isAmong(Path path, List<Path> inputs) throws IOException {
+        for (Path input : inputs) {
+            Path file = input.toString().equals("-") ? Path.of("/dev/stdin") : input;
+            if (Files.exists(path) && Files.exists(file) && (Files.isSameFile(file, path) || isInside(path, file))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isInside(Path path, Path folder) throws IOException {
         return Files.isDirectory(folder) && path.toRealPath().startsWith(folder.toRealPath());
     }
 
     /** A pipe, a device or an open descriptor is written to, not replaced. */
-    private boolean isStream() {
+    static boolean isStream(Path path) {
         return path.startsWith("/dev/fd")
                 || path.toString().startsWith("/dev/std")
                 || (Files.exists(path) && !Files.isRegularFile(path));
@@ -70,7 +77,7 @@ final class OutputFile {
 
     void write(Content content) {
         try {
-            if (isStream()) {
+            if (isStream(path)) {
                 try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
                     stream(content, out);
                 }

@@ -2,8 +2,6 @@ package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
-import dev.gclens.analyzer.result.Rule;
-import dev.gclens.image.Range;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -26,13 +24,12 @@ final class Evidence {
     private List<Object> previousAllocations = List.of();
 
     /** The findings of this check that count. */
-    List<Finding> weigh(Moment moment, List<Range> unmapping, CheckResult result) {
+    List<Finding> weigh(Occasion occasion, CheckResult result) {
         List<Object> allocations = List.of(
                 result.collector().collections(),
                 result.collector().bytesSinceCollection(),
                 result.heap().sizeBytes());
         boolean hasAllocated = !allocations.equals(previousAllocations);
-        boolean isLettingGo = moment == Moment.UNMAP || moment == Moment.THREAD_EXIT || moment == Moment.EXIT;
 
         List<Finding> counted = new ArrayList<>();
         Set<String> nowProven = new HashSet<>();
@@ -40,12 +37,12 @@ final class Evidence {
         for (Finding finding : result.findings()) {
             String fingerprint = finding.fingerprint();
             boolean wasSuspected = suspected.contains(fingerprint);
-            if (countsAtSight(finding, moment, unmapping)
-                    || (wasSuspected && hasAllocated)
+            if (occasion.proves(finding)
+                    || (hasAllocated && (wasSuspected || occasion.isOnlyChanceToSee(finding)))
                     || proven.contains(fingerprint)) {
                 counted.add(finding);
                 nowProven.add(fingerprint);
-            } else if (!isOnItsWayOut(finding, unmapping) && (wasSuspected || !isLettingGo)) {
+            } else if (wasSuspected || !occasion.mayEnd(finding)) {
                 nowSuspected.add(fingerprint);
             }
         }
@@ -53,16 +50,5 @@ final class Evidence {
         suspected = nowSuspected;
         previousAllocations = allocations;
         return counted;
-    }
-
-    /** Whether this one check proves that the collector could run while the finding held. */
-    static boolean countsAtSight(Finding finding, Moment moment, List<Range> unmapping) {
-        boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
-        return finding.rule() == Rule.DANGLING_POINTER || (isAtWork && !isOnItsWayOut(finding, unmapping));
-    }
-
-    /** One thread may be tearing down while another allocates. */
-    private static boolean isOnItsWayOut(Finding finding, List<Range> unmapping) {
-        return unmapping.stream().anyMatch(range -> range.contains(finding.holder().address()));
     }
 }

@@ -50,7 +50,7 @@ final class Examiner {
             counting = quickCheck(sample, history, located);
         } catch (SnapshotException unusable) {
             if (history.counters().isStarted() || !(unusable instanceof NoCollectorException)) {
-                history.failed(sample.moment(), String.valueOf(unusable.getMessage()));
+                history.failed(sample.occasion().moment(), String.valueOf(unusable.getMessage()));
             }
         }
         history.count(counting.stream().filter(Examiner::isBeyondTypes).toList(), List.of());
@@ -86,7 +86,7 @@ final class Examiner {
         try (Snapshot snapshot = Snapshot.of(image, quickOptions)) {
             history.learn(new Counters(true, snapshot.collectionCounterAddress(), snapshot.allocationCounterAddress()));
             located.run();
-            return history.add(sample.moment(), sample.unmapping(), snapshot.check());
+            return history.add(sample.occasion(), snapshot.check());
         }
     }
 
@@ -98,7 +98,7 @@ final class Examiner {
             CheckResult result = snapshot.check();
             List<Finding> findings = result.findings().stream()
                     .filter(finding -> wanted.contains(finding.fingerprint())
-                            || Evidence.countsAtSight(finding, sample.moment(), sample.unmapping()))
+                            || sample.occasion().proves(finding))
                     .toList();
             history.count(findings, result.limits());
             listener.found(Merge.with(result, result.crash(), findings, result.limits()), copy);

@@ -4,7 +4,6 @@ import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.watch.WatchedProgram.LiveBytes;
-import dev.gclens.image.Range;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -58,8 +57,9 @@ final class History {
     }
 
     /** Gives the findings that count. They are reported only once they have been handed to {@link #count}. */
-    synchronized List<Finding> add(Moment moment, List<Range> unmapping, CheckResult result) {
-        List<Finding> counting = evidence.weigh(moment, unmapping, result);
+    synchronized List<Finding> add(Occasion occasion, CheckResult result) {
+        Moment moment = occasion.moment();
+        List<Finding> counting = evidence.weigh(occasion, result);
         counting.forEach(finding -> everCounted.add(finding.fingerprint()));
         result.findings().forEach(finding -> seen.merge(finding.fingerprint(), finding, Merge::worse));
         checks.merge(moment, 1L, Long::sum);

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.image.Range;
 import dev.gclens.image.trace.Observer;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.image.trace.linux.SystemCall;
@@ -11,33 +12,37 @@ import java.util.OptionalLong;
 final class ProcessWatch implements Observer {
     private static final long TIMER_NANOS = 500_000_000;
 
-    /** The collector maps its first heap as it starts, and can be recognised within this many further calls. */
-    private static final int PROBES_AFTER_MAPPING = 2;
+    /** A thread that registers itself allocates its own record first, and is not yet scanned while it does. */
+    private static final int WRITES_TO_REGISTER = 2;
 
     private final Tracee process;
     private final Shared shared;
     private final History history;
     private final Sampler sampler;
+    private final Probes probes;
     private final HeapFill heapFill = new HeapFill();
     private long collections;
     private long lastCollectionAt;
-    private int probesLeft;
     private List<Long> countsAtFork = List.of();
 
     /** What all the processes of one run have in common. */
     record Shared(Watch settings, Budget budget, SampleQueue queue, List<History> histories) {}
 
     ProcessWatch(Tracee process, Shared shared) {
-        this(process, shared, new History(process.name()));
+        this(process, shared, new History(process.name()), new Probes());
     }
 
-    private ProcessWatch(Tracee process, Shared shared, History history) {
+    private ProcessWatch(Tracee process, Shared shared, History history, Probes probes) {
         this.process = process;
         this.shared = shared;
         this.history = history;
+        this.probes = probes;
         this.sampler = new Sampler(process, history, shared.budget(), shared.queue());
         shared.histories().add(history);
         process.followCalls(true);
+        if (!shared.settings().useWatchpoints()) {
+            process.forgoWatchpoints();
+        }
     }
 
     @Override
@@ -49,7 +54,7 @@ final class ProcessWatch implements Observer {
 
     @Override
     public Observer forked(Tracee child) {
-        ProcessWatch watch = new ProcessWatch(child, shared, history.fork());
+        ProcessWatch watch = new ProcessWatch(child, shared, history.fork(), probes.forChild());
         watch.collections = collections;
         watch.countsAtFork = counts();
         watch.heapFill.pause();
@@ -63,38 +68,39 @@ final class ProcessWatch implements Observer {
         // A call stops the thread twice.
         sampler.payForStop();
         process.followCalls(sampler.payForStop());
-        boolean isStarted = history.counters().isStarted();
-        switch (call.kind()) {
-            case MAP, BREAK -> {
-                probesLeft = PROBES_AFTER_MAPPING;
-                if (isStarted && !canWatch(history.counters().allocated())) {
-                    sampler.offer(Moment.MAPPING);
-                }
-                restartHeapFill();
-            }
-            case UNMAP, REMAP -> {
-                if (isStarted && sampler.canAfford(Moment.UNMAP) && DepartingMemory.holdsPointers(process, call.range())) {
-                    sampler.offer(Moment.UNMAP);
-                }
-                restartHeapFill();
-            }
-            default -> {
-                if (!isStarted && probesLeft > 0) {
-                    probesLeft--;
-                    sampler.offer(Moment.MAPPING);
-                }
-            }
+        if (!history.counters().isStarted()) {
+            probes.calling(process, call, sampler, history);
+        } else if (call.asksForMemory()) {
+            mapping(call);
+        } else if (!call.range().isEmpty()) {
+            unmapping(call.range());
         }
         arm();
     }
 
+    private void mapping(SystemCall call) {
+        if (!canWatch(history.counters().allocated())) {
+            sampler.offer(Moment.MAPPING);
+        } else if (!probes.isCollectors(process, call)) {
+            restartHeapFill();
+        }
+    }
+
+    private void unmapping(Range range) {
+        if (sampler.canAfford(Moment.UNMAP) && DepartingMemory.holdsPointers(process, range)) {
+            sampler.offer(Moment.UNMAP);
+        }
+        // A container that grows gives up its old buffer.
+        restartHeapFill();
+    }
+
     @Override
-    public void wrote() {
+    public void wrote(int writesByThread) {
         long count = read(history.counters().collections());
         if (count != collections) {
             collections = count;
             collected();
-        } else if (heapFill.isWatching() && history.counters().allocated().isPresent()) {
+        } else if (heapFill.isWatching() && writesByThread > WRITES_TO_REGISTER) {
             allocated();
         }
         arm();
@@ -160,7 +166,8 @@ final class ProcessWatch implements Observer {
         if (!canWatch(history.counters().collections())) {
             history.addGap("Collections were not checked as they happened, because "
                     + (history.counters().collections().isPresent()
-                            ? "no debug registers could be used."
+                            ? "no debug registers could be used. Pointers in memory that is being unmapped then count,"
+                                    + " even if that memory was a root until just before."
                             : "the collector's count of them was not found: keep the program's symbols."));
         }
     }
@@ -182,7 +189,7 @@ final class ProcessWatch implements Observer {
     }
 
     private boolean canWatch(OptionalLong counter) {
-        return counter.isPresent() && shared.settings().useWatchpoints() && process.canWatch();
+        return counter.isPresent() && process.canWatch();
     }
 
     private List<Long> counts() {

@@ -88,7 +88,9 @@ final class Sampler implements AutoCloseable {
         try {
             ProcessCopy copy = process.copy();
             allowance.copied(copy.copiedBytes());
-            return Optional.of(new Sample(moment, copy, process.unmapping(), isCharged));
+            boolean seesAllocations = process.canWatch() && history.counters().allocated().isPresent();
+            Occasion occasion = new Occasion(moment, process.unmapping(), seesAllocations);
+            return Optional.of(new Sample(occasion, copy, isCharged));
         } catch (IOException failure) {
             history.failed(moment, String.valueOf(failure.getMessage()));
             return Optional.empty();

@@ -23,6 +23,8 @@ class EvidenceTest {
     private static final Finding HIDDEN = finding(Rule.INVISIBLE_POINTER, 10);
     private static final Finding DANGLING = finding(Rule.DANGLING_POINTER, 10);
 
+    private static final List<Range> HOLDER = List.of(new Range(0x1000, 0x2000));
+
     private final History history = new History("tests");
 
     private static Finding finding(Rule rule, int objects) {
@@ -40,7 +42,7 @@ class EvidenceTest {
     }
 
     private List<Finding> check(Moment moment, long allocated, Finding... findings) {
-        List<Finding> counting = history.add(moment, List.of(), result(allocated, findings));
+        List<Finding> counting = history.add(new Occasion(moment, List.of(), true), result(allocated, findings));
         history.count(counting, List.of());
         return counting;
     }
@@ -83,9 +85,18 @@ class EvidenceTest {
 
     @Test
     void oneThreadMayUnmapWhileAnotherAllocates() {
-        List<Finding> counted = history.add(Moment.ALLOCATION, List.of(new Range(0x1000, 0x2000)), result(0, HIDDEN));
+        List<Finding> counted = history.add(new Occasion(Moment.ALLOCATION, HOLDER, true), result(0, HIDDEN));
 
         assertThat(counted).isEmpty();
+    }
+
+    @Test
+    void withoutWatchpointsAnUnmappedHolderCountsIfThereWasAllocation() {
+        Occasion unmapping = new Occasion(Moment.UNMAP, HOLDER, false);
+        check(Moment.MAPPING, 100);
+
+        assertThat(history.add(unmapping, result(100, HIDDEN))).isEmpty();
+        assertThat(history.add(unmapping, result(200, HIDDEN))).containsExactly(HIDDEN);
     }
 
     @Test

@@ -16,8 +16,8 @@ public interface Observer extends AutoCloseable {
     /** Only while {@link Tracee#followCalls} asks for it. */
     void calling(SystemCall call);
 
-    /** A thread has written to one of the words given to {@link Tracee#watch}. */
-    void wrote();
+    /** A thread has written to one of the words given to {@link Tracee#watch}, and has now done so this often. */
+    void wrote(int writesByThread);
 
     void threadStarted();
 

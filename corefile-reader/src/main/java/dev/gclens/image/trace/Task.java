@@ -31,6 +31,7 @@ final class Task {
     private @Nullable SystemCall call;
     private @Nullable SignalInfo lastCrashSignal;
     private boolean wasInterrupted;
+    private int watchedWrites;
 
     Task(int id, Tracee process) {
         this.id = id;
@@ -95,7 +96,13 @@ final class Task {
     }
 
     boolean takeWatchpointTrap() {
-        return watchpoints.takeTrap();
+        boolean isOurs = watchpoints.takeTrap();
+        watchedWrites += isOurs && watchedWrites < Integer.MAX_VALUE ? 1 : 0;
+        return isOurs;
+    }
+
+    int watchedWrites() {
+        return watchedWrites;
     }
 
     /** False if the machine has no debug registers to give. */

@@ -112,7 +112,11 @@ public final class Tracee {
         watched = List.copyOf(addresses);
     }
 
-    /** False once the machine has refused a watchpoint. */
+    public void forgoWatchpoints() {
+        canWatch = false;
+    }
+
+    /** False once watchpoints have been forgone, or the machine has refused one. */
     public boolean canWatch() {
         return canWatch;
     }

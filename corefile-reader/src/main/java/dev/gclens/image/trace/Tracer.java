@@ -104,7 +104,7 @@ public final class Tracer {
         int signal = status.pendingSignal();
         if (signal == Signals.TRAP && task.takeWatchpointTrap()) {
             signal = 0;
-            tell(task.process(), Observer::wrote);
+            tell(task.process(), observer -> observer.wrote(task.watchedWrites()));
         }
         switch (kind) {
             case SYSTEM_CALL -> calling(task);

@@ -51,7 +51,7 @@ final class Recorder implements Observer {
     public void calling(SystemCall call) {}
 
     @Override
-    public void wrote() {
+    public void wrote(int writesByThread) {
         writes++;
     }
 

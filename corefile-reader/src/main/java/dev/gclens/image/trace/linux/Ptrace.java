@@ -83,7 +83,7 @@ public final class Ptrace {
         if (Libc.ptrace(GET_SYSCALL_INFO, thread, info.length * 8L, info) < 0 || (byte) info[0] != AT_ENTRY) {
             return null;
         }
-        return SystemCall.of(architecture(info), info[3], Arrays.copyOfRange(info, 4, 10));
+        return SystemCall.of(architecture(info), info[3], Arrays.copyOfRange(info, 4, 10), info[2]);
     }
 
     /**

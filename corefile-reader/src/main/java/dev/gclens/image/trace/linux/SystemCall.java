@@ -8,8 +8,7 @@ import dev.gclens.image.Range;
  *
  * @param range the memory that an {@code UNMAP} or {@code REMAP} gives up; otherwise empty
  */
-public record SystemCall(Kind kind, Range range) {
-    private static final Range NOTHING = new Range(0, 0);
+public record SystemCall(Kind kind, Range range, long stackPointer) {
     private static final int PROT_EXEC = 4;
     private static final int MAP_FIXED = 0x10;
     private static final int MAP_ANONYMOUS = 0x20;
@@ -63,14 +62,19 @@ public record SystemCall(Kind kind, Range range) {
         }
     }
 
-    static SystemCall of(Architecture architecture, long number, long[] arguments) {
+    static SystemCall of(Architecture architecture, long number, long[] arguments, long stackPointer) {
         Kind kind = Kind.of(architecture, number);
-        return switch (kind) {
-            case UNMAP, REMAP -> new SystemCall(kind, Range.ofLength(arguments[0], arguments[1]));
-            case MAP -> new SystemCall(mapping(arguments[2], arguments[3]), NOTHING);
-            case CLONE_UNTRACED -> new SystemCall((arguments[0] & CLONE_UNTRACED) != 0 ? kind : Kind.OTHER, NOTHING);
-            default -> new SystemCall(kind, NOTHING);
-        };
+        if (kind == Kind.MAP) {
+            kind = mapping(arguments[2], arguments[3]);
+        } else if (kind == Kind.CLONE_UNTRACED && (arguments[0] & CLONE_UNTRACED) == 0) {
+            kind = Kind.OTHER;
+        }
+        long length = kind == Kind.UNMAP || kind == Kind.REMAP ? arguments[1] : 0;
+        return new SystemCall(kind, Range.ofLength(arguments[0], length), stackPointer);
+    }
+
+    public boolean asksForMemory() {
+        return kind == Kind.MAP || kind == Kind.BREAK;
     }
 
     private static Kind mapping(long protection, long flags) {

@@ -1,0 +1,38 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Rule;
+import dev.gclens.image.Range;
+import java.util.List;
+
+/**
+ * What a process was doing when it was copied.
+ *
+ * @param unmapping what its threads were about to unmap
+ * @param seesAllocations whether its allocations can be watched at all
+ */
+record Occasion(Moment moment, List<Range> unmapping, boolean seesAllocations) {
+    /** Whether this one check proves that the collector could run while the finding held. */
+    boolean proves(Finding finding) {
+        boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
+        return finding.rule() == Rule.DANGLING_POINTER || (isAtWork && !unmapsHolderOf(finding));
+    }
+
+    /** Whether the finding may be part of what the program is letting go of. */
+    boolean mayEnd(Finding finding) {
+        return moment == Moment.UNMAP
+                || moment == Moment.THREAD_EXIT
+                || moment == Moment.EXIT
+                || unmapsHolderOf(finding);
+    }
+
+    /** Without watchpoints, a short test shows its mistake only here, so it cannot have the benefit of the doubt. */
+    boolean isOnlyChanceToSee(Finding finding) {
+        return !seesAllocations && unmapsHolderOf(finding);
+    }
+
+    /** One thread may be tearing down while another allocates. */
+    private boolean unmapsHolderOf(Finding finding) {
+        return unmapping.stream().anyMatch(range -> range.contains(finding.holder().address()));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.gclens.cli;
+
+import dev.gclens.analyzer.gate.Checked;
+import dev.gclens.analyzer.gate.Gate;
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Verdict;
+import dev.gclens.analyzer.watch.Watch;
+import dev.gclens.image.trace.copy.ProcessCopy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Saves the core of the first check that fails the gate. */
+final class DumpKeeper implements Watch.Listener {
+    private final Path path;
+    private final CoreOutput output;
+    private final Gate gate;
+    private Optional<String> outcome = Optional.empty();
+
+    DumpKeeper(Path path, List<Path> inputs, Gate gate) {
+        this.path = path;
+        this.output = new CoreOutput(path, inputs);
+        this.gate = gate;
+    }
+
+    @Override
+    public void found(CheckResult result, ProcessCopy copy) {
+        if (outcome.isEmpty() && gate.judge(List.of(new Checked("", result)), List.of()).verdict() == Verdict.FAIL) {
+            try {
+                output.write(copy::save);
+                outcome = Optional.of("the core of the first error is in " + path);
+            } catch (UsageException failure) {
+                // The report matters more than the core.
+                outcome = Optional.ofNullable(failure.getMessage());
+            }
+        }
+    }
+
+    /** What to tell the user, if a check has failed. */
+    Optional<String> outcome() {
+        return outcome;
+    }
+}
