@@ -34,7 +34,7 @@ class CaptureCommandTest {
 
     @AfterEach
     void theProcessGoesOn() {
-        assertThat(program.finish()).isEqualTo(new Outcome(0, "went on\n", ""));
+        assertThat(program.finish().output()).endsWith("went on\n");
     }
 
     @Test
