@@ -3,7 +3,6 @@ package dev.gclens.cli;
 import dev.gclens.image.elf.ElfFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -25,7 +24,9 @@ final class CoreOutput {
             if (path.toString().equals("-") || OutputFile.isStream(path)) {
                 throw new UsageException(path + " is not a regular file: give the name of a file for the core");
             }
-            boolean isProgram = ElfFile.open(path, arena).filter(file -> file.type() != ElfFile.CORE).isPresent();
+            boolean isProgram = ElfFile.open(path, arena)
+                    .filter(file -> file.type() != ElfFile.CORE)
+                    .isPresent();
             if (isProgram || OutputFile.isAmong(path, inputs)) {
                 throw new UsageException(
                         path + " is a program or an input, which a core never replaces: choose another name");

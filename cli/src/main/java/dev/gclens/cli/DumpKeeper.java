@@ -25,7 +25,8 @@ final class DumpKeeper implements Watch.Listener {
 
     @Override
     public void found(CheckResult result, ProcessCopy copy) {
-        if (outcome.isEmpty() && gate.judge(List.of(new Checked("", result)), List.of()).verdict() == Verdict.FAIL) {
+        if (outcome.isEmpty()
+                && gate.judge(List.of(new Checked("", result)), List.of()).verdict() == Verdict.FAIL) {
             try {
                 output.write(copy::save);
                 outcome = Optional.of("the core of the first error is in " + path);

@@ -82,7 +82,8 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Invocation invocation = new Invocation(words);
-        List<Path> inputs = reading.inputs(invocation.program().contains("/") ? List.of(Path.of(invocation.program())) : List.of());
+        List<Path> inputs =
+                reading.inputs(invocation.program().contains("/") ? List.of(Path.of(invocation.program())) : List.of());
         Gate gate = terms.gate(inputs);
         inputs.addAll(terms.files());
         Outputs<RunReport> outputs = output.plan(writers(), inputs, console.err());
@@ -106,7 +107,8 @@ final class RunCommand implements Callable<Integer> {
 
     private static Map<Format, ReportWriter<RunReport>> writers() {
         Map<Format, ReportWriter<RunReport>> writers = new EnumMap<>(Format.class);
-        GateOptions.WRITERS.forEach((format, writer) -> writers.put(format, ReportWriter.ofPart(RunReport::gate, writer)));
+        GateOptions.WRITERS.forEach(
+                (format, writer) -> writers.put(format, ReportWriter.ofPart(RunReport::gate, writer)));
         writers.put(Format.TEXT, RunText::write);
         writers.put(Format.JSON, RunJson::write);
         return writers;

@@ -26,7 +26,8 @@ class CaptureCommandTest {
 
     @BeforeEach
     void start() {
-        Path executable = Program.of(Program.source("trace/mappings.c")).withoutLibgc().build();
+        Path executable =
+                Program.of(Program.source("trace/mappings.c")).withoutLibgc().build();
         program = Command.of("sh", "-c", "$0; exit $?", executable).start();
         id = program.awaitLine("process");
         program.awaitLine("ready");
@@ -51,7 +52,9 @@ class CaptureCommandTest {
 
     @Test
     void aFailedWriteLeavesNoFile() {
-        Outcome outcome = Installation.script("ulimit -f 2000; gclens capture $1 -o core", id).in(folder).run();
+        Outcome outcome = Installation.script("ulimit -f 2000; gclens capture $1 -o core", id)
+                .in(folder)
+                .run();
 
         assertThat(outcome.exitCode()).isEqualTo(2);
         assertThat(outcome.errors()).contains("File too large").hasLineCount(1);

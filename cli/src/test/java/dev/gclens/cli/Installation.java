@@ -23,7 +23,8 @@ final class Installation {
 
     /** A script for bash, with {@code gclens} on the PATH. The words are {@code $1} and so on. */
     static Command script(String text, Object... words) {
-        return Command.of(Stream.concat(Stream.of("bash", "-c", text, "bash"), Stream.of(words)).toList())
+        return Command.of(Stream.concat(Stream.of("bash", "-c", text, "bash"), Stream.of(words))
+                        .toList())
                 .environment("PATH", LAUNCHER.getParent() + File.pathSeparator + System.getenv("PATH"))
                 .environment("GCLENS_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
     }
@@ -36,11 +37,12 @@ final class Installation {
         Files.createSymbolicLink(home.resolve("runtime"), Path.of(System.getProperty("java.home")));
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        manifest.getMainAttributes().put(
-                Attributes.Name.CLASS_PATH,
-                Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                        .map(entry -> Path.of(entry).toUri().toString())
-                        .collect(Collectors.joining(" ")));
+        manifest.getMainAttributes()
+                .put(
+                        Attributes.Name.CLASS_PATH,
+                        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                                .map(entry -> Path.of(entry).toUri().toString())
+                                .collect(Collectors.joining(" ")));
         new JarOutputStream(Files.newOutputStream(home.resolve("lib/gclens.jar")), manifest).close();
         return Files.copy(Tools.projectRoot().resolve("cli/src/main/sh/gclens"), home.resolve("bin/gclens"));
     }

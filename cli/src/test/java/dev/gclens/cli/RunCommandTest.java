@@ -24,8 +24,11 @@ class RunCommandTest {
     @Test
     void theExitCodePutsAnErrorBeforeAFailureAndAFailureBeforeAGap() {
         assertThat(Invocation.of("run", "--", program, "rooted").exitCode()).isEqualTo(0);
-        assertThat(Invocation.of("run", "sh", "-c", "$0 hidden; exit 9", program).exitCode()).isEqualTo(1);
-        assertThat(Invocation.of("run", "--", folder.resolve("absent")).exitCode()).isEqualTo(2);
+        assertThat(Invocation.of("run", "sh", "-c", "$0 hidden; exit 9", program)
+                        .exitCode())
+                .isEqualTo(1);
+        assertThat(Invocation.of("run", "--", folder.resolve("absent")).exitCode())
+                .isEqualTo(2);
         assertThat(Invocation.of("run", "--", "true").exitCode()).isEqualTo(3);
         assertThat(Invocation.of("run", "--", program, "unknown").exitCode()).isEqualTo(4);
         assertThat(Invocation.of("run", "--", "false").exitCode()).isEqualTo(4);
@@ -46,13 +49,19 @@ class RunCommandTest {
         Invocation run = Invocation.of("run", "--format", "json", "--", program, "rooted");
 
         assertThat(run.err().replaceAll("\\s", ""))
-                .contains("\"verdict\":\"pass\"", "\"exit_code\":0", "\"exit\":1", "\"teardown\":[{\"rule\":\"invisible-pointer\"");
+                .contains(
+                        "\"verdict\":\"pass\"",
+                        "\"exit_code\":0",
+                        "\"exit\":1",
+                        "\"teardown\":[{\"rule\":\"invisible-pointer\"");
     }
 
     @Test
     void theKeptDumpShowsTheErrorAndIsPrivate() throws IOException {
         Path core = folder.resolve("first.core");
-        assertThat(Invocation.of("run", "--keep-dump", core, "--", program, "rooted").exitCode()).isZero();
+        assertThat(Invocation.of("run", "--keep-dump", core, "--", program, "rooted")
+                        .exitCode())
+                .isZero();
         assertThat(folder).isEmptyDirectory();
 
         Invocation run = Invocation.of("run", "--keep-dump", core, "--", program, "hidden");
@@ -67,11 +76,15 @@ class RunCommandTest {
     @Test
     void aBaselineStillMatchesAfterAnUnrelatedEdit() throws IOException {
         Path baseline = folder.resolve("baseline");
-        Path edited = Program.of("lifetimes.c", "char unrelated[5000] = {1};\nint added(void) { return 1; }\n" + Files.readString(SOURCE))
+        Path edited = Program.of(
+                        "lifetimes.c",
+                        "char unrelated[5000] = {1};\nint added(void) { return 1; }\n" + Files.readString(SOURCE))
                 .flags("-g0")
                 .build();
 
-        assertThat(Invocation.of("run", "--write-baseline", baseline, "--", program, "hidden").exitCode()).isZero();
+        assertThat(Invocation.of("run", "--write-baseline", baseline, "--", program, "hidden")
+                        .exitCode())
+                .isZero();
 
         Invocation run = Invocation.of("run", "--baseline", baseline, "--", edited, "hidden");
         assertThat(run.exitCode()).as(run.err()).isZero();
@@ -82,16 +95,21 @@ class RunCommandTest {
     void aBadDestinationIsRefusedBeforeTheProgramRuns() {
         Path sign = folder.resolve("ran");
 
-        assertThat(Invocation.of("run", "--keep-dump", "/dev/null", "touch", sign).err()).contains("not a regular file");
-        assertThat(Invocation.of("run", "--keep-dump", program, "touch", sign).err()).contains("never replaces");
+        assertThat(Invocation.of("run", "--keep-dump", "/dev/null", "touch", sign)
+                        .err())
+                .contains("not a regular file");
+        assertThat(Invocation.of("run", "--keep-dump", program, "touch", sign).err())
+                .contains("never replaces");
         assertThat(sign).doesNotExist();
     }
 
     @Test
     void aFilterThatForbidsPtraceIsNamed() {
-        Path filter = Program.of(Program.source("watch/no_ptrace.c")).withoutLibgc().build();
+        Path filter =
+                Program.of(Program.source("watch/no_ptrace.c")).withoutLibgc().build();
 
-        Outcome outcome = Installation.script("$1 gclens run -- echo ran", filter).run();
+        Outcome outcome =
+                Installation.script("$1 gclens run -- echo ran", filter).run();
 
         assertThat(outcome.exitCode()).isEqualTo(2);
         assertThat(outcome.output()).isEmpty();

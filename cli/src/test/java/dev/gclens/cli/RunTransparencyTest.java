@@ -34,10 +34,13 @@ class RunTransparencyTest {
         Path program = program("inheritance");
 
         Outcome alone = Installation.script(script, program).in(folder).run();
-        Outcome traced = Installation.script(script, "gclens", "run", "-o", "résumé.json", program).in(folder).run();
+        Outcome traced = Installation.script(script, "gclens", "run", "-o", "résumé.json", program)
+                .in(folder)
+                .run();
 
         assertThat(alone.output()).contains("argument \\xff\\xfe", "variable a.b=1", "descriptor 7", "input typed");
-        assertThat(traced.output().lines()).containsExactlyElementsOf(alone.output().lines().toList());
+        assertThat(traced.output().lines())
+                .containsExactlyElementsOf(alone.output().lines().toList());
         assertThat(traced.errors()).startsWith(alone.errors() + "gclens: incomplete");
         assertThat(traced.exitCode()).isEqualTo(ExitCode.INCOMPLETE);
     }
@@ -80,21 +83,27 @@ class RunTransparencyTest {
 
     @Test
     void itHasTheTerminal() {
-        String command = "gclens run -o /dev/null -- sh -c 'test -t 0 -a -t 1 && stty -echo </dev/tty && echo controls it'";
+        String command =
+                "gclens run -o /dev/null -- sh -c 'test -t 0 -a -t 1 && stty -echo </dev/tty && echo controls it'";
 
-        assertThat(Installation.script("$1 -qc \"$2\" /dev/null", Tools.program("script"), command).run().output())
+        assertThat(Installation.script("$1 -qc \"$2\" /dev/null", Tools.program("script"), command)
+                        .run()
+                        .output())
                 .contains("controls it");
     }
 
     @Test
     void guileAndW3mBehaveAsAlone() {
-        String guile = Tools.program("guile") + " -c '(display (apply + (map (lambda (n) (length (iota n))) (iota 1500))))'";
+        String guile =
+                Tools.program("guile") + " -c '(display (apply + (map (lambda (n) (length (iota n))) (iota 1500))))'";
         String w3m = "yes '<table><tr><td>one<td><b>two</b></table>' | head -300 | $@ " + Tools.program("w3m")
                 + " -dump -T text/html";
         for (String script : List.of("$@ " + guile, w3m)) {
             Outcome traced = Installation.script(script, "gclens", "run", "--").run();
 
-            assertThat(traced.output()).isNotEmpty().isEqualTo(Installation.script(script).output());
+            assertThat(traced.output())
+                    .isNotEmpty()
+                    .isEqualTo(Installation.script(script).output());
             assertThat(traced.errors()).contains("What was checked");
             assertThat(traced.exitCode()).as(traced.errors()).isZero();
         }

@@ -55,7 +55,9 @@ final class Examiner {
         }
         history.count(counting.stream().filter(Examiner::isBeyondTypes).toList(), List.of());
         Exhibits kept = exhibits.computeIfAbsent(history, _ -> new Exhibits());
-        kept.offer(sample, counting.stream().filter(finding -> !isBeyondTypes(finding)).toList());
+        kept.offer(
+                sample,
+                counting.stream().filter(finding -> !isBeyondTypes(finding)).toList());
         if (kept.copiedBytes() > Math.max(MOST_KEPT_BYTES, sample.copy().copiedBytes() * 3 / 2)) {
             kept.take().forEach(exhibit -> fullCheck(exhibit, history));
         }
@@ -91,7 +93,8 @@ final class Examiner {
     }
 
     private void fullCheck(Exhibit exhibit, History history) {
-        List<String> wanted = exhibit.findings().stream().map(Finding::fingerprint).toList();
+        List<String> wanted =
+                exhibit.findings().stream().map(Finding::fingerprint).toList();
         Sample sample = exhibit.sample();
         try (ProcessCopy copy = sample.copy();
                 Snapshot snapshot = Snapshot.of(copy.image(options.image()), options)) {

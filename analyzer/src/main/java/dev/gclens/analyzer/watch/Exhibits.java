@@ -35,7 +35,9 @@ final class Exhibits {
     }
 
     long copiedBytes() {
-        return kept.stream().mapToLong(exhibit -> exhibit.sample().copy().copiedBytes()).sum();
+        return kept.stream()
+                .mapToLong(exhibit -> exhibit.sample().copy().copiedBytes())
+                .sum();
     }
 
     /** Hands over the exhibits, oldest first. A later sample is kept only if it shows something worse. */

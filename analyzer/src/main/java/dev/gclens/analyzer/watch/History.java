@@ -123,7 +123,9 @@ final class History {
     }
 
     synchronized List<Finding> uncounted() {
-        return seen.values().stream().filter(finding -> !everCounted.contains(finding.fingerprint())).toList();
+        return seen.values().stream()
+                .filter(finding -> !everCounted.contains(finding.fingerprint()))
+                .toList();
     }
 
     synchronized long collections() {

@@ -70,7 +70,13 @@ final class Merge {
 
     static CheckResult with(CheckResult figures, @Nullable Crash crash, List<Finding> findings, List<Limit> limits) {
         return new CheckResult(
-                figures.program(), figures.architecture(), crash, figures.collector(), figures.heap(), findings, limits);
+                figures.program(),
+                figures.architecture(),
+                crash,
+                figures.collector(),
+                figures.heap(),
+                findings,
+                limits);
     }
 
     /** An invisible pointer dangles after the next collection, which is still the same mistake. */

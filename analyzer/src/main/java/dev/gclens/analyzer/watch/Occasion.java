@@ -33,6 +33,7 @@ record Occasion(Moment moment, List<Range> unmapping, boolean seesAllocations) {
 
     /** One thread may be tearing down while another allocates. */
     private boolean unmapsHolderOf(Finding finding) {
-        return unmapping.stream().anyMatch(range -> range.contains(finding.holder().address()));
+        return unmapping.stream()
+                .anyMatch(range -> range.contains(finding.holder().address()));
     }
 }

@@ -43,7 +43,9 @@ final class Probes {
     private static long caller(Tracee process, SystemCall call) {
         long word = call.kind() == SystemCall.Kind.MAP ? process.word(call.stackPointer()) : 0;
         boolean isCode = Region.listed(process.memory().thread()).stream()
-                .anyMatch(region -> region.isExecutable() && region.isFile() && region.range().contains(word));
+                .anyMatch(region -> region.isExecutable()
+                        && region.isFile()
+                        && region.range().contains(word));
         return isCode ? word : 0;
     }
 }

@@ -193,7 +193,8 @@ final class ProcessWatch implements Observer {
     }
 
     private List<Long> counts() {
-        return List.of(read(history.counters().collections()), read(history.counters().allocated()));
+        return List.of(
+                read(history.counters().collections()), read(history.counters().allocated()));
     }
 
     private long read(OptionalLong counter) {

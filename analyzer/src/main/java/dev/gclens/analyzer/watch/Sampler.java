@@ -88,7 +88,8 @@ final class Sampler implements AutoCloseable {
         try {
             ProcessCopy copy = process.copy();
             allowance.copied(copy.copiedBytes());
-            boolean seesAllocations = process.canWatch() && history.counters().allocated().isPresent();
+            boolean seesAllocations =
+                    process.canWatch() && history.counters().allocated().isPresent();
             Occasion occasion = new Occasion(moment, process.unmapping(), seesAllocations);
             return Optional.of(new Sample(occasion, copy, isCharged));
         } catch (IOException failure) {

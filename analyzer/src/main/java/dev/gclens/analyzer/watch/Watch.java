@@ -50,7 +50,9 @@ public record Watch(Options options, boolean everyCollection, boolean useWatchpo
         Set<Limit> limits = new LinkedHashSet<>();
         for (History history : histories) {
             if (history.wasChecked()) {
-                byProgram.computeIfAbsent(history.fullest().program(), _ -> new ArrayList<>()).add(history);
+                byProgram
+                        .computeIfAbsent(history.fullest().program(), _ -> new ArrayList<>())
+                        .add(history);
             } else {
                 limits.addAll(history.failures());
             }
@@ -68,6 +70,9 @@ public record Watch(Options options, boolean everyCollection, boolean useWatchpo
                     false));
         }
         return new WatchResult(
-                ending.exitCode(), ending.signal(), byProgram.values().stream().map(Merge::of).toList(), List.copyOf(limits));
+                ending.exitCode(),
+                ending.signal(),
+                byProgram.values().stream().map(Merge::of).toList(),
+                List.copyOf(limits));
     }
 }

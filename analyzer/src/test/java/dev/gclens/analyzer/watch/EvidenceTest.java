@@ -31,12 +31,30 @@ class EvidenceTest {
         Finding.Holder holder = new Finding.Holder(0x1000, "table", null);
         Tally stake = new Tally(objects, 16L * objects);
         return new Finding(
-                rule, Cause.MMAP, Severity.ERROR, Confidence.LIKELY, stake, rule.label(), "", "", "", holder, List.of(), List.of());
+                rule,
+                Cause.MMAP,
+                Severity.ERROR,
+                Confidence.LIKELY,
+                stake,
+                rule.label(),
+                "",
+                "",
+                "",
+                holder,
+                List.of(),
+                List.of());
     }
 
     private static CheckResult result(long allocated, Finding... findings) {
         CollectorSummary collector = new CollectorSummary(
-                "bdwgc", "", "", List.of(), "idle", OptionalLong.of(1), OptionalLong.of(allocated), OptionalLong.empty());
+                "bdwgc",
+                "",
+                "",
+                List.of(),
+                "idle",
+                OptionalLong.of(1),
+                OptionalLong.of(allocated),
+                OptionalLong.empty());
         HeapFigures heap = new HeapFigures(0, Tally.NONE, Tally.NONE, Tally.NONE, Tally.NONE, 0, 0, 0);
         return new CheckResult("tests", "x86-64", null, collector, heap, List.of(findings), List.of());
     }

@@ -34,7 +34,8 @@ class WatchTest {
     }
 
     private WatchResult run(Object... words) {
-        Invocation invocation = new Invocation(Stream.of(words).map(Object::toString).toList());
+        Invocation invocation =
+                new Invocation(Stream.of(words).map(Object::toString).toList());
         return new Watch(Options.DEFAULTS, everyCollection, useWatchpoints, Watch.Listener.NONE).run(invocation);
     }
 
@@ -45,7 +46,8 @@ class WatchTest {
         WatchedProgram program = result.programs().getFirst();
         assumeTrue(
                 !useWatchpoints
-                        || program.result().limits().stream().noneMatch(limit -> limit.text().contains("debug registers")),
+                        || program.result().limits().stream()
+                                .noneMatch(limit -> limit.text().contains("debug registers")),
                 "this machine has no debug registers");
         return program;
     }
@@ -64,14 +66,17 @@ class WatchTest {
     void aShortTestFailsWithTheSameFingerprintEveryTime() {
         Path program = lifetimes().build();
 
-        assertThat(Stream.generate(() -> onlyError(watch(program, "hidden")).fingerprint()).limit(10).distinct())
+        assertThat(Stream.generate(() -> onlyError(watch(program, "hidden")).fingerprint())
+                        .limit(10)
+                        .distinct())
                 .hasSize(1);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"hidden-late", "hidden-in-child", "collected"})
     void hiddenPointersAreFound(String scenario) {
-        assertThat(onlyError(watch(lifetimes().build(), scenario)).stake().objects()).isBetween(3900L, 4000L);
+        assertThat(onlyError(watch(lifetimes().build(), scenario)).stake().objects())
+                .isBetween(3900L, 4000L);
     }
 
     @ParameterizedTest
@@ -82,12 +87,15 @@ class WatchTest {
         WatchedProgram program = watch(lifetimes().with(libgc).build(), "collected");
 
         onlyError(program);
-        assertThat(program.collectionsChecked()).isEqualTo(program.collections()).isGreaterThanOrEqualTo(3);
+        assertThat(program.collectionsChecked())
+                .isEqualTo(program.collections())
+                .isGreaterThanOrEqualTo(3);
     }
 
     @Test
     void aStaticStrippedProgramIsChecked() {
-        Path program = lifetimes().with(Libgc.SYSTEM_STATIC).flags("-static", "-s").build();
+        Path program =
+                lifetimes().with(Libgc.SYSTEM_STATIC).flags("-static", "-s").build();
 
         onlyError(watch(program, "hidden"));
         assertThat(watch(program, "rooted").result().verdict()).isEqualTo(Verdict.PASS);
@@ -101,8 +109,12 @@ class WatchTest {
 
     @Test
     void incrementalModeGetsItsFaults() {
-        WatchedProgram program =
-                watch("env", "GC_ENABLE_INCREMENTAL=1", "GC_USE_GETWRITEWATCH=0", lifetimes().build(), "busy");
+        WatchedProgram program = watch(
+                "env",
+                "GC_ENABLE_INCREMENTAL=1",
+                "GC_USE_GETWRITEWATCH=0",
+                lifetimes().build(),
+                "busy");
 
         assertThat(program.result().verdict()).isEqualTo(Verdict.PASS);
     }
@@ -131,13 +143,19 @@ class WatchTest {
 
         everyCollection = true;
         WatchedProgram all = watch(program, "growing", 40);
-        assertThat(all.liveBytes()).extracting(LiveBytes::collection).hasSize(41).isSorted();
-        assertThat(all.liveBytes().getLast().bytes() - all.liveBytes().getFirst().bytes()).isBetween(40_000L, 50_000L);
+        assertThat(all.liveBytes())
+                .extracting(LiveBytes::collection)
+                .hasSize(41)
+                .isSorted();
+        assertThat(all.liveBytes().getLast().bytes()
+                        - all.liveBytes().getFirst().bytes())
+                .isBetween(40_000L, 50_000L);
     }
 
     @Test
     void aCrashIsChecked() {
-        WatchResult result = run("sh", "-c", "ulimit -c 0; exec $0 crash", lifetimes().build());
+        WatchResult result =
+                run("sh", "-c", "ulimit -c 0; exec $0 crash", lifetimes().build());
 
         assertThat(result.signal()).isEqualTo("SIGSEGV");
         assertThat(result.programs().getFirst().result().crash().faultAddress()).hasValue(8);
