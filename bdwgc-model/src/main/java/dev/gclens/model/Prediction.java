@@ -4,6 +4,7 @@ import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
+import dev.gclens.model.finalization.Finalizer;
 import dev.gclens.model.finalization.Ordering;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
@@ -35,6 +36,7 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
         collector.census().uncollectable().forEach(marker::mark);
         collector.census().alwaysScanned().forEach(marker::markContents);
         marker.drain();
+        List<Finalizer> dying = collector.finalization().dyingThatMayIgnoreSelf(marker.marks());
         collector.finalization().mark(marker, collector.heap());
         CellSet kept = marker.marks().copy();
         CellSet opaque =
@@ -44,14 +46,16 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
             // A stack is scanned eagerly in more cases than a snapshot shows, such as a full mark stack.
             marker.markFrom(root.thread() != null ? root.eager(true) : root);
         }
-        collector.finalization().markUndecided(marker, collector.heap());
+        for (Finalizer finalizer : dying) {
+            // IGNORE_SELF would scan all of a cell that has a layout.
+            if (finalizer.ordering() != Ordering.IGNORE_SELF && collector.heap().scanLength(finalizer.cell()) < 0) {
+                marker.markWhole(finalizer.cell());
+            }
+        }
         if (collector.pointers().hasFirstBlockOnlyCells()) {
             // Some builds scan these with a routine that takes pointers beyond any object's first block.
             collector.census().uncollectable().forEach(cell -> markEagerly(collector, marker, cell));
-            collector.finalization().registered().stream()
-                    .filter(finalizer ->
-                            finalizer.ordering() != Ordering.NORMAL && finalizer.ordering() != Ordering.NONE)
-                    .forEach(finalizer -> markEagerly(collector, marker, finalizer.cell()));
+            dying.forEach(finalizer -> markEagerly(collector, marker, finalizer.cell()));
         }
         marker.drain();
         CellSet explained = marker.marks().copy();

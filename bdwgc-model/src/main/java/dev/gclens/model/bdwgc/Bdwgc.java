@@ -185,10 +185,13 @@ public final class Bdwgc {
         StackRoots stacks = new StackRoots(tables, variables, threadMemory, records, eager);
         blindSpots.addAll(stacks.blindSpots());
         OptionalLong hook = variables.clientCallback("GC_push_other_roots", "GC_set_push_other_roots");
+        if (hook.isEmpty() && threads.isPresent()) {
+            hook = new StrippedHook(tables, threads.get().table()).find();
+        }
         if (hook.isEmpty() && options.hookRoots() == null) {
             blindSpots.add(
                     BlindSpot.harmless(
-                            "Without the collector's symbols a root hook (GC_set_push_other_roots) cannot"
+                            "Without the collector's symbols or the executable, a root hook (GC_set_push_other_roots) cannot"
                                     + " be seen, and none is assumed; if the program has one, state its ranges with --hook-root."));
         }
         return new RootSet(stacks.roots(), stacks.unscanned(), hook.orElse(0), false);

@@ -35,8 +35,7 @@ final class StaticRoots {
             if (entry.temporary()) {
                 recorded.add(entry.range());
             } else if (entry.range().contains(tables.arrays().extent())) {
-                // A fully static program registers its data once.
-                add(Root.of(RootKind.STATIC_DATA, tables.image().program(), entry.range()));
+                addStaticProgram(entry.range());
             } else {
                 add(Root.of(RootKind.ADDED, "added by GC_add_roots", entry.range()));
             }
@@ -74,6 +73,25 @@ final class StaticRoots {
 
     boolean scansModules() {
         return scansModules || roots.stream().anyMatch(root -> root.kind() == RootKind.STATIC_DATA);
+    }
+
+    /** A fully static program registers its data once, and may begin with its code, which a core often leaves out. */
+    private void addStaticProgram(Range registered) {
+        long data = registered.end();
+        for (LoadedModule.Segment segment :
+                tables.module().map(LoadedModule::segments).orElse(List.of())) {
+            data = segment.writable() ? Math.min(data, segment.range().start()) : data;
+        }
+        Range constants = new Range(registered.start(), tables.module().isPresent() ? data : 0);
+        List<Range> saved = new ArrayList<>();
+        for (Mapping mapping : tables.memory().mappingsIn(constants)) {
+            saved.addAll(mapping.hasBytes() ? List.of(mapping.range()) : List.of());
+        }
+        // Constants hold no references, so without them an object can only lose a keeper that it has by chance.
+        RangeSet lacking = new RangeSet(new RangeSet(saved).gapsIn(constants));
+        Root.of(RootKind.STATIC_DATA, tables.image().program(), registered)
+                .without(lacking)
+                .forEach(this::add);
     }
 
     private void addModules(RangeSet recorded, boolean mayBeVetoed) {

@@ -6,6 +6,8 @@ import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.mark.EdgeFilter;
 import dev.gclens.model.mark.Marker;
+import dev.gclens.model.roots.Root;
+import dev.gclens.model.roots.RootKind;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -47,13 +49,18 @@ public record Finalization(
 
     /** Marks what finalization keeps for one more collection, given that all else is marked. Removes any filter. */
     public void mark(Marker marker, Heap heap) {
-        marker.filterBy(registered.isEmpty() ? null : clearedLinks(marker.marks(), heap));
+        if (registered.isEmpty()) {
+            marker.filterBy(null);
+            return;
+        }
+        ClearedLinks cleared = clearedLinks(marker.marks(), heap);
+        marker.filterBy(cleared);
         // The table's order counts: an object that an earlier one reaches is scanned by its layout alone.
         for (Finalizer finalizer : registered) {
             int cell = finalizer.cell();
             if (finalizer.ordering() != Ordering.NONE && !marker.marks().contains(cell)) {
                 if (finalizer.ordering() == Ordering.IGNORE_SELF) {
-                    markIgnoringLayout(marker, heap, cell);
+                    markIgnoringLayout(marker, heap, cell, cleared.links);
                 }
                 marker.mark(cell);
                 marker.drain();
@@ -69,19 +76,26 @@ public record Finalization(
         }
     }
 
-    /** Marks what would be kept as well if each ordering that is not known were IGNORE_SELF. */
-    public void markUndecided(Marker marker, Heap heap) {
+    /** The registered finalizers whose objects are not among the {@code marks}, and which may be IGNORE_SELF. */
+    public List<Finalizer> dyingThatMayIgnoreSelf(CellSet marks) {
+        List<Finalizer> dying = new ArrayList<>();
         for (Finalizer finalizer : registered) {
-            if (finalizer.ordering() == Ordering.ORDERED || finalizer.ordering() == Ordering.UNKNOWN) {
-                markIgnoringLayout(marker, heap, finalizer.cell());
+            if (finalizer.ordering() != Ordering.NORMAL
+                    && finalizer.ordering() != Ordering.NONE
+                    && !marks.contains(finalizer.cell())) {
+                dying.add(finalizer);
             }
         }
+        return dying;
     }
 
     /** IGNORE_SELF cannot read a descriptor, so it scans the whole of a cell that has one. */
-    private static void markIgnoringLayout(Marker marker, Heap heap, int cell) {
+    private static void markIgnoringLayout(Marker marker, Heap heap, int cell, RangeSet cleared) {
         if (heap.scanLength(cell) < 0) {
-            marker.markWhole(cell);
+            Range words = heap.range(cell);
+            long end = words.end()
+                    - (cleared.contains(words.end() - 1) ? heap.memory().wordSize() : 0);
+            marker.markFrom(Root.of(RootKind.UNKNOWN, "", new Range(words.start(), end)));
         }
     }
 

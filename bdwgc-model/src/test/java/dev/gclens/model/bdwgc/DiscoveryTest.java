@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What discovery reads from real programs, against what their collectors say of themselves. */
 class DiscoveryTest {
@@ -119,6 +120,20 @@ class DiscoveryTest {
             assertThat(dump.prediction().unknowable().isEmpty()).isTrue();
             assertThat(dump.prediction().kept().size()).isGreaterThanOrEqualTo(1000);
             assertThat(Agreement.of(dump.collector(), own).wrong()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-static", "-pie"})
+    void findsAHookInAStrippedProgramThatHasTheCollectorLinkedIn(String linkage) {
+        Program program = program("hook.c", Libgc.SYSTEM_STATIC).flags(linkage, "-s");
+        Observation hooked = observe(program, Libgc.SYSTEM_STATIC, "hooked");
+        try (Dump with = Dump.of(hooked.core());
+                Dump without = Dump.of(observe(program, Libgc.SYSTEM_STATIC).core())) {
+            assertThat(with.collector().rootSet().hook()).isEqualTo(hooked.figure("hook"));
+            assertThat(without.collector().rootSet().hook()).isZero();
+            assertThat(without.prediction().blindSpots())
+                    .noneMatch(spot -> spot.text().contains("hook"));
         }
     }
 

@@ -35,16 +35,13 @@ class OracleTest {
     @MethodSource("builds")
     void agreesOnRandomHeaps(Libgc libgc) {
         RandomHeap program = RandomHeap.on(libgc);
-        Agreement total = judge(
+        judge(
                 libgc.name(),
                 libgc,
                 SEEDS,
                 seed -> seed % 3 == 0
                         ? program.observe(seed, directory, Option.ONE_THREAD)
                         : program.observe(seed, directory));
-        assertThat(total.possible())
-                .as("possible cells of %d", total.cells())
-                .isLessThanOrEqualTo(total.cells() / 1000);
     }
 
     @ParameterizedTest
@@ -73,9 +70,20 @@ class OracleTest {
     }
 
     @Test
+    void agreesOnAStaticStrippedProgram() {
+        RandomHeap program = RandomHeap.staticAndStripped(directory.resolve("program"));
+        judge(
+                "static and stripped",
+                Libgc.SYSTEM_STATIC,
+                SEEDS,
+                seed -> program.observe(seed, directory, Option.ONE_THREAD));
+    }
+
+    @Test
     void agreesOnAStaticStrippedProgramWhoseExecutableIsGone() {
         Path executable = directory.resolve("program");
-        judge("static and stripped", Libgc.SYSTEM_STATIC, SEEDS, seed -> {
+        // Without the code no ordering is known, and these heaps have a hundred dying objects with finalizers.
+        judge("static and stripped, executable gone", Libgc.SYSTEM_STATIC, SEEDS, 0.005, seed -> {
             Observation observation = RandomHeap.staticAndStripped(executable).observe(seed, directory);
             assertThat(executable.toFile().delete()).isTrue();
             return observation;
@@ -84,15 +92,20 @@ class OracleTest {
 
     @Test
     void callsPossibleWhatAMarkProcedureMightKeep() {
-        Agreement agreement = judge(
-                "mark procedure",
-                Libgc.SYSTEM,
-                1,
-                seed -> RandomHeap.on(Libgc.SYSTEM).observe(seed, directory, Option.MARK_PROCEDURE));
-        assertThat(agreement.possible()).isPositive();
+        Observation observation = RandomHeap.on(Libgc.SYSTEM).observe(1, directory, Option.MARK_PROCEDURE);
+        try (Dump dump = Dump.of(observation.core())) {
+            Agreement agreement = Agreement.of(dump.collector(), observation);
+            assertThat(agreement.wrong()).isEmpty();
+            assertThat(agreement.possible()).isBetween(1L, agreement.cells() / 4);
+        }
     }
 
-    private static Agreement judge(String label, Libgc libgc, int seeds, IntFunction<Observation> observer) {
+    private static void judge(String label, Libgc libgc, int seeds, IntFunction<Observation> observer) {
+        judge(label, libgc, seeds, 0.001, observer);
+    }
+
+    private static void judge(
+            String label, Libgc libgc, int seeds, double possibleShare, IntFunction<Observation> observer) {
         ModelOptions options = new ModelOptions(List.of(), List.of(), null, libgc.pointerMask());
         Agreement total = Agreement.NONE;
         for (int seed = 1; seed <= seeds; seed++) {
@@ -108,6 +121,9 @@ class OracleTest {
         if (System.getenv("GCLENS_SEEDS") != null) {
             System.out.println(label + ", " + seeds + " seeds: " + total);
         }
-        return total;
+        // A share holds over many heaps; a single one may have a long chain behind one doubtful word.
+        assertThat((double) total.possible() / total.cells())
+                .as("possible cells, %s", label)
+                .isLessThan(seeds >= 30 ? possibleShare : 0.02);
     }
 }
