@@ -25,6 +25,8 @@ final class Structure {
     /** A list's first few elements may survive through leftovers, but no more than one in this many. */
     private static final int LUCKY_RATIO = 100;
 
+    private static final int BLOCK_BITS = 12;
+
     private static final String STALE =
             "Such words may as well be left over from the memory's earlier use, so nothing shows that the program will read them.";
 
@@ -110,6 +112,13 @@ final class Structure {
         if ((!isChunk && !intact) || (isChunk && continuesIntoFreedMemory(range, words.getLast()))) {
             return Evidence.weak(STALE);
         }
+        // One true pointer in some hundreds has that form too, so an array of exact ones gets the benefit of the doubt.
+        if (first == 0
+                && !isChunk
+                && isTextOverLink(words.getFirst())
+                && !(isArray && targets.isExact(words.getFirst().value()))) {
+            return Evidence.weak(STALE);
+        }
         if (first == 0 && kept == 0) {
             return Evidence.strong(
                     "The pointers run from the first word, which the allocator overwrites when it reuses memory.");
@@ -135,6 +144,16 @@ final class Structure {
         boolean isField = isChunk && (offset < 2L * wordSize || besideCallback || offset + wordSize < range.length());
         String sentence = "The words before the pointer read as the fields of an initialised record.";
         return isField ? Evidence.strong(sentence) : Evidence.plausible(sentence);
+    }
+
+    /** A free cell begins with a link into its own block. A short string replaces only the low bytes of that. */
+    private boolean isTextOverLink(Word word) {
+        int length = 0;
+        while (length < wordSize && (word.value() >>> 8 * length & 0xFF) != 0) {
+            length++;
+        }
+        int overwrittenBits = Math.max(8 * (length + 1), BLOCK_BITS);
+        return length <= wordSize / 2 && (word.value() ^ word.address()) >>> overwrittenBits == 0;
     }
 
     private Evidence ofRaw(Holder holder, List<Word> words) {

@@ -22,7 +22,10 @@ final class SpareCapacity {
         this.subject = subject;
         this.heap = subject.heap();
         survey.forEachOwner(slot -> {
-            if (subject.census().isObject(heap.cellAt(slot))) {
+            // In an object with a runtime's tag, the tag itself would pass for a length.
+            int owner = heap.cellAt(slot);
+            if (subject.census().isObject(owner)
+                    && subject.collector().names().type(owner).isEmpty()) {
                 consider(slot, subject.memory().word(slot));
             }
         });

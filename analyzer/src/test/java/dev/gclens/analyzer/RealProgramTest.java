@@ -1,0 +1,56 @@
+package dev.gclens.analyzer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Verdict;
+import dev.gclens.fixtures.oracle.RealProgram;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Programs that were not written for gclens raise no false alarm, and a real fault in one is caught. */
+class RealProgramTest {
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @EnumSource
+    void passesACorrectProgram(RealProgram program) {
+        CheckResult result = check(program.dump(directory));
+        // Only the kernel holds the pointer to Crystal's signal stack, so that chunk reads as a native leak.
+        assertThat(result.findings())
+                .filteredOn(finding -> finding.severity() != Severity.NOTE && finding.cause() != Cause.NATIVE)
+                .extracting(finding ->
+                        finding.cause().label() + " " + finding.holder().name() + ": " + finding.message())
+                .isEmpty();
+        assertThat(result.verdict()).as("%s", result.limits()).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void catchesACrystalProgramThatHandsItsOnlyPointersToC() {
+        List<Finding> findings =
+                check(RealProgram.CRYSTAL.dump(directory, "lose")).findings();
+        assertThat(findings)
+                .filteredOn(finding -> finding.severity() == Severity.ERROR)
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.rule().label()).isEqualTo("invisible-pointer");
+                    assertThat(finding.cause().label()).isEqualTo("malloc");
+                    // A stale slot in a live frame may keep the last list or two.
+                    assertThat(finding.stake().objects()).isBetween(980L, 1000L);
+                });
+    }
+
+    private static CheckResult check(Path core) {
+        try (Snapshot snapshot = Snapshot.open(core, Options.DEFAULTS)) {
+            return snapshot.check();
+        }
+    }
+}
