@@ -1,5 +1,6 @@
 package dev.gclens.analyzer;
 
+import dev.gclens.analyzer.atlas.Atlas;
 import dev.gclens.analyzer.check.Figures;
 import dev.gclens.analyzer.check.Findings;
 import dev.gclens.analyzer.check.Limits;
@@ -26,6 +27,7 @@ import dev.gclens.model.heap.Heap;
 import dev.gclens.model.open.Collectors;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,7 @@ public final class Snapshot implements AutoCloseable {
     private final DebugInfo debug;
     private final Collector collector;
     private @Nullable Stages stages;
+    private @Nullable Findings findings;
     private @Nullable CheckResult check;
 
     private Snapshot(ProcessImage image, Options options) {
@@ -84,7 +87,7 @@ public final class Snapshot implements AutoCloseable {
             Stages marked = stages();
             HeapFigures heap = Figures.heap(marked);
             options.image.progress().update("looking for hidden pointers", 0, 0);
-            List<Finding> findings = Findings.of(
+            findings = Findings.of(
                     marked, new Paths(marked), options.policy, heap.reachable().bytes());
             check = new CheckResult(
                     image.program(),
@@ -92,8 +95,8 @@ public final class Snapshot implements AutoCloseable {
                     Figures.crash(marked),
                     Figures.collector(collector.vitals()),
                     heap,
-                    findings,
-                    Limits.of(marked, !findings.isEmpty() && options.readsDebugInformation));
+                    findings.worstFirst(),
+                    Limits.of(marked, !findings.worstFirst().isEmpty() && options.readsDebugInformation));
         }
         return check;
     }
@@ -117,6 +120,13 @@ public final class Snapshot implements AutoCloseable {
     /** Every range that the collector scans, and every writable one that it does not. */
     public List<RootRange> roots() {
         return RootList.of(stages());
+    }
+
+    /** Maps of the address space and of the heap's blocks. */
+    public Atlas atlas() {
+        List<Finding> found = check().findings();
+        options.image.progress().update("mapping the memory", 0, 0);
+        return Atlas.of(stages(), Objects.requireNonNull(findings).hidden(), found);
     }
 
     /** Visits every cell in address order, free and internal ones too. */

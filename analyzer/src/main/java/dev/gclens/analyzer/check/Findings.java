@@ -19,18 +19,19 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 
-/** Runs the stages that follow the trusted ones, in the order that gives each object to the finding that matters most. */
-public final class Findings {
-    private Findings() {}
-
+/**
+ * Runs the stages that follow the trusted ones, in the order that gives each object to the finding that matters most.
+ *
+ * @param hidden the cells that the program holds only where the collector does not look
+ */
+public record Findings(List<Finding> worstFirst, CellSet hidden) {
     /** What the user asks beyond the defaults. */
     public record Policy(boolean unfreed, OptionalLong maxFalseRetention) {}
 
-    /** Worst first. */
-    public static List<Finding> of(Stages stages, Paths paths, Policy policy, long reachableBytes) {
+    public static Findings of(Stages stages, Paths paths, Policy policy, long reachableBytes) {
         if (stages.prediction().blindSpots().stream().anyMatch(spot -> spot.effect() == BlindSpot.Effect.HIDES_ROOTS)) {
             // Whatever is missing might keep any object, or refer to any chunk.
-            return List.of();
+            return new Findings(List.of(), stages.subject().heap().noCells());
         }
         Marker marker = stages.afterTrusted();
         CellSet trusted = marker.marks().copy();
@@ -54,7 +55,7 @@ public final class Findings {
         findings.addAll(leaks.findKept());
         findings.sort(Comparator.comparing(Finding::severity)
                 .thenComparingLong(finding -> -finding.stake().bytes()));
-        return findings;
+        return new Findings(findings, hidden.held());
     }
 
     /** What would be found if the stack words that no variable is known to be were all leftovers. These are only notes. */

@@ -31,23 +31,33 @@ public final class RootList {
     private final Subject subject;
     private final References references;
     private final int[] owners;
+    private final boolean follows;
     private final List<RootRange> ranges = new ArrayList<>();
     private int[] stack = new int[1024];
     private int depth;
 
-    private RootList(Stages stages) {
+    private RootList(Stages stages, boolean follows) {
         this.stages = stages;
         this.subject = stages.subject();
         this.references = new References(subject.collector().pointers());
-        this.owners = new int[subject.heap().idLimit()];
+        this.owners = new int[follows ? subject.heap().idLimit() : 0];
+        this.follows = follows;
     }
 
     /** The scanned ones first. */
     public static List<RootRange> of(Stages stages) {
-        RootList list = new RootList(stages);
-        list.addScanned();
-        list.addUnscanned();
-        return list.withTallies();
+        return new RootList(stages, true).list();
+    }
+
+    /** The same ranges with nothing tallied as theirs alone, which spares a pass over the heap. */
+    public static List<RootRange> outline(Stages stages) {
+        return new RootList(stages, false).list();
+    }
+
+    private List<RootRange> list() {
+        addScanned();
+        addUnscanned();
+        return withTallies();
     }
 
     private void addScanned() {
@@ -108,6 +118,9 @@ public final class RootList {
     }
 
     private void spread(int start, int owner, boolean scanned) {
+        if (!follows) {
+            return;
+        }
         for (claim(start, owner, scanned); depth > 0; ) {
             int cell = stack[--depth];
             for (references.open(cell); references.advance(); ) {

@@ -37,6 +37,7 @@ public final class HiddenPointers {
     private final HolderSearch search;
     private final Claims claims;
     private final LossReport report;
+    private final CellSet held;
     private final Map<Key, Loss> losses = new LinkedHashMap<>();
     private final Map<Key, List<Claim>> unsure = new LinkedHashMap<>();
 
@@ -53,6 +54,7 @@ public final class HiddenPointers {
         this.search = new HolderSearch(stages, targets, reach);
         this.claims = new Claims(subject, targets, new Structure(subject, targets, reach, paths));
         this.report = new LossReport(stages, targets, reach, paths);
+        this.held = subject.heap().noCells();
     }
 
     /** The findings that are likely or certain, given the objects that the program can reach. */
@@ -80,6 +82,11 @@ public final class HiddenPointers {
         });
         notes.sort(Comparator.comparingLong(loss -> -loss.stake.tally().bytes()));
         return findings(notes.subList(0, Math.min(MAX_NOTES, notes.size())), true);
+    }
+
+    /** The cells that the firm findings have claimed. */
+    public CellSet held() {
+        return held;
     }
 
     /** Whether a hidden word points to an object that hangs on a stack word which may be a leftover. */
@@ -133,6 +140,7 @@ public final class HiddenPointers {
         // What a dangling pointer now points to is no longer the program's object, and holds nothing for it.
         marker.drain((cellGroup, cells) -> {
             loss.stake.scanned(cellGroup, cells);
+            held.addBits(cellGroup, cells);
             loss.isLucky |= (cells & stages.prediction().kept().bits(cellGroup)) != 0;
             for (long left = loss.isDangling
                             ? 0
