@@ -38,20 +38,23 @@ public record Findings(List<Finding> worstFirst, CellSet hidden) {
         FalseRetentions retentions =
                 new FalseRetentions(stages, marker, paths, policy.maxFalseRetention(), reachableBytes);
         // A guess must neither hide a holder nor accuse one, so what it doubts still counts as alive below.
-        List<Finding> findings = new ArrayList<>(retentions.find(true));
+        List<Finding> findings = new ArrayList<>(retentions.find(Suspicion::isGuess));
         CellSet alive = marker.marks().copy().removeAll(trusted).addAll(stages.alive());
 
         HiddenPointers hidden = new HiddenPointers(stages, marker, paths);
         findings.addAll(hidden.findFirm(alive));
-        if (hidden.sawUnanchored()) {
-            findings.addAll(maskedByStack(stages, paths, marker.marks(), alive, findings));
+        if (hidden.sawUnanchored() && findings.stream().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
+            findings.addAll(maskedByStack(stages, paths, marker.marks(), alive));
         }
-        findings.addAll(retentions.find(false));
-        boolean unfreed = policy.unfreed() || stages.subject().census().findsLeaks();
+        findings.addAll(retentions.find(suspicion -> !suspicion.isGuess() && suspicion.cause() != Cause.STALE_STACK));
+        // A leftover on the stack is soon overwritten, so it excuses no leak.
         Leaks leaks = new Leaks(stages);
-        findings.addAll(unfreed ? List.of() : hidden.findPossible());
+        if (policy.unfreed() || stages.subject().census().findsLeaks()) {
+            findings.addAll(leaks.findUnfreed(marker));
+        }
+        findings.addAll(retentions.find(suspicion -> suspicion.cause() == Cause.STALE_STACK));
+        findings.addAll(hidden.findPossible());
         leaks.findNative(marker).ifPresent(findings::add);
-        findings.addAll(unfreed ? leaks.findUnfreed(marker) : List.of());
         findings.addAll(leaks.findKept());
         findings.sort(Comparator.comparing(Finding::severity)
                 .thenComparingLong(finding -> -finding.stake().bytes()));
@@ -60,16 +63,15 @@ public record Findings(List<Finding> worstFirst, CellSet hidden) {
 
     /** What would be found if the stack words that no variable is known to be were all leftovers. These are only notes. */
     private static List<Finding> maskedByStack(
-            Stages stages, Paths paths, CellSet marked, CellSet alive, List<Finding> known) {
+            Stages stages, Paths paths, CellSet marked, CellSet alive) {
         CellSet byStack = stages.rooted().copy().removeAll(stages.anchored());
         Marker marker = stages.subject().collector().marker();
         marker.marks().addAll(marked).removeAll(byStack);
-        Set<String> fingerprints = new HashSet<>();
-        known.forEach(finding -> fingerprints.add(finding.fingerprint()));
+        
         List<Finding> notes = new ArrayList<>();
         for (Finding finding :
                 new HiddenPointers(stages, marker, paths).findFirm(alive.copy().removeAll(byStack))) {
-            if (finding.rule() == Rule.INVISIBLE_POINTER && fingerprints.add(finding.fingerprint())) {
+            if (finding.rule() == Rule.INVISIBLE_POINTER ) {
                 notes.add(asMasked(finding));
             }
         }

@@ -28,6 +28,11 @@ public final class HiddenPointers {
     /** Notes on words that are probably stale are of use only while they are few. */
     private static final int MAX_NOTES = 3;
 
+    /** Up to {@code MAX_LUCKY} elements that only the stack keeps count as lost, if at least this many others are. */
+    private static final int LUCKY_AMONG = 100;
+
+    private static final int MAX_LUCKY = 4;
+
     private final Stages stages;
     private final Subject subject;
     private final Marker marker;
@@ -41,7 +46,9 @@ public final class HiddenPointers {
     private final Map<Key, Loss> losses = new LinkedHashMap<>();
     private final Map<Key, List<Claim>> unsure = new LinkedHashMap<>();
 
-    private record Key(Cause cause, String anchor, String variable) {}
+    private final Set<Integer> luckyClaimed = new HashSet<>();
+
+ private record Key(Cause cause, String anchor, String variable) {}
 
     /** The {@code marker} has marked all that is properly kept. */
     public HiddenPointers(Stages stages, Marker marker, Paths paths) {
@@ -126,6 +133,7 @@ public final class HiddenPointers {
                                 && claim.holder().fill() != Holder.Fill.FRAMES)
                         .count()
                 >= MANY;
+        group.sort(Comparator.comparing((Claim claim) -> claim.evidence().strength()).thenComparing(claim -> -claim.words().size()));
         Loss loss = losses.computeIfAbsent(key, absent -> new Loss(key.cause, new Stake(subject.collector())));
         for (Claim claim : group) {
             boolean firm = claim.evidence().isFirm()
@@ -135,6 +143,7 @@ public final class HiddenPointers {
             } else if (claim.isDangling() || manyStale || claim.lost() > 0) {
                 loss.isDangling |= claim.isDangling() || manyStale;
                 claimTargets(loss, claim);
+                claimLuckyFew(loss, claim);
             }
         }
         // What a dangling pointer now points to is no longer the program's object, and holds nothing for it.
@@ -172,7 +181,27 @@ public final class HiddenPointers {
         }
     }
 
-    private Key keyOf(Claim claim) {
+    /** The code that fills a container leaves its last few elements in its frame, where they survive for a while. */
+    private void claimLuckyFew(Loss loss, Claim claim) {
+        if (claim.lost() < LUCKY_AMONG) {
+            return;
+        }
+        List<Integer> lucky = new ArrayList<>();
+        for (Word word : claim.words()) {
+            int cell = targets.cell(word.value());
+            if (cell >= 0 && stages.rooted().contains(cell) && !stages.anchored().contains(cell) && lucky.size() <= MAX_LUCKY) {
+                lucky.add(cell);
+            }
+        }
+        for (int cell : lucky.size() <= MAX_LUCKY ? lucky : List.<Integer>of()) {
+            if (luckyClaimed.add(cell)) {
+                marker.marks().remove(cell);
+                loss.stake.mark(marker, cell);
+            }
+        }
+    }
+
+private Key keyOf(Claim claim) {
         Holder holder = claim.holder();
         Word referrer = holder.referrer();
         boolean isOutside = holder.cause() == Cause.MMAP || holder.cause() == Cause.MALLOC;

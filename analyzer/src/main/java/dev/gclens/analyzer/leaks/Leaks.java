@@ -71,7 +71,7 @@ public final class Leaks {
                 .removeAll(marker.marks())
                 .removeAll(subject.census().listed())
                 .removeAll(subject.census().dead())
-                .removeAll(stages.prediction().possible());
+                .removeAll(stages.prediction().unknowable());
         LeakReport report = new LeakReport(subject, marker);
         List<Finding> findings = new ArrayList<>();
         byOrigin(report.headsFirst(garbage, garbage)).forEach((origin, heads) -> {

@@ -51,15 +51,15 @@ public final class FalseRetentions {
         this.reachableBytes = reachableBytes;
     }
 
-    /** For either the words that are only guessed to be dead, or the others. What the user can mend claims first. */
-    public List<Finding> find(boolean guesses) {
+    /** Among the words under the {@code wanted} suspicions, those that the user can mend claim first. */
+    public List<Finding> find(Predicate<Suspicion> wanted) {
         List<DoubtfulWords> groups = new ArrayList<>(stages.doubtful());
         groups.sort(
                 Comparator.comparing((DoubtfulWords words) -> words.suspicion().cause())
                         .thenComparing(words -> words.suspicion().confidence()));
         List<Finding> findings = new ArrayList<>();
         for (DoubtfulWords words : groups) {
-            if (words.suspicion().isGuess() == guesses) {
+            if (wanted.test(words.suspicion())) {
                 claim(words).ifPresent(findings::add);
             }
         }
