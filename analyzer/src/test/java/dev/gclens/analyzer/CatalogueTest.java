@@ -44,6 +44,10 @@ class CatalogueTest {
     void findsTheFault(Fault fault, Build build) {
         Fault.Confirmed confirmed = fault.dump(build, directory);
         List<Finding> findings = check(confirmed.core()).findings();
+        if (fault == Fault.STACK_BUFFER && !build.hasDebugInformation()) {
+            assertThat(findings).as("a word in a live frame may be a variable").isEmpty();
+            return;
+        }
         List<Finding> matching = findings.stream()
                 .filter(finding -> finding.cause().label().equals(fault.cause()))
                 .toList();

@@ -4,6 +4,8 @@ import dev.gclens.analyzer.hidden.HiddenPointers;
 import dev.gclens.analyzer.leaks.Leaks;
 import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Suspicion;
+import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Rule;
@@ -14,10 +16,8 @@ import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.Set;
 
 /**
  * Runs the stages that follow the trusted ones, in the order that gives each object to the finding that matters most.
@@ -62,16 +62,15 @@ public record Findings(List<Finding> worstFirst, CellSet hidden) {
     }
 
     /** What would be found if the stack words that no variable is known to be were all leftovers. These are only notes. */
-    private static List<Finding> maskedByStack(
-            Stages stages, Paths paths, CellSet marked, CellSet alive) {
+    private static List<Finding> maskedByStack(Stages stages, Paths paths, CellSet marked, CellSet alive) {
         CellSet byStack = stages.rooted().copy().removeAll(stages.anchored());
         Marker marker = stages.subject().collector().marker();
         marker.marks().addAll(marked).removeAll(byStack);
-        
+
         List<Finding> notes = new ArrayList<>();
         for (Finding finding :
                 new HiddenPointers(stages, marker, paths).findFirm(alive.copy().removeAll(byStack))) {
-            if (finding.rule() == Rule.INVISIBLE_POINTER ) {
+            if (finding.rule() == Rule.INVISIBLE_POINTER) {
                 notes.add(asMasked(finding));
             }
         }

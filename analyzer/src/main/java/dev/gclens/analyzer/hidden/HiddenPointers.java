@@ -16,9 +16,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Finds the invisible and the dangling pointers, marking what they hold so that no other finding claims it. */
 public final class HiddenPointers {
@@ -48,7 +50,7 @@ public final class HiddenPointers {
 
     private final Set<Integer> luckyClaimed = new HashSet<>();
 
- private record Key(Cause cause, String anchor, String variable) {}
+    private record Key(Cause cause, String anchor, String variable) {}
 
     /** The {@code marker} has marked all that is properly kept. */
     public HiddenPointers(Stages stages, Marker marker, Paths paths) {
@@ -133,7 +135,8 @@ public final class HiddenPointers {
                                 && claim.holder().fill() != Holder.Fill.FRAMES)
                         .count()
                 >= MANY;
-        group.sort(Comparator.comparing((Claim claim) -> claim.evidence().strength()).thenComparing(claim -> -claim.words().size()));
+        group.sort(Comparator.comparing((Claim claim) -> claim.evidence().strength())
+                .thenComparing(claim -> -claim.words().size()));
         Loss loss = losses.computeIfAbsent(key, absent -> new Loss(key.cause, new Stake(subject.collector())));
         for (Claim claim : group) {
             boolean firm = claim.evidence().isFirm()
@@ -189,7 +192,10 @@ public final class HiddenPointers {
         List<Integer> lucky = new ArrayList<>();
         for (Word word : claim.words()) {
             int cell = targets.cell(word.value());
-            if (cell >= 0 && stages.rooted().contains(cell) && !stages.anchored().contains(cell) && lucky.size() <= MAX_LUCKY) {
+            if (cell >= 0
+                    && stages.rooted().contains(cell)
+                    && !stages.anchored().contains(cell)
+                    && lucky.size() <= MAX_LUCKY) {
                 lucky.add(cell);
             }
         }
@@ -201,7 +207,7 @@ public final class HiddenPointers {
         }
     }
 
-private Key keyOf(Claim claim) {
+    private Key keyOf(Claim claim) {
         Holder holder = claim.holder();
         Word referrer = holder.referrer();
         boolean isOutside = holder.cause() == Cause.MMAP || holder.cause() == Cause.MALLOC;
