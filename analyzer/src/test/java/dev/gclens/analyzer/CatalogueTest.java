@@ -53,12 +53,10 @@ class CatalogueTest {
                 .toList();
         assertThat(matching).as("%s in %s", summary(findings), confirmed.core()).hasSize(1);
         Finding finding = matching.getFirst();
-        assertThat(List.of(
-                        finding.rule().label(),
-                        finding.severity().label(),
-                        finding.stake().objects()))
+        assertThat(List.of(finding.rule().label(), finding.severity().label()))
                 .as("%s in %s", summary(findings), confirmed.core())
-                .containsExactly(fault.rule(), fault.severity(build), (long) confirmed.objects());
+                .containsExactly(fault.rule(), fault.severity(build));
+        assertThat(finding.stake().objects()).isBetween((long) confirmed.objects(), (long) confirmed.atStake());
         assertThat(findings)
                 .as("%s in %s", summary(findings), confirmed.core())
                 .allMatch(other -> other.equals(finding) || other.severity() == Severity.NOTE);

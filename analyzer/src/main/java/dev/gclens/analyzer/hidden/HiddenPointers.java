@@ -4,6 +4,7 @@ import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.marking.Stake;
 import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Names;
@@ -153,7 +154,7 @@ public final class HiddenPointers {
         marker.drain((cellGroup, cells) -> {
             loss.stake.scanned(cellGroup, cells);
             held.addBits(cellGroup, cells);
-            loss.isLucky |= (cells & stages.prediction().kept().bits(cellGroup)) != 0;
+            loss.lucky += Long.bitCount(cells & stages.cellsIn(cellGroup, CellState.REACHABLE));
             for (long left = loss.isDangling
                             ? 0
                             : cells & stages.survey().telling().bits(cellGroup);
@@ -167,7 +168,10 @@ public final class HiddenPointers {
     private void claimTargets(Loss loss, Claim claim) {
         loss.claims.add(claim);
         boolean first = true;
-        for (Word word : claim.words()) {
+        // In frames, the words at either end are the likeliest to be mere copies.
+        int start = claim.holder().fill() == Holder.Fill.FRAMES ? claim.words().size() / 2 : 0;
+        for (int i = 0; i < claim.words().size(); i++) {
+            Word word = claim.words().get((start + i) % claim.words().size());
             Target target = targets.of(word.value());
             if (loss.example == null && (target == Target.LOST || (loss.isDangling && target == Target.FREE))) {
                 loss.example = word;

@@ -14,8 +14,8 @@ final class Loss {
     final List<Claim> claims = new ArrayList<>();
     boolean isDangling;
 
-    /** Whether some of its objects are kept for now, by a doubtful word. */
-    boolean isLucky;
+    /** How many of its objects are kept for now, by a doubtful word. */
+    long lucky;
 
     /** The smallest of the objects that the holders point to. */
     long leastSize = Long.MAX_VALUE;

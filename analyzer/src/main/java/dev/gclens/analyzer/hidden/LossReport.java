@@ -9,6 +9,7 @@ import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.subject.Names;
@@ -44,6 +45,10 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
         boolean isNamed =
                 subject.symbols().at(trail.words().getFirst().address()).isPresent();
         String size = isNamed || loss.isDangling ? "" : Names.steadySize(loss.leastSize);
+        SourceLocation location = subject.names()
+                .location(word)
+                .or(() -> subject.names().location(trail.words().getFirst()))
+                .orElse(null);
         long[] distinct = loss.isDangling ? distinctTargets(loss) : new long[0];
         Tally stake =
                 loss.isDangling ? new Tally(distinct.length, distinct.length * stride(distinct)) : loss.stake.tally();
@@ -56,14 +61,11 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
                 Fingerprints.of(loss.cause, anchor, size),
                 headline(loss, stake, confidence),
                 message(loss, claim, unknowable),
-                Remedies.fix(loss.cause, claim.typed(), Remedies.isZig(subject, claim.typed())),
-                new Finding.Holder(
-                        claim.words().getFirst().address(),
-                        holderName(claim, trail),
-                        subject.names()
-                                .location(word)
-                                .or(() -> subject.names().location(trail.words().getFirst()))
-                                .orElse(null)),
+                Remedies.fix(
+                        loss.cause,
+                        claim.typed(),
+                        location != null && location.file().endsWith(".zig")),
+                new Finding.Holder(claim.words().getFirst().address(), holderName(claim, trail), location),
                 loss.isDangling ? Arrays.stream(distinct).limit(5).boxed().toList() : loss.stake.examples(),
                 path);
     }
@@ -100,9 +102,12 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
             message.append(
                     " Of the targets, " + Quantities.count(Math.min(stale, words))
                             + " are free or cannot be what was stored, so a collection has passed over them; the others may have been given to new objects since.");
-        } else if (loss.isLucky) {
-            message.append(
-                    " For now a stale word keeps some or all of the objects, which survive by luck until it is overwritten.");
+        } else if (loss.lucky > 0) {
+            message.append(" For now "
+                    + (loss.lucky < loss.stake.tally().objects()
+                            ? Quantities.count(loss.lucky) + " of the objects"
+                            : "all of it")
+                    + " can survive by luck, through a word that is no reference or will soon be overwritten.");
         }
         if (unknowable) {
             message.append(" Code or memory that the snapshot does not show may keep the objects.");
@@ -162,7 +167,7 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
         if (typed != null) {
             return Names.inFile(typed.origin(), allWords(claim, typed.expression()));
         }
-        Word word = claim.words().getFirst();
+        Word word = trail.last();
         boolean isNamed = word.typedBy(stages.subject().types()).isPresent()
                 || trail.words().size() == 1;
         return isNamed ? names.word(word) : names.memoryAt(word.address()) + ", from " + names.word(nearestName(trail));

@@ -1,8 +1,6 @@
 package dev.gclens.analyzer.hidden;
 
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.SourceLocation;
-import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.types.Container;
 import dev.gclens.analyzer.types.TypedWord;
 import org.jspecify.annotations.Nullable;
@@ -10,13 +8,6 @@ import org.jspecify.annotations.Nullable;
 /** The words for each place where a pointer can hide: where it is, what is wrong, and what to change. */
 final class Remedies {
     private Remedies() {}
-
-    static boolean isZig(Subject subject, @Nullable TypedWord typed) {
-        SourceLocation location = typed == null ? null : typed.origin().location();
-        return location != null
-                ? location.file().endsWith(".zig")
-                : subject.symbols().addressOf("__zig_probe_stack").isPresent();
-    }
 
     /** Completes "The pointers lie ...". */
     static String place(Cause cause) {
@@ -53,7 +44,9 @@ final class Remedies {
                 + " an allocator backed by GC_malloc" + allocator + ", or register its buffer with GC_add_roots";
         return switch (cause) {
             case MMAP ->
-                isZig ? zigAllocator : "allocate this memory with GC_MALLOC, or register the mapping with GC_add_roots";
+                isZig
+                        ? zigAllocator
+                        : "allocate this memory with GC_MALLOC, or an allocator backed by it, or register the mapping with GC_add_roots";
             case MALLOC ->
                 isZig
                         ? zigAllocator

@@ -71,8 +71,10 @@ public final class Steps {
             Container container = access.container();
             String extent = container == null ? "" : "len " + container.length() + ", capacity " + container.capacity();
             if (!named && !access.label().isEmpty()) {
-                steps.add(Step.sound(0, variable, extent));
-                extent = "";
+                boolean isContainer =
+                        container != null && container.expression().equals(origin.name());
+                steps.add(Step.sound(0, variable, isContainer ? extent : ""));
+                extent = isContainer ? "" : extent;
             }
             String label = (access.label().isEmpty() && !named ? variable : access.label()) + times(access.repeats());
             String detail = subject.names().memoryAt(access.target()) + (extent.isEmpty() ? "" : ", " + extent);

@@ -59,7 +59,7 @@ final class CodeReferences {
             long page = pages[instruction >>> 5 & 31];
             int offset = instruction >>> 10 & 0xFFF;
             if ((instruction & 0x9F00_0000) == 0x9000_0000) {
-                long distance = instruction << 8 >> 13 << 2 | (instruction >>> 29 & 3);
+                long distance = ((long) (instruction << 8) >> 13 << 2) | (instruction >>> 29 & 3);
                 pages[instruction & 31] = (at & -4096) + (distance << 12);
             } else if ((instruction & 0xFFC0_0000) == 0x9100_0000) {
                 mentioned.add(page + offset);

@@ -161,7 +161,7 @@ final class GcArrays {
 
     /** The table of valid offsets follows the free lists, the size map and, if there are any, the object maps. */
     long validOffsetsTable(KindTable kinds, StoredMarks marks) {
-        long arrays = kinds.builtInKinds(geometry) + (marks.byGranule() ? 1 : 0);
+        long arrays = kinds.builtInKinds(geometry) + (marks.byGranule() ? 1L : 0L);
         return head.end() + geometry.words(arrays * geometry.sizeClasses() + Geometry.MAX_SMALL + 1);
     }
 
