@@ -15,6 +15,7 @@ import dev.gclens.reports.text.AnalysisText;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -42,9 +43,21 @@ final class AnalyzeCommand implements Callable<Integer> {
     private final FindingOptions findings = new FindingOptions();
 
     /** An open snapshot. Each format asks for what it needs, so that none pays for a dominator tree that it ignores. */
-    private record Analyzed(String name, Snapshot snapshot) {
+    private static final class Analyzed {
+        private final String name;
+        private final Snapshot snapshot;
+        private @Nullable AnalysisReport report;
+
+        Analyzed(String name, Snapshot snapshot) {
+            this.name = name;
+            this.snapshot = snapshot;
+        }
+
         AnalysisReport report() {
-            return AnalysisReport.of(name, snapshot.analyze());
+            if (report == null) {
+                report = AnalysisReport.of(name, snapshot.analyze());
+            }
+            return report;
         }
 
         GateReport gate() {
