@@ -104,6 +104,7 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>3.5.4</version>
             <configuration>
+              <argLine>--enable-native-access=ALL-UNNAMED</argLine>
               <systemPropertyVariables>
                 <gclens.root>${maven.multiModuleProjectDirectory}</gclens.root>
                 <gclens.version>${project.version}</gclens.version>

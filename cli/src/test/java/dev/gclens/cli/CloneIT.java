@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,12 @@ class CloneIT {
         clone = folder.resolve("a clone");
         Command.of(Tools.program("git"), "clone", "--quiet", "--depth=1", "file://" + Tools.projectRoot(), clone)
                 .output();
+    }
+
+    /** JUnit would warn about each link. */
+    @AfterAll
+    static void removeLinks() {
+        Command.of("find", folder, "-type", "l", "-delete").output();
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +39,13 @@ class ReleaseIT {
         for (String tool : List.of("bash", "readlink", "head", "cp", "script")) {
             Files.createSymbolicLink(bin.resolve(tool), Tools.program(tool));
         }
+    }
+
+    /** JUnit would warn about each link. */
+    @AfterAll
+    static void removeLinks() {
+        Command.of("chmod", "-R", "u+w", home).output();
+        Command.of("find", folder, "-type", "l", "-delete").output();
     }
 
     @Test
