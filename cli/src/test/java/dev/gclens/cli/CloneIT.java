@@ -66,6 +66,11 @@ class CloneIT {
         Files.delete(broken);
         assertThat(failed.exitCode()).isEqualTo(70);
         assertThat(failed.errors()).contains(BUILDING, "Broken.java");
+
+        Files.writeString(clone.resolve("scripts/find-jdk"), "#!/bin/sh\nexit 1\n");
+        Outcome withoutJdk = Command.of(link, "--version").run();
+        assertThat(withoutJdk.exitCode()).isEqualTo(2);
+        assertThat(withoutJdk.errors()).contains("needs JDK 25", "JAVA_HOME").hasLineCount(1);
     }
 
     @Test

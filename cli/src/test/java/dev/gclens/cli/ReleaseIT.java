@@ -36,7 +36,7 @@ class ReleaseIT {
         home = place.resolve(NAME);
         bin = Files.createDirectory(folder.resolve("bin"));
         Files.createSymbolicLink(bin.resolve("gclens"), home.resolve("bin/gclens"));
-        for (String tool : List.of("bash", "readlink", "head", "cp", "script")) {
+        for (String tool : List.of("bash", "readlink", "head", "cp", "script", "base64", "sed", "env")) {
             Files.createSymbolicLink(bin.resolve(tool), Tools.program(tool));
         }
     }
@@ -53,6 +53,13 @@ class ReleaseIT {
         assertThat(shell("gclens check \"$SAMPLE\"").output())
                 .isEqualTo(Invocation.of("check", Sample.PATH).out());
         assertThat(Command.of("find", home, "-newer", bin).output()).isEmpty();
+    }
+
+    @Test
+    void runsAProgramWithItsOwnRuntime() {
+        Outcome outcome = shell("gclens run -- bash -c 'echo ${LC_ALL-no locale}'");
+        assertThat(outcome.output()).isEqualTo("no locale\n");
+        assertThat(outcome.exitCode()).isEqualTo(3);
     }
 
     @Test
