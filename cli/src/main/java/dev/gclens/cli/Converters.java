@@ -6,6 +6,7 @@ import dev.gclens.analyzer.result.Severity;
 import dev.gclens.image.Range;
 import dev.gclens.reports.Format;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +20,7 @@ final class Converters {
 
     /** Adds the types that need no {@code converter} in an option's annotation. */
     static void register(CommandLine commandLine) {
+        commandLine.registerConverter(Path.class, Converters::path);
         commandLine.registerConverter(Range.class, Converters::range);
         commandLine.registerConverter(Format.class, text -> choice(Format.values(), text));
         commandLine.registerConverter(Severity.class, text -> choice(Severity.values(), text));
@@ -81,6 +83,14 @@ final class Converters {
                     "'" + text + "' holds no address of a process: the end must lie above the start");
         }
         return range;
+    }
+
+    /** An empty argument is an unset shell variable, and must not stand for the working folder. */
+    private static Path path(String text) {
+        if (text.isEmpty()) {
+            throw new TypeConversionException("the file's name is empty");
+        }
+        return Path.of(text);
     }
 
     private static <E extends Labelled> E choice(E[] choices, String text) {

@@ -45,6 +45,7 @@ class HelpTest {
         analyze core --format csv     | this command does not write csv
         analyze core --exe missing    | --exe missing is not a file
         why core                      | Missing required parameter: 'ADDRESS'
+        check core --baseline=        | the file's name is empty
         roots core --hook-root 0x10   | --hook-root takes ranges
         check core --baseline missing | cannot read missing: no such file or folder
         """)
