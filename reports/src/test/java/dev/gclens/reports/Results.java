@@ -110,8 +110,8 @@ public final class Results {
     public static AnalysisReport analysis(String name) {
         Tally entries = new Tally(3998, 480 << 10);
         Retainer group = new Retainer("3,998 × Entry", 0, entries, entries, false, List.of());
-        Retainer buckets =
-                new Retainer("Entry*[]", 0x9000, new Tally(1, 16 << 10), new Tally(3999, 496 << 10), false, List.of(group));
+        Retainer buckets = new Retainer(
+                "Entry*[]", 0x9000, new Tally(1, 16 << 10), new Tally(3999, 496 << 10), false, List.of(group));
         Retainer table = new Retainer(name, 0x4010, Tally.NONE, buckets.retained(), false, List.of(buckets));
         return AnalysisReport.of(
                 "core",
