@@ -1,9 +1,15 @@
 package dev.gclens.analyzer;
 
+import dev.gclens.analyzer.result.ObjectGraph;
+import dev.gclens.analyzer.retention.ObjectTypes;
+import dev.gclens.analyzer.result.Profile;
+import dev.gclens.analyzer.retention.Retention;
+
 import dev.gclens.analyzer.atlas.Atlas;
 import dev.gclens.analyzer.check.Figures;
 import dev.gclens.analyzer.check.Findings;
 import dev.gclens.analyzer.check.Limits;
+import dev.gclens.analyzer.diff.Comparison;
 import dev.gclens.analyzer.explain.Breakdown;
 import dev.gclens.analyzer.explain.RootList;
 import dev.gclens.analyzer.explain.Why;
@@ -50,6 +56,8 @@ public final class Snapshot implements AutoCloseable {
     private @Nullable Stages stages;
     private @Nullable Findings findings;
     private @Nullable CheckResult check;
+    private @Nullable ObjectTypes types;
+    private @Nullable Analysis analysis;
 
     private Snapshot(ProcessImage image, Options options) {
         this.image = image;
@@ -103,8 +111,30 @@ public final class Snapshot implements AutoCloseable {
 
     /** The findings, and where the memory is. */
     public Analysis analyze() {
-        return new Analysis(
-                check(), Breakdown.owners(stages().subject()), Breakdown.sizeClasses(stages()), List.of(), List.of());
+        if (analysis == null) {
+            CheckResult findings = check();
+            List<Analysis.HistogramRow> histogram = types().histogram();
+            options.image.progress().update("finding the largest retainers", 0, 0);
+            analysis = new Analysis(
+                    findings,
+                    Breakdown.owners(stages().subject()),
+                    Breakdown.sizeClasses(stages()),
+                    histogram,
+                    new Retention(stages(), types()).retainers());
+        }
+        return analysis;
+    }
+
+    /** The reachable objects by retention path and by type. {@link Comparison} compares two of these. */
+    public Profile profile() {
+        Retention retention = new Retention(stages(), types());
+        options.image.progress().update("finding retention paths", 0, 0);
+        return retention.profile(Breakdown.owners(stages().subject()));
+    }
+
+    /** The kept objects and their references, for as long as this snapshot is open. */
+    public ObjectGraph graph() {
+        return new Retention(stages(), types()).graph();
     }
 
     /**
@@ -132,10 +162,11 @@ public final class Snapshot implements AutoCloseable {
     /** Visits every cell in address order, free and internal ones too. */
     public void forEachCell(Consumer<Cell> action) {
         Stages marked = stages();
+        ObjectTypes named = types();
         Heap heap = collector.heap();
         heap.allCells()
                 .forEach(cell -> action.accept(new Cell(
-                        heap.address(cell), heap.size(cell), heap.kind(cell).name(), marked.state(cell), "")));
+                        heap.address(cell), heap.size(cell), heap.kind(cell).name(), marked.state(cell), named.of(cell))));
     }
 
     /** The address of the collector's count of collections, which changes when marking ends, if it can be found. */
@@ -152,6 +183,15 @@ public final class Snapshot implements AutoCloseable {
     public void close() {
         debug.close();
         image.close();
+    }
+
+    private ObjectTypes types() {
+        if (types == null) {
+            Stages marked = stages();
+            options.image.progress().update("finding types", 0, 0);
+            types = new ObjectTypes(marked);
+        }
+        return types;
     }
 
     private Stages stages() {

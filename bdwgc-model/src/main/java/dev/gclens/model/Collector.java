@@ -1,5 +1,7 @@
 package dev.gclens.model;
 
+import dev.gclens.model.mark.References;
+
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
@@ -42,6 +44,11 @@ public record Collector(
             marker.scanOpaqueCellsWhole();
         }
         return marker;
+    }
+
+    /** A reader of the references that {@link #marker} follows. */
+    public References references() {
+        return new References(pointers, rootSet.opaqueCellsExplained());
     }
 
     public Collector with(RootSet rootSet) {

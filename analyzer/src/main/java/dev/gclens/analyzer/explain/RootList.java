@@ -39,7 +39,7 @@ public final class RootList {
     private RootList(Stages stages, boolean follows) {
         this.stages = stages;
         this.subject = stages.subject();
-        this.references = new References(subject.collector().pointers());
+        this.references = subject.collector().references();
         this.owners = new int[follows ? subject.heap().idLimit() : 0];
         this.follows = follows;
     }

@@ -33,7 +33,7 @@ record WhatIf(Stages stages) {
         if (holder >= 0 && stages.prediction().kept().contains(holder)) {
             // No word of a cell can be what keeps that cell, so it stays.
             marker.marks().add(holder);
-            References references = new References(collector.pointers());
+            References references = collector.references();
             for (references.open(holder); references.advance(); ) {
                 marker.mark(references.slot() == address ? -1 : references.target());
             }

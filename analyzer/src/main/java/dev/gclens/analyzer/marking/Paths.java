@@ -48,7 +48,7 @@ public final class Paths {
     public Paths(Stages stages) {
         this.stages = stages;
         this.subject = stages.subject();
-        this.references = new References(subject.collector().pointers());
+        this.references = subject.collector().references();
         Collector collector = subject.collector();
         phases.add(() -> startFromRoots(true));
         phases.add(() -> collector.census().uncollectable().forEach(cell -> reach(cell, OWN_ROOT)));

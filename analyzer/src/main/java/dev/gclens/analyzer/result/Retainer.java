@@ -6,7 +6,7 @@ import java.util.List;
  * A node of the dominator tree: a root, an object, or a group of objects that are alike. A list or a tree is one group.
  * What it retains is its own objects and what its children retain, exactly.
  *
- * @param address 0 for a group
+ * @param address that of the one object from which all hang, or 0 if there are several or none
  * @param own the objects that the node itself stands for; none for a root
  * @param retained what would be freed without it, itself included
  * @param doubtful whether all of that is kept only through words that seem to be no references

@@ -7,13 +7,14 @@ import java.util.Map;
 
 /** The type of each cell of a heap, in two bytes a cell. Type 0 is the unknown one. */
 public final class CellTypes {
-    private final char[] typeByCell;
+    private final int cellCount;
+    private char[] typeByCell = new char[0];
     private final List<String> names = new ArrayList<>(List.of(""));
     private final Map<String, Integer> typeByName = new HashMap<>();
 
-    /** Takes no memory for cells if it is given none. */
+    /** Takes no memory for cells until one has a type. */
     CellTypes(int cellCount) {
-        typeByCell = new char[cellCount];
+        this.cellCount = cellCount;
     }
 
     public int typeOf(int cell) {
@@ -30,14 +31,17 @@ public final class CellTypes {
     }
 
     /** Once two bytes can hold no more, further names share the last type. */
-    int typeNamed(String name) {
+    public int typeNamed(String name) {
         return typeByName.computeIfAbsent(names.size() < Character.MAX_VALUE ? name : "other types", fresh -> {
             names.add(fresh);
             return names.size() - 1;
         });
     }
 
-    void set(int cell, int type) {
+    public void set(int cell, int type) {
+        if (typeByCell.length == 0) {
+            typeByCell = new char[cellCount];
+        }
         typeByCell[cell] = (char) type;
     }
 }

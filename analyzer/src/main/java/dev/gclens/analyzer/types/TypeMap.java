@@ -112,8 +112,7 @@ public final class TypeMap {
 
     /** Types a whole heap, with no budget. {@code cellAt} gives the cell that holds an address, or else -1. */
     public CellTypes typeCells(int cellCount, LongToIntFunction cellAt) {
-        List<View> known = views().all();
-        return new CellWalk(scan, known.isEmpty() ? 0 : cellCount, cellAt).run(known);
+        return new CellWalk(scan, cellCount, cellAt).run(views().all());
     }
 
     /** False if the budget ran out before every variable and typed pointer had been followed. */

@@ -84,7 +84,7 @@ final class RetainerText {
 
     private void row(Retainer retainer, String text) {
         Tally retained = retainer.retained();
-        table.row(bytes(retained.bytes()), Table.share(retained.bytes(), liveBytes), count(retained.objects()), text);
+        table.row(bytes(retained.bytes()), Table.share(retained.bytes(), liveBytes), count(retained.objects()), text + (retainer.doubtful() ? "  (doubtful)" : ""));
     }
 
     private static String name(Retainer retainer) {

@@ -1,0 +1,78 @@
+package dev.gclens.analyzer.dominators;
+
+import java.util.Arrays;
+import java.util.BitSet;
+
+/**
+ * Finds each node's immediate dominator: the last node that every path to it passes through.
+ *
+ * <p>Most objects have one referrer, which is then their dominator. Only the shared nodes need a search, and it has to
+ * number only the <em>junctions</em>: the shared nodes, their referrers, and the nodes at which the ways to those part.
+ * A heap that is nearly a tree thus takes 4 bytes a node, however deep its few shared nodes lie.
+ */
+public final class Dominators {
+    private static final int NONE = -1;
+
+    private final Graph graph;
+    private final int[] parents;
+    private final BitSet shared;
+    private final BitSet junctions;
+
+    private Dominators(Graph graph) {
+        this.graph = graph;
+        this.parents = new int[graph.nodeCount()];
+        this.shared = new BitSet(parents.length);
+        this.junctions = new BitSet(parents.length);
+    }
+
+    public static Tree of(Graph graph) {
+        Dominators dominators = new Dominators(graph);
+        dominators.findReferrers();
+        if (!dominators.shared.isEmpty()) {
+            BitSet ways = dominators.findWays();
+            new JunctionSearch(graph, dominators.parents, dominators.junctions, ways).run();
+        }
+        return new Tree(dominators.parents);
+    }
+
+    private void findReferrers() {
+        Arrays.fill(parents, NONE);
+        for (int node = 0; node < parents.length; node++) {
+            graph.open(node);
+            for (int target = graph.next(); target != Graph.END; target = graph.next()) {
+                if (target != node && target != Graph.ROOT) {
+                    addReferrer(target, node);
+                }
+            }
+        }
+    }
+
+    private void addReferrer(int target, int referrer) {
+        if (shared.get(target)) {
+            junctions.set(referrer);
+        } else if (parents[target] == NONE) {
+            parents[target] = referrer;
+        } else if (parents[target] != referrer) {
+            shared.set(target);
+            junctions.set(referrer);
+            junctions.set(parents[target]);
+        }
+    }
+
+    /** Returns the junctions and the nodes between them. Where two ways meet, it adds a junction. */
+    private BitSet findWays() {
+        shared.set(Graph.ROOT);
+        junctions.or(shared);
+        BitSet ways = (BitSet) junctions.clone();
+        BitSet starts = (BitSet) junctions.clone();
+        starts.andNot(shared);
+        for (int start = starts.nextSetBit(0); start >= 0; start = starts.nextSetBit(start + 1)) {
+            int node = parents[start];
+            for (; !ways.get(node); node = parents[node]) {
+                ways.set(node);
+            }
+            junctions.set(node);
+        }
+        return ways;
+    }
+}

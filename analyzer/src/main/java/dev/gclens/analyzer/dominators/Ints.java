@@ -1,0 +1,36 @@
+package dev.gclens.analyzer.dominators;
+
+import java.util.Arrays;
+
+/** A stack of {@code int}s that grows by pages, so that it never holds two copies of itself. */
+final class Ints {
+    private static final int PAGE_BITS = 14;
+    private static final int PAGE = 1 << PAGE_BITS;
+
+    private int[][] pages = new int[1][];
+    private int size;
+
+    void add(int value) {
+        int page = size >>> PAGE_BITS;
+        if (page == pages.length) {
+            pages = Arrays.copyOf(pages, 2 * page);
+        }
+        if (pages[page] == null) {
+            pages[page] = new int[PAGE];
+        }
+        pages[page][size & (PAGE - 1)] = value;
+        size = Math.incrementExact(size);
+    }
+
+    int get(int index) {
+        return pages[index >>> PAGE_BITS][index & (PAGE - 1)];
+    }
+
+    int removeLast() {
+        return get(--size);
+    }
+
+    int size() {
+        return size;
+    }
+}

@@ -1,0 +1,175 @@
+package dev.gclens.analyzer.retention;
+
+import java.util.ArrayList;
+import dev.gclens.model.heap.CellSet;
+import java.util.Comparator;
+import dev.gclens.analyzer.dominators.Graph;
+import java.util.List;
+import dev.gclens.analyzer.subject.Longs;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.gclens.analyzer.dominators.Tree;
+
+/**
+ * Condenses a tree of the kept objects into a small one of {@link Group}s, from the top down: alike siblings are put
+ * together and chains are folded. Every object is in one group, so the sums are exact.
+ */
+final class Grouping {
+    static final int MAX_DEPTH = 32;
+
+    /** It halves every few levels, so that deep variety cannot use up the groups that the top needs. */
+    private static final int MAX_GROUPS = 1 << 16;
+
+    private static final int LEVELS_PER_HALVING = 4;
+    private static final int MAX_FIELD_DEPTH = 8;
+
+    /** An object that retains one part in so many is not put with its siblings. */
+    private static final int OUTSTANDING = 16;
+
+    /** An object that retains one part in so many gets a group even when there are too many. */
+    private static final int NOTABLE = 1024;
+
+    private final KeptGraph graph;
+    private final Tree tree;
+    private final ObjectTypes types;
+    private final Fields fields;
+    private final CellSet trusted;
+    private final List<Group> groups = new ArrayList<>();
+
+    /** By node: what it retains, in coarse units, until it is placed, and then the complement of its group's id. */
+    private final int[] entries;
+
+    private final int total;
+
+    private Grouping(KeptGraph graph, Tree tree, ObjectTypes types) {
+        this.graph = graph;
+        this.tree = tree;
+        this.types = types;
+        this.fields = new Fields(graph, tree, types);
+        this.trusted = graph.stages().afterTrusted().marks();
+        this.entries = weights();
+        this.total = entries[Graph.ROOT];
+    }
+
+    /** The groups, each after its parent. The first stands for the root. */
+    static List<Group> of(KeptGraph graph, Tree tree, ObjectTypes types) {
+        Grouping grouping = new Grouping(graph, tree, types);
+        grouping.placeAll();
+        grouping.count();
+        return grouping.groups;
+    }
+
+    private int[] weights() {
+        long heapBytes = graph.stages().subject().collector().territory().sections().length();
+        int shift = Long.SIZE - Long.numberOfLeadingZeros(heapBytes >>> 30);
+        int[] weights = new int[graph.nodeCount()];
+        for (int node = graph.firstCell(); node < weights.length; node++) {
+            weights[node] = (int) Math.ceilDiv(graph.bytes(graph.cell(node)), 1L << shift);
+        }
+        tree.accumulate(weights);
+        return weights;
+    }
+
+    private void placeAll() {
+        Group root = add(null, "", null, false);
+        for (int source = 1; source < graph.firstCell(); source++) {
+            Group alone = add(root, graph.source(source).name(), null, false);
+            alone.fields = fields.ofVariable(source);
+            entries[source] = ~alone.id;
+        }
+        for (int source = 1; source < graph.firstCell(); source++) {
+            placeShared(source, root);
+        }
+        Group several = add(root, "several roots together", null, false);
+        entries[Graph.ROOT] = ~several.id;
+        tree.descend((node, parent) -> {
+            if (entries[node] >= 0) {
+                place(node, groups.get(~entries[parent]));
+            }
+        });
+    }
+
+    /** An object that no one source keeps is still named for the best one that refers to it. */
+    private void placeShared(int source, Group root) {
+        Longs shared = new Longs();
+        graph.open(source);
+        for (int node = graph.next(); node != Graph.END; node = graph.next()) {
+            if (tree.parent(node) == Graph.ROOT && entries[node] >= 0) {
+                shared.add(node);
+            }
+        }
+        if (!shared.isEmpty()) {
+            Group jointly = add(root, graph.source(source).name() + ", with other roots", null, false);
+            jointly.fields = groups.get(source).fields;
+            for (int i = 0; i < shared.size(); i++) {
+                if (entries[(int) shared.get(i)] >= 0) {
+                    place((int) shared.get(i), jointly);
+                }
+            }
+        }
+    }
+
+    private void place(int node, Group above) {
+        int cell = graph.cell(node);
+        String description = types.describe(cell);
+        boolean doubtful = !trusted.contains(cell);
+        String field = above.fields.isEmpty() ? null : above.fields.get(node);
+        Group group;
+        if (field != null && hasRoom(above, node)) {
+            group = add(above, description, field, doubtful);
+            group.fields = group.depth < MAX_FIELD_DEPTH ? fields.ofObject(node) : Map.of();
+        } else {
+            group = alike(node, above, description, doubtful);
+        }
+        if (group.id != above.id) {
+            group.heads++;
+            group.head = cell;
+        }
+        long bytes = graph.bytes(cell);
+        group.objects += Long.signum(bytes);
+        group.bytes += bytes;
+        entries[node] = ~group.id;
+    }
+
+    private Group alike(int node, Group above, String description, boolean doubtful) {
+        Map<String, Group> known = doubtful ? above.doubtfulChildren : above.trustedChildren;
+        Group group = known.get(description);
+        if (group == null) {
+            boolean recurs = doubtful == above.doubtful && above.recursWith(description);
+            if (!recurs && !hasRoom(above, node)) {
+                above.admit(description);
+                return above;
+            }
+            group = recurs ? above : add(above, description, null, doubtful);
+            group.admit(description);
+            known.put(description, group);
+        }
+        boolean standsOut = group.id != above.id && entries[node] > total / OUTSTANDING;
+        return standsOut ? add(above, description, null, doubtful) : group;
+    }
+
+    private boolean hasRoom(Group above, int node) {
+        return above.isSource()
+                || (above.depth < MAX_DEPTH
+                        && (groups.size() < MAX_GROUPS >> (above.depth / LEVELS_PER_HALVING)
+                                || entries[node] > total / NOTABLE));
+    }
+
+    private Group add(@Nullable Group parent, String description, @Nullable String field, boolean doubtful) {
+        Group group = new Group(groups.size(), parent, description, field, doubtful);
+        groups.add(group);
+        return group;
+    }
+
+    /** Sums what each group retains, and lists under it the children that retain anything, largest first. */
+    private void count() {
+        for (Group group : groups.reversed()) {
+            group.retained = group.retained.plus(group.own());
+            group.children.sort(Group.LARGEST_FIRST);
+            if (group.parent != null && group.retained.objects() > 0) {
+                group.parent.retained = group.parent.retained.plus(group.retained);
+                group.parent.children.add(group);
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.gclens.analyzer.retention;
+
+import dev.gclens.model.Census;
+import dev.gclens.analyzer.dominators.Graph;
+import dev.gclens.model.heap.Heap;
+import java.util.List;
+import dev.gclens.analyzer.subject.Longs;
+import java.util.Map;
+import dev.gclens.model.mark.References;
+import dev.gclens.analyzer.marking.Stages;
+
+/** What the collector keeps. The nodes are a root, then the {@link Source}s, then the cells in address order. */
+final class KeptGraph implements Graph {
+    private final Stages stages;
+    private final Heap heap;
+    private final List<Map.Entry<Source, Longs>> sources;
+    private final Ranks ranks;
+    private final References references;
+    private final int firstCell;
+    private int opened;
+    private int position;
+
+    KeptGraph(Stages stages) {
+        this.stages = stages;
+        this.heap = stages.subject().heap();
+        this.sources = Sources.of(stages);
+        this.ranks = new Ranks(stages.prediction().kept(), heap.groupCount());
+        this.references = stages.subject().collector().references();
+        this.firstCell = 1 + sources.size();
+    }
+
+    @Override
+    public int nodeCount() {
+        return firstCell + ranks.count();
+    }
+
+    @Override
+    public void open(int node) {
+        opened = node;
+        position = 0;
+        if (node >= firstCell) {
+            references.open(cell(node));
+        }
+    }
+
+    @Override
+    public int next() {
+        if (opened < firstCell) {
+            return nextOfSource();
+        }
+        while (references.advance()) {
+            int rank = ranks.rank(references.target());
+            if (rank >= 0) {
+                return firstCell + rank;
+            }
+        }
+        return END;
+    }
+
+    /** The address of the word that gave a cell's latest edge. */
+    long slot() {
+        return references.slot();
+    }
+
+    /** The sources are the nodes from 1 up to this one, the best standing first. */
+    int firstCell() {
+        return firstCell;
+    }
+
+    Source source(int node) {
+        return sources.get(node - 1).getKey();
+    }
+
+    int cell(int node) {
+        return ranks.cell(node - firstCell);
+    }
+
+    /** The size of a cell if it is one of the program's objects, and 0 if it is free or the collector's. */
+    long bytes(int cell) {
+        Census census = stages.subject().census();
+        return census.listed().contains(cell) || census.internal().contains(cell) ? 0 : heap.size(cell);
+    }
+
+    Stages stages() {
+        return stages;
+    }
+
+    private int nextOfSource() {
+        if (opened == ROOT) {
+            return position < sources.size() ? ++position : END;
+        }
+        Longs cells = sources.get(opened - 1).getValue();
+        return position < cells.size() ? firstCell + ranks.rank((int) cells.get(position++)) : END;
+    }
+}

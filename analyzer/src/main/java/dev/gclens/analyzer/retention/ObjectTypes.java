@@ -1,0 +1,131 @@
+package dev.gclens.analyzer.retention;
+
+import dev.gclens.analyzer.result.Analysis;
+import dev.gclens.model.CellNames;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.analyzer.result.CellState;
+import dev.gclens.analyzer.types.CellTypes;
+import java.util.Comparator;
+import java.util.HashMap;
+import dev.gclens.model.heap.Heap;
+import java.util.stream.IntStream;
+import dev.gclens.model.heap.Kind;
+import java.util.List;
+import dev.gclens.image.LoadedModule;
+import java.util.Map;
+import dev.gclens.analyzer.subject.Names;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.result.Tally;
+
+/** The type of every object: by a runtime's tag, else debug information, else a vtable, else an allocation site. */
+public final class ObjectTypes {
+    private final Stages stages;
+    private final Subject subject;
+    private final Heap heap;
+    private final CellTypes types;
+    private final Range moduleBounds;
+    private final RangeSet modules;
+    private final Map<Long, String> classes = new HashMap<>();
+
+    /** By group: what to call its cells of no known type. Equal names are one string. */
+    private final String[] shapes;
+
+    public ObjectTypes(Stages stages) {
+        this.stages = stages;
+        this.subject = stages.subject();
+        this.heap = subject.heap();
+        this.types = subject.types().typeCells(heap.idLimit(), heap::cellAt);
+        this.modules = new RangeSet(subject.image().modules().stream()
+                .flatMap(module -> module.segments().stream())
+                .map(LoadedModule.Segment::range)
+                .toList());
+        List<Range> ranges = modules.ranges();
+        this.moduleBounds = ranges.isEmpty()
+                ? new Range(0, 0)
+                : new Range(ranges.getFirst().start(), ranges.getLast().end());
+        this.shapes = new String[heap.groupCount()];
+        Map<Kind, Map<Long, String>> known = new HashMap<>();
+        for (int group = 0; group < shapes.length; group++) {
+            int first = group * Heap.GROUP_SIZE;
+            shapes[group] = known.computeIfAbsent(heap.kind(first), _ -> new HashMap<>())
+                    .computeIfAbsent(heap.size(first), size -> shape(heap.kind(first), size));
+            nameCells(group);
+        }
+    }
+
+    /** Empty if unknown, and for a cell that is no object. */
+    public String of(int cell) {
+        return types.name(types.typeOf(cell));
+    }
+
+    /** The type or else a name such as {@code 32-byte pointer-free object}. It is the same in another run. */
+    String describe(int cell) {
+        int type = types.typeOf(cell);
+        return type == 0 ? shapes[cell / Heap.GROUP_SIZE] : types.name(type);
+    }
+
+    /** The objects whose type is known, most bytes first. */
+    public List<Analysis.HistogramRow> histogram() {
+        if (types.count() == 1) {
+            return List.of();
+        }
+        Map<String, Tally> reachable = tallies(CellState.REACHABLE);
+        Map<String, Tally> unreachable = tallies(CellState.UNREACHABLE);
+        return IntStream.range(1, types.count())
+                .mapToObj(types::name)
+                .filter(name -> reachable.containsKey(name) || unreachable.containsKey(name))
+                .map(name -> new Analysis.HistogramRow(
+                        name, 0, reachable.getOrDefault(name, Tally.NONE), unreachable.getOrDefault(name, Tally.NONE)))
+                .sorted(Comparator.comparingLong(row -> -row.reachable().plus(row.unreachable()).bytes()))
+                .toList();
+    }
+
+    /** The objects in one state, by {@linkplain #describe description}. */
+    Map<String, Tally> tallies(CellState state) {
+        Map<String, long[]> sums = new HashMap<>();
+        for (int group = 0; group < shapes.length; group++) {
+            for (long cells = stages.cellsIn(group, state); cells != 0; cells &= cells - 1) {
+                int cell = CellSet.lowest(group, cells);
+                long[] sum = sums.computeIfAbsent(describe(cell), _ -> new long[2]);
+                sum[0]++;
+                sum[1] += heap.size(cell);
+            }
+        }
+        Map<String, Tally> tallies = new HashMap<>();
+        sums.forEach((name, sum) -> tallies.put(name, new Tally(sum[0], sum[1])));
+        return tallies;
+    }
+
+    private void nameCells(int group) {
+        CellNames names = subject.collector().names();
+        long objects = subject.census().objectsAmong(group, heap.cellsIn(group));
+        for (; objects != 0; objects &= objects - 1) {
+            int cell = CellSet.lowest(group, objects);
+            String name = names.type(cell);
+            if (name.isEmpty() && types.typeOf(cell) == 0) {
+                int header = names.headerSize(cell);
+                name = classOf(heap.word(cell, header));
+                if (name.isEmpty() && header > 0) {
+                    name = subject.names().site(cell).map(site -> "object from " + site).orElse("");
+                }
+            }
+            if (!name.isEmpty()) {
+                types.set(cell, types.typeNamed(name));
+            }
+        }
+    }
+
+    private String classOf(long word) {
+        return moduleBounds.contains(word) && word % subject.wordSize() == 0 && modules.contains(word)
+                ? classes.computeIfAbsent(word, table -> subject.symbols().classOf(table).orElse(""))
+                : "";
+    }
+
+    private static String shape(Kind kind, long size) {
+        String what = kind.name().equals("normal") ? "object" : kind.name() + " object";
+        return ((size <= Names.STEADY_SIZE ? size + "-byte " : "large ") + what).intern();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.gclens.analyzer.retention;
+
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Heap;
+
+/** Numbers the members of a set of cells without gaps, in address order. Cell ids have gaps, and cover garbage too. */
+final class Ranks {
+    private static final int STRIDE_BITS = 5;
+
+    private final CellSet cells;
+
+    /** By group: how many members lie before it. One more entry has the total. */
+    private final int[] before;
+
+    /** The group of every 32nd member. */
+    private final int[] signposts;
+
+    Ranks(CellSet cells, int groupCount) {
+        this.cells = cells;
+        this.before = new int[groupCount + 1];
+        this.signposts = new int[(cells.size() >>> STRIDE_BITS) + 1];
+        for (int group = 0, signpost = 0; group < groupCount; group++) {
+            before[group + 1] = before[group] + Long.bitCount(cells.bits(group));
+            while ((long) signpost << STRIDE_BITS < before[group + 1]) {
+                signposts[signpost++] = group;
+            }
+        }
+    }
+
+    int count() {
+        return before[before.length - 1];
+    }
+
+    /** -1 for a cell that is no member. */
+    int rank(int cell) {
+        int group = cell / Heap.GROUP_SIZE;
+        long bits = cells.bits(group);
+        return (bits & 1L << cell) == 0 ? -1 : before[group] + Long.bitCount(bits & ((1L << cell) - 1));
+    }
+
+    int cell(int rank) {
+        int group = signposts[rank >>> STRIDE_BITS];
+        while (before[group + 1] <= rank) {
+            group++;
+        }
+        return CellSet.lowest(group, Long.expand(1L << (rank - before[group]), cells.bits(group)));
+    }
+}
