@@ -1,0 +1,80 @@
+package dev.gclens.reports.profile;
+
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.Map;
+import java.io.OutputStream;
+import dev.gclens.reports.Presentation;
+import dev.gclens.analyzer.result.Profile;
+import dev.gclens.analyzer.result.RetentionPath;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.zip.GZIPOutputStream;
+
+/** A heap profile in pprof's format, in which a stack is a retention path. The field numbers are profile.proto's. */
+public final class Pprof {
+    private static final int PROFILE_SAMPLE_TYPE = 1;
+    private static final int PROFILE_SAMPLE = 2;
+    private static final int PROFILE_LOCATION = 4;
+    private static final int PROFILE_FUNCTION = 5;
+    private static final int PROFILE_STRING = 6;
+    private static final int VALUE_TYPE = 1;
+    private static final int VALUE_UNIT = 2;
+    private static final int SAMPLE_LOCATION = 1;
+    private static final int SAMPLE_VALUE = 2;
+    private static final int ID = 1;
+    private static final int LOCATION_LINE = 4;
+    private static final int LINE_FUNCTION = 1;
+    private static final int FUNCTION_NAME = 2;
+
+    private final Message message = new Message();
+    private final Map<String, Integer> locations = new HashMap<>();
+    private int strings;
+
+    private Pprof() {}
+
+    public static void write(Profile profile, OutputStream out, Presentation presentation) throws IOException {
+        GZIPOutputStream packed = new GZIPOutputStream(out);
+        Pprof writer = new Pprof();
+        writer.addHeading();
+        for (RetentionPath path : profile.paths()) {
+            writer.addSample(path);
+            writer.message.flushTo(packed);
+        }
+        writer.message.flushTo(packed);
+        packed.finish();
+    }
+
+    private void addHeading() {
+        addString("");
+        addSampleType("inuse_objects", "count");
+        addSampleType("inuse_space", "bytes");
+    }
+
+    private void addSampleType(String type, String unit) {
+        message.message(PROFILE_SAMPLE_TYPE, new Message().number(VALUE_TYPE, addString(type)).number(VALUE_UNIT, addString(unit)));
+    }
+
+    private void addSample(RetentionPath path) {
+        Message sample = new Message();
+        for (String frame : FoldedStacks.frames(path).reversed()) {
+            sample.number(SAMPLE_LOCATION, locations.computeIfAbsent(frame, this::addLocation));
+        }
+        sample.number(SAMPLE_VALUE, path.objects().objects()).number(SAMPLE_VALUE, path.objects().bytes());
+        message.message(PROFILE_SAMPLE, sample);
+    }
+
+    /** A name's place among the strings is never 0, so it serves as the id of its function and of its location. */
+    private int addLocation(String name) {
+        int id = addString(name);
+        message.message(PROFILE_FUNCTION, new Message().number(ID, id).number(FUNCTION_NAME, id));
+        Message line = new Message().number(LINE_FUNCTION, id);
+        message.message(PROFILE_LOCATION, new Message().number(ID, id).message(LOCATION_LINE, line));
+        return id;
+    }
+
+    private int addString(String text) {
+        message.bytes(PROFILE_STRING, text.getBytes(UTF_8));
+        return strings++;
+    }
+}
