@@ -1,10 +1,5 @@
 package dev.gclens.analyzer;
 
-import dev.gclens.analyzer.result.ObjectGraph;
-import dev.gclens.analyzer.retention.ObjectTypes;
-import dev.gclens.analyzer.result.Profile;
-import dev.gclens.analyzer.retention.Retention;
-
 import dev.gclens.analyzer.atlas.Atlas;
 import dev.gclens.analyzer.check.Figures;
 import dev.gclens.analyzer.check.Findings;
@@ -21,7 +16,11 @@ import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Explanation;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.HeapFigures;
+import dev.gclens.analyzer.result.ObjectGraph;
+import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.RootRange;
+import dev.gclens.analyzer.retention.ObjectTypes;
+import dev.gclens.analyzer.retention.Retention;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.debug.DebugInfo;
@@ -57,7 +56,6 @@ public final class Snapshot implements AutoCloseable {
     private @Nullable Findings findings;
     private @Nullable CheckResult check;
     private @Nullable ObjectTypes types;
-    private @Nullable Analysis analysis;
 
     private Snapshot(ProcessImage image, Options options) {
         this.image = image;
@@ -111,18 +109,15 @@ public final class Snapshot implements AutoCloseable {
 
     /** The findings, and where the memory is. */
     public Analysis analyze() {
-        if (analysis == null) {
-            CheckResult findings = check();
-            List<Analysis.HistogramRow> histogram = types().histogram();
-            options.image.progress().update("finding the largest retainers", 0, 0);
-            analysis = new Analysis(
-                    findings,
-                    Breakdown.owners(stages().subject()),
-                    Breakdown.sizeClasses(stages()),
-                    histogram,
-                    new Retention(stages(), types()).retainers());
-        }
-        return analysis;
+        CheckResult findings = check();
+        List<Analysis.HistogramRow> histogram = types().histogram();
+        options.image.progress().update("finding the largest retainers", 0, 0);
+        return new Analysis(
+                findings,
+                Breakdown.owners(stages().subject()),
+                Breakdown.sizeClasses(stages()),
+                histogram,
+                new Retention(stages(), types()).retainers());
     }
 
     /** The reachable objects by retention path and by type. {@link Comparison} compares two of these. */
@@ -166,7 +161,11 @@ public final class Snapshot implements AutoCloseable {
         Heap heap = collector.heap();
         heap.allCells()
                 .forEach(cell -> action.accept(new Cell(
-                        heap.address(cell), heap.size(cell), heap.kind(cell).name(), marked.state(cell), named.of(cell))));
+                        heap.address(cell),
+                        heap.size(cell),
+                        heap.kind(cell).name(),
+                        marked.state(cell),
+                        named.of(cell))));
     }
 
     /** The address of the collector's count of collections, which changes when marking ends, if it can be found. */

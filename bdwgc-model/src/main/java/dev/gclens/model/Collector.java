@@ -1,7 +1,5 @@
 package dev.gclens.model;
 
-import dev.gclens.model.mark.References;
-
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
@@ -10,6 +8,7 @@ import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.mark.Marker;
 import dev.gclens.model.mark.Pointers;
+import dev.gclens.model.mark.References;
 import dev.gclens.model.roots.Root;
 import java.util.List;
 

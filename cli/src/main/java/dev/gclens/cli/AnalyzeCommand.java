@@ -4,13 +4,18 @@ import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.gate.Checked;
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.gate.GateReport;
+import dev.gclens.analyzer.result.ObjectGraph;
+import dev.gclens.analyzer.result.Profile;
 import dev.gclens.reports.AnalysisReport;
 import dev.gclens.reports.Format;
 import dev.gclens.reports.ReportWriter;
 import dev.gclens.reports.dot.DotGraph;
 import dev.gclens.reports.json.AnalysisJson;
+import dev.gclens.reports.json.HeapSnapshot;
 import dev.gclens.reports.json.Sarif;
 import dev.gclens.reports.junit.JunitXml;
+import dev.gclens.reports.profile.FoldedStacks;
+import dev.gclens.reports.profile.Pprof;
 import dev.gclens.reports.text.AnalysisText;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +28,7 @@ import picocli.CommandLine.Mixin;
         description = {
             "Give the full report: verdict, findings, heap figures and the largest retainers.",
             "It exits 0 whatever it finds; check is the gate.",
-            "Formats: text, json, sarif, junit, dot."
+            "Formats: text, json, sarif, junit, pprof, folded, heapsnapshot, dot."
         },
         footer = {"Example:", "  gclens analyze core", "  gclens analyze core.zst --exe build/server -o report.json"})
 final class AnalyzeCommand implements Callable<Integer> {
@@ -32,6 +37,9 @@ final class AnalyzeCommand implements Callable<Integer> {
             Map.entry(Format.JSON, ReportWriter.ofPart(Analyzed::report, AnalysisJson::write)),
             Map.entry(Format.SARIF, ReportWriter.ofPart(Analyzed::gate, Sarif::write)),
             Map.entry(Format.JUNIT, ReportWriter.ofPart(Analyzed::gate, JunitXml::write)),
+            Map.entry(Format.PPROF, ReportWriter.ofPart(Analyzed::profile, Pprof::write)),
+            Map.entry(Format.FOLDED, ReportWriter.ofPart(Analyzed::profile, FoldedStacks::write)),
+            Map.entry(Format.HEAPSNAPSHOT, ReportWriter.ofPart(Analyzed::graph, HeapSnapshot::write)),
             Map.entry(Format.DOT, ReportWriter.ofPart(Analyzed::gate, DotGraph::findings)));
 
     private final Console console;
@@ -58,6 +66,14 @@ final class AnalyzeCommand implements Callable<Integer> {
                 report = AnalysisReport.of(name, snapshot.analyze());
             }
             return report;
+        }
+
+        Profile profile() {
+            return snapshot.profile();
+        }
+
+        ObjectGraph graph() {
+            return snapshot.graph();
         }
 
         GateReport gate() {

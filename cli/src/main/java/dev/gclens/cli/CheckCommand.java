@@ -68,9 +68,9 @@ final class CheckCommand implements Callable<Integer> {
             try (Snapshot snapshot = Snapshot.open(path, options)) {
                 results.add(new Checked(SnapshotFiles.name(path), snapshot.check()));
             } catch (SnapshotException failure) {
-                String message = String.valueOf(failure.getMessage());
-                String named =
-                        snapshots.size() == 1 || message.contains(path.toString()) ? message : path + ": " + message;
+                String named = snapshots.size() == 1
+                        ? String.valueOf(failure.getMessage())
+                        : SnapshotFiles.naming(path, failure);
                 console.say(named);
                 unusable.add(new Limit(named, true));
             }

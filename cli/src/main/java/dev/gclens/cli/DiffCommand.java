@@ -1,22 +1,21 @@
 package dev.gclens.cli;
 
+import dev.gclens.analyzer.Options;
+import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.diff.Comparison;
+import dev.gclens.analyzer.result.Profile;
+import dev.gclens.image.SnapshotException;
+import dev.gclens.reports.DiffReport;
+import dev.gclens.reports.Format;
+import dev.gclens.reports.ReportWriter;
 import dev.gclens.reports.json.DiffJson;
 import dev.gclens.reports.text.DiffText;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalLong;
-import dev.gclens.analyzer.Options;
-import java.nio.file.Path;
-import dev.gclens.analyzer.result.Profile;
-import dev.gclens.reports.ReportWriter;
-import dev.gclens.analyzer.Snapshot;
-import dev.gclens.image.SnapshotException;
-
-import dev.gclens.reports.Format;
-import dev.gclens.reports.DiffReport;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,7 +27,11 @@ import picocli.CommandLine.Parameters;
             "They may be of one run or of two.",
             "Formats: text, json."
         },
-        footer = {"Example:", "  gclens diff before.core after.core", "  gclens diff 100.core 10000.core --max-growth 1M"})
+        footer = {
+            "Example:",
+            "  gclens diff before.core after.core",
+            "  gclens diff 100.core 10000.core --max-growth 1M"
+        })
 final class DiffCommand implements Callable<Integer> {
     private static final Map<Format, ReportWriter<DiffReport>> WRITERS = Map.of(
             Format.TEXT, DiffText::write,

@@ -23,7 +23,7 @@ import picocli.CommandLine.Model.OptionSpec;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             " 0:Done; for check and run, no error was found.",
-            " 1:check or run found an error.",
+            " 1:check or run found an error, or diff too much growth.",
             " 2:Bad usage, or input that cannot be used.",
             " 3:check or run found no error, but saw too little to pass the program.",
             " 4:The program under run failed, and no error was found.",
@@ -38,6 +38,7 @@ public final class Main {
             Map.entry("why", WhyCommand::new),
             Map.entry("objects", ObjectsCommand::new),
             Map.entry("roots", RootsCommand::new),
+            Map.entry("diff", DiffCommand::new),
             Map.entry("run", RunCommand::new),
             Map.entry("capture", CaptureCommand::new));
 

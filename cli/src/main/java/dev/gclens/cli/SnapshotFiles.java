@@ -1,5 +1,6 @@
 package dev.gclens.cli;
 
+import dev.gclens.image.SnapshotException;
 import dev.gclens.image.elf.ElfFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -21,6 +22,12 @@ final class SnapshotFiles {
     /** What a report calls the snapshot. */
     static String name(Path snapshot) {
         return snapshot.toString().equals("-") ? "standard input" : snapshot.toString();
+    }
+
+    /** The failure's message, made to say which of several snapshots it is about. */
+    static String naming(Path snapshot, SnapshotException failure) {
+        String message = String.valueOf(failure.getMessage());
+        return message.contains(snapshot.toString()) ? message : snapshot + ": " + message;
     }
 
     /** Each argument, or the snapshots in it if it is a folder that is not a snapshot itself. */

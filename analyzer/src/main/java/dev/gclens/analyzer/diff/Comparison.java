@@ -1,21 +1,21 @@
 package dev.gclens.analyzer.diff;
 
 import dev.gclens.analyzer.result.Analysis;
-import java.util.ArrayList;
 import dev.gclens.analyzer.result.Change;
-import java.util.Comparator;
 import dev.gclens.analyzer.result.Difference;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Profile;
+import dev.gclens.analyzer.result.RetentionPath;
+import dev.gclens.analyzer.result.Tally;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.gclens.analyzer.result.Limit;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import dev.gclens.analyzer.result.Profile;
-import dev.gclens.analyzer.result.RetentionPath;
 import java.util.Set;
-import dev.gclens.analyzer.result.Tally;
 
 /** Finds what grew. It matches objects by path and type and never by address, so the snapshots may be of two runs. */
 public final class Comparison {
@@ -56,7 +56,8 @@ public final class Comparison {
 
     private static List<Change> changes(Map<String, Tally> before, Map<String, Tally> after) {
         return names(before, after).stream()
-                .map(name -> new Change(name, before.getOrDefault(name, Tally.NONE), after.getOrDefault(name, Tally.NONE)))
+                .map(name ->
+                        new Change(name, before.getOrDefault(name, Tally.NONE), after.getOrDefault(name, Tally.NONE)))
                 .filter(change -> !change.before().equals(change.after()))
                 .sorted(MOST_GROWTH_FIRST)
                 .toList();
@@ -67,7 +68,8 @@ public final class Comparison {
         for (int i = 0; i < older.owners().size(); i++) {
             Analysis.Owner was = older.owners().get(i);
             Analysis.Owner is = newer.owners().get(i);
-            boolean recorded = was.residentBytes().isPresent() && is.residentBytes().isPresent();
+            boolean recorded =
+                    was.residentBytes().isPresent() && is.residentBytes().isPresent();
             owners.add(new Difference.Owner(
                     was.name(),
                     was.mappedBytes(),

@@ -25,14 +25,23 @@ public final class Dominators {
         this.junctions = new BitSet(parents.length);
     }
 
-    public static Tree of(Graph graph) {
+    /**
+     * The dominator tree, except that a node which only the root dominates is not left without an explanation.
+     *
+     * @param joint the nodes that several of the root's edges lead to, and that only the root dominates. In the tree,
+     *     each hangs from the target of the last such edge.
+     */
+    public record Result(Tree tree, BitSet joint) {}
+
+    public static Result of(Graph graph) {
         Dominators dominators = new Dominators(graph);
         dominators.findReferrers();
+        BitSet joint = new BitSet();
         if (!dominators.shared.isEmpty()) {
             BitSet ways = dominators.findWays();
-            new JunctionSearch(graph, dominators.parents, dominators.junctions, ways).run();
+            joint = new JunctionSearch(graph, dominators.parents, dominators.junctions, ways).run();
         }
-        return new Tree(dominators.parents);
+        return new Result(new Tree(dominators.parents), joint);
     }
 
     private void findReferrers() {

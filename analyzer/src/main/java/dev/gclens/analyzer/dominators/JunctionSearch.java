@@ -22,6 +22,9 @@ final class JunctionSearch {
     /** Pairs of a junction and its only referrer, where that is no junction and so has no number. */
     private final Ints settled = new Ints();
 
+    /** Pairs of a target of the root's edges and the first number that was given from there on. */
+    private final Ints branches = new Ints();
+
     JunctionSearch(Graph graph, int[] entries, BitSet junctions, BitSet ways) {
         this.graph = graph;
         this.entries = entries;
@@ -32,15 +35,27 @@ final class JunctionSearch {
         this.numbers = new SemiNca(nodes.length);
     }
 
-    void run() {
+    /** Returns the {@linkplain Dominators.Result joint} nodes. */
+    BitSet run() {
         search();
         int[] dominators = numbers.solve();
-        for (int number = 1; number < nodes.length; number++) {
-            entries[nodes[number]] = nodes[dominators[number]];
+        BitSet joint = new BitSet();
+        for (int number = 1, branch = 0; number < nodes.length; number++) {
+            while (branch + 2 < branches.size() && branches.get(branch + 3) <= number) {
+                branch += 2;
+            }
+            int node = nodes[number];
+            entries[node] = nodes[dominators[number]];
+            if (dominators[number] == 0 && node != branches.get(branch)) {
+                entries[node] = branches.get(branch);
+                joint.set(node);
+            }
         }
         for (int i = 0; i < settled.size(); i += 2) {
             entries[settled.get(i)] = settled.get(i + 1);
+            joint.clear(settled.get(i));
         }
+        return joint;
     }
 
     private void search() {
@@ -49,11 +64,16 @@ final class JunctionSearch {
         entries[Graph.ROOT] = 0;
         numbered.set(Graph.ROOT);
         expand(Graph.ROOT, current);
-        while (pending.size() > 0) {
+        for (int rootEdges = pending.size(); pending.size() > 0; ) {
             while (pending.size() == numbers.note(current)) {
                 current = numbers.parent(current);
             }
             int node = pending.removeLast();
+            if (pending.size() < rootEdges) {
+                rootEdges = pending.size();
+                branches.add(node);
+                branches.add(count);
+            }
             if (numbered.get(node)) {
                 numbers.addEdge(current, entries[node]);
             } else if (junctions.get(node)) {

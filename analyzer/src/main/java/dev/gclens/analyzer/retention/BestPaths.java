@@ -1,14 +1,14 @@
 package dev.gclens.analyzer.retention;
 
+import dev.gclens.analyzer.dominators.Graph;
+import dev.gclens.analyzer.dominators.Tree;
+import dev.gclens.analyzer.result.RetentionPath;
+import dev.gclens.analyzer.result.Tally;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.gclens.analyzer.dominators.Graph;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.gclens.analyzer.result.RetentionPath;
-import dev.gclens.analyzer.result.Tally;
-import dev.gclens.analyzer.dominators.Tree;
 
 /**
  * Gives each object one path: the shortest from the sources of the best standing that reach it. Unlike its dominator,
@@ -24,7 +24,8 @@ final class BestPaths {
         for (int source = 1, served = 0, queued = 0; source < graph.firstCell(); source++) {
             queue[queued++] = source;
             boolean hasPeer = source + 1 < graph.firstCell()
-                    && graph.source(source + 1).standing() == graph.source(source).standing();
+                    && graph.source(source + 1).standing()
+                            == graph.source(source).standing();
             while (!hasPeer && served < queued) {
                 int node = queue[served++];
                 graph.open(node);

@@ -1,13 +1,13 @@
 package dev.gclens.analyzer.retention;
 
 import dev.gclens.analyzer.dominators.Graph;
+import dev.gclens.analyzer.dominators.Tree;
+import dev.gclens.analyzer.subject.Names;
+import dev.gclens.analyzer.subject.Subject;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import dev.gclens.analyzer.subject.Names;
 import java.util.Set;
-import dev.gclens.analyzer.subject.Subject;
-import dev.gclens.analyzer.dominators.Tree;
 
 /**
  * Tells the children of a record apart by field, so that two lists of one type in one structure are two containers. The
@@ -24,7 +24,8 @@ record Fields(KeptGraph graph, Tree tree, ObjectTypes types) {
         Subject subject = graph.stages().subject();
         int cell = graph.cell(node);
         String type = types.of(cell);
-        if (type.endsWith("[]") || subject.heap().size(cell) > (type.isEmpty() ? Names.STEADY_SIZE : MAX_TYPED_RECORD)) {
+        if (type.endsWith("[]")
+                || subject.heap().size(cell) > (type.isEmpty() ? Names.STEADY_SIZE : MAX_TYPED_RECORD)) {
             return Map.of();
         }
         Map<Integer, Long> slots = new HashMap<>();

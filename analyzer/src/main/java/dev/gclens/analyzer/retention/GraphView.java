@@ -1,8 +1,8 @@
 package dev.gclens.analyzer.retention;
 
 import dev.gclens.analyzer.dominators.Graph;
-import java.io.IOException;
 import dev.gclens.analyzer.result.ObjectGraph;
+import java.io.IOException;
 
 /** Shows the graph of kept objects to a writer. */
 record GraphView(KeptGraph graph, ObjectTypes types) implements ObjectGraph {
@@ -28,7 +28,8 @@ record GraphView(KeptGraph graph, ObjectTypes types) implements ObjectGraph {
         long count = 0;
         graph.open(node);
         for (int target = graph.next(); target != Graph.END; target = graph.next()) {
-            visitor.visit(isCell ? (graph.slot() - base) / graph.stages().subject().wordSize() : count++, target);
+            visitor.visit(
+                    isCell ? (graph.slot() - base) / graph.stages().subject().wordSize() : count++, target);
         }
     }
 

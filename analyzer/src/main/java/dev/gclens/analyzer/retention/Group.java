@@ -1,13 +1,12 @@
 package dev.gclens.analyzer.retention;
 
-import java.util.Comparator;
-
+import dev.gclens.analyzer.result.Tally;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.gclens.analyzer.result.Tally;
 
 /** A source, or objects that are alike and hang from one group. All that hangs from a member is in it or below it. */
 final class Group {
@@ -65,7 +64,9 @@ final class Group {
 
     /** What the members are, as in {@code Node} or {@code Node and Entry}. */
     String contents() {
-        return others.isEmpty() ? description : description + " and " + (others.size() == 1 ? others.getFirst() : "others");
+        return others.isEmpty()
+                ? description
+                : description + " and " + (others.size() == 1 ? others.getFirst() : "others");
     }
 
     void admit(String other) {

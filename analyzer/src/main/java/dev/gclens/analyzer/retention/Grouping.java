@@ -1,14 +1,15 @@
 package dev.gclens.analyzer.retention;
 
-import java.util.ArrayList;
-import dev.gclens.model.heap.CellSet;
-import java.util.Comparator;
+import dev.gclens.analyzer.dominators.Dominators;
 import dev.gclens.analyzer.dominators.Graph;
-import java.util.List;
-import dev.gclens.analyzer.subject.Longs;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.gclens.analyzer.dominators.Tree;
+import dev.gclens.model.heap.CellSet;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Condenses a tree of the kept objects into a small one of {@link Group}s, from the top down: alike siblings are put
@@ -51,16 +52,17 @@ final class Grouping {
         this.total = entries[Graph.ROOT];
     }
 
-    /** The groups, each after its parent. The first stands for the root. */
-    static List<Group> of(KeptGraph graph, Tree tree, ObjectTypes types) {
+    /** The groups, each after its parent. The first stands for the root. {@code joint} is as {@link Dominators.Result} has it. */
+    static List<Group> of(KeptGraph graph, Tree tree, BitSet joint, ObjectTypes types) {
         Grouping grouping = new Grouping(graph, tree, types);
-        grouping.placeAll();
+        grouping.placeAll(joint);
         grouping.count();
         return grouping.groups;
     }
 
     private int[] weights() {
-        long heapBytes = graph.stages().subject().collector().territory().sections().length();
+        long heapBytes =
+                graph.stages().subject().collector().territory().sections().length();
         int shift = Long.SIZE - Long.numberOfLeadingZeros(heapBytes >>> 30);
         int[] weights = new int[graph.nodeCount()];
         for (int node = graph.firstCell(); node < weights.length; node++) {
@@ -70,41 +72,37 @@ final class Grouping {
         return weights;
     }
 
-    private void placeAll() {
+    /** Each source has two groups: its id is that of the one for what it alone keeps, and the other follows them all. */
+    private void placeAll(BitSet joint) {
         Group root = add(null, "", null, false);
-        for (int source = 1; source < graph.firstCell(); source++) {
-            Group alone = add(root, graph.source(source).name(), null, false);
-            alone.fields = fields.ofVariable(source);
-            entries[source] = ~alone.id;
+        int sources = graph.firstCell() - 1;
+        for (int source = 1; source <= sources; source++) {
+            add(root, graph.source(source).name(), null, false).fields = fields.ofVariable(source);
+            entries[source] = ~source;
         }
-        for (int source = 1; source < graph.firstCell(); source++) {
-            placeShared(source, root);
+        for (int source = 1; source <= sources; source++) {
+            add(root, graph.source(source).name() + ", with other roots", null, false).fields =
+                    groups.get(source).fields;
         }
-        Group several = add(root, "several roots together", null, false);
-        entries[Graph.ROOT] = ~several.id;
+        for (int source = 1; source <= sources && graph.source(source).isNamed(); source++) {
+            placeValues(source, joint, groups.get(sources + source));
+        }
         tree.descend((node, parent) -> {
             if (entries[node] >= 0) {
-                place(node, groups.get(~entries[parent]));
+                place(node, groups.get(joint.get(node) ? sources + parent : ~entries[parent]));
             }
         });
     }
 
-    /** An object that no one source keeps is still named for the best one that refers to it. */
-    private void placeShared(int source, Group root) {
-        Longs shared = new Longs();
+    /** A jointly kept object is best named for a variable that refers to it directly. */
+    private void placeValues(int source, BitSet joint, Group jointly) {
         graph.open(source);
-        for (int node = graph.next(); node != Graph.END; node = graph.next()) {
-            if (tree.parent(node) == Graph.ROOT && entries[node] >= 0) {
-                shared.add(node);
-            }
-        }
-        if (!shared.isEmpty()) {
-            Group jointly = add(root, graph.source(source).name() + ", with other roots", null, false);
-            jointly.fields = groups.get(source).fields;
-            for (int i = 0; i < shared.size(); i++) {
-                if (entries[(int) shared.get(i)] >= 0) {
-                    place((int) shared.get(i), jointly);
-                }
+        for (int node : IntStream.generate(graph::next)
+                .takeWhile(node -> node != Graph.END)
+                .filter(joint::get)
+                .toArray()) {
+            if (entries[node] >= 0) {
+                place(node, jointly);
             }
         }
     }

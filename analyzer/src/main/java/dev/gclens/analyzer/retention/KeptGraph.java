@@ -1,13 +1,13 @@
 package dev.gclens.analyzer.retention;
 
-import dev.gclens.model.Census;
 import dev.gclens.analyzer.dominators.Graph;
-import dev.gclens.model.heap.Heap;
-import java.util.List;
-import dev.gclens.analyzer.subject.Longs;
-import java.util.Map;
-import dev.gclens.model.mark.References;
 import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.subject.Longs;
+import dev.gclens.model.Census;
+import dev.gclens.model.heap.Heap;
+import dev.gclens.model.mark.References;
+import java.util.List;
+import java.util.Map;
 
 /** What the collector keeps. The nodes are a root, then the {@link Source}s, then the cells in address order. */
 final class KeptGraph implements Graph {
@@ -87,7 +87,8 @@ final class KeptGraph implements Graph {
 
     private int nextOfSource() {
         if (opened == ROOT) {
-            return position < sources.size() ? ++position : END;
+            // The best source comes last, so that it is the one that jointly kept objects are named for.
+            return position < sources.size() ? sources.size() - position++ : END;
         }
         Longs cells = sources.get(opened - 1).getValue();
         return position < cells.size() ? firstCell + ranks.rank((int) cells.get(position++)) : END;

@@ -1,24 +1,25 @@
 package dev.gclens.analyzer.retention;
 
+import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.Analysis;
-import dev.gclens.model.CellNames;
-import dev.gclens.model.heap.CellSet;
 import dev.gclens.analyzer.result.CellState;
-import dev.gclens.analyzer.types.CellTypes;
-import java.util.Comparator;
-import java.util.HashMap;
-import dev.gclens.model.heap.Heap;
-import java.util.stream.IntStream;
-import dev.gclens.model.heap.Kind;
-import java.util.List;
-import dev.gclens.image.LoadedModule;
-import java.util.Map;
+import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.subject.Names;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.types.CellTypes;
+import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
-import dev.gclens.analyzer.marking.Stages;
-import dev.gclens.analyzer.subject.Subject;
-import dev.gclens.analyzer.result.Tally;
+import dev.gclens.model.CellNames;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Heap;
+import dev.gclens.model.heap.Kind;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 
 /** The type of every object: by a runtime's tag, else debug information, else a vtable, else an allocation site. */
 public final class ObjectTypes {
@@ -69,34 +70,34 @@ public final class ObjectTypes {
 
     /** The objects whose type is known, most bytes first. */
     public List<Analysis.HistogramRow> histogram() {
-        if (types.count() == 1) {
-            return List.of();
-        }
-        Map<String, Tally> reachable = tallies(CellState.REACHABLE);
-        Map<String, Tally> unreachable = tallies(CellState.UNREACHABLE);
-        return IntStream.range(1, types.count())
-                .mapToObj(types::name)
-                .filter(name -> reachable.containsKey(name) || unreachable.containsKey(name))
-                .map(name -> new Analysis.HistogramRow(
-                        name, 0, reachable.getOrDefault(name, Tally.NONE), unreachable.getOrDefault(name, Tally.NONE)))
-                .sorted(Comparator.comparingLong(row -> -row.reachable().plus(row.unreachable()).bytes()))
-                .toList();
+        return types.count() == 1 ? List.of() : histogram(this::of);
     }
 
-    /** The objects in one state, by {@linkplain #describe description}. */
-    Map<String, Tally> tallies(CellState state) {
-        Map<String, long[]> sums = new HashMap<>();
+    /** The reachable objects by {@linkplain #describe description}. */
+    Map<String, Tally> reachable() {
+        return histogram(this::describe).stream()
+                .collect(Collectors.toMap(Analysis.HistogramRow::name, Analysis.HistogramRow::reachable));
+    }
+
+    private List<Analysis.HistogramRow> histogram(IntFunction<String> names) {
+        Map<String, Row> rows = new HashMap<>();
         for (int group = 0; group < shapes.length; group++) {
-            for (long cells = stages.cellsIn(group, state); cells != 0; cells &= cells - 1) {
+            long size = heap.size(group * Heap.GROUP_SIZE);
+            long reachable = stages.cellsIn(group, CellState.REACHABLE);
+            for (long cells = reachable | stages.cellsIn(group, CellState.UNREACHABLE);
+                    cells != 0;
+                    cells &= cells - 1) {
                 int cell = CellSet.lowest(group, cells);
-                long[] sum = sums.computeIfAbsent(describe(cell), _ -> new long[2]);
-                sum[0]++;
-                sum[1] += heap.size(cell);
+                rows.computeIfAbsent(names.apply(cell), _ -> new Row()).add(size, (reachable & 1L << cell) != 0);
             }
         }
-        Map<String, Tally> tallies = new HashMap<>();
-        sums.forEach((name, sum) -> tallies.put(name, new Tally(sum[0], sum[1])));
-        return tallies;
+        rows.remove("");
+        return rows.entrySet().stream()
+                .map(row -> row.getValue().named(row.getKey()))
+                .sorted(Comparator.comparingLong((Analysis.HistogramRow row) ->
+                                -row.reachable().plus(row.unreachable()).bytes())
+                        .thenComparing(Analysis.HistogramRow::name))
+                .toList();
     }
 
     private void nameCells(int group) {
@@ -109,7 +110,10 @@ public final class ObjectTypes {
                 int header = names.headerSize(cell);
                 name = classOf(heap.word(cell, header));
                 if (name.isEmpty() && header > 0) {
-                    name = subject.names().site(cell).map(site -> "object from " + site).orElse("");
+                    name = subject.names()
+                            .site(cell)
+                            .map(site -> "object from " + site)
+                            .orElse("");
                 }
             }
             if (!name.isEmpty()) {
@@ -120,12 +124,30 @@ public final class ObjectTypes {
 
     private String classOf(long word) {
         return moduleBounds.contains(word) && word % subject.wordSize() == 0 && modules.contains(word)
-                ? classes.computeIfAbsent(word, table -> subject.symbols().classOf(table).orElse(""))
+                ? classes.computeIfAbsent(
+                        word, table -> subject.symbols().classOf(table).orElse(""))
                 : "";
     }
 
     private static String shape(Kind kind, long size) {
         String what = kind.name().equals("normal") ? "object" : kind.name() + " object";
         return ((size <= Names.STEADY_SIZE ? size + "-byte " : "large ") + what).intern();
+    }
+
+    private static final class Row {
+        private final long[] objects = new long[2];
+        private final long[] bytes = new long[2];
+        private long cellSize = -1;
+
+        void add(long size, boolean reachable) {
+            objects[reachable ? 0 : 1]++;
+            bytes[reachable ? 0 : 1] += size;
+            cellSize = cellSize < 0 || cellSize == size ? size : 0;
+        }
+
+        Analysis.HistogramRow named(String name) {
+            return new Analysis.HistogramRow(
+                    name, cellSize, new Tally(objects[0], bytes[0]), new Tally(objects[1], bytes[1]));
+        }
     }
 }

@@ -1,13 +1,12 @@
 package dev.gclens.analyzer.retention;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.gclens.model.heap.Heap;
-import java.util.List;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.result.Tally;
-
+import dev.gclens.model.heap.Heap;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import java.util.PriorityQueue;
 
 /** The largest groups of the dominator tree, as a report shows them. */
@@ -41,7 +40,8 @@ final class Retainers {
         for (Group group : parent.children) {
             if (shown.get(group.id)) {
                 long address = group.heads == 1 ? heap.address(group.head) : 0;
-                retainers.add(new Retainer(name(group), address, group.own(), group.retained, isDoubtful(group), below(group)));
+                retainers.add(new Retainer(
+                        name(group), address, group.own(), group.retained, isDoubtful(group), below(group)));
             } else {
                 rest = rest.plus(group.retained);
                 restIsDoubtful &= isDoubtful(group);

@@ -16,4 +16,9 @@ record Source(String name, Standing standing, boolean isArray) {
         DOUBTFUL,
         FINALIZATION
     }
+
+    /** Whether the program knows it by this name. */
+    boolean isNamed() {
+        return standing.compareTo(Standing.LOCAL) <= 0;
+    }
 }

@@ -1,19 +1,18 @@
 package dev.gclens.analyzer.retention;
 
-import dev.gclens.image.Addresses;
-import dev.gclens.analyzer.subject.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.gclens.image.Range;
-import dev.gclens.model.roots.RootKind;
-import dev.gclens.analyzer.subject.Subject;
-import dev.gclens.image.symbol.Symbol;
-import dev.gclens.analyzer.types.TypedWord;
-import dev.gclens.analyzer.subject.Word;
-
 import dev.gclens.analyzer.retention.Source.Standing;
+import dev.gclens.analyzer.subject.Names;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.Origin;
+import dev.gclens.analyzer.types.TypedWord;
+import dev.gclens.image.Addresses;
+import dev.gclens.image.Range;
+import dev.gclens.image.symbol.Symbol;
 import dev.gclens.model.roots.Root;
+import dev.gclens.model.roots.RootKind;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Names the words of one root: by debug information, else by symbol, else by frame, thread or offset. */
 final class SourceNames {

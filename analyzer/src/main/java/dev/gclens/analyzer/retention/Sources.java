@@ -1,22 +1,21 @@
 package dev.gclens.analyzer.retention;
 
-import dev.gclens.model.heap.CellSet;
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.retention.Source.Standing;
+import dev.gclens.analyzer.subject.Longs;
+import dev.gclens.analyzer.subject.Word;
 import dev.gclens.model.Census;
 import dev.gclens.model.Collector;
-import java.util.Comparator;
 import dev.gclens.model.finalization.Finalizer;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Location;
-import dev.gclens.analyzer.subject.Longs;
-import java.util.Map;
 import dev.gclens.model.mark.Marker;
 import dev.gclens.model.mark.References;
-import dev.gclens.analyzer.marking.Stages;
-import dev.gclens.analyzer.subject.Word;
-
-import dev.gclens.analyzer.retention.Source.Standing;
 import dev.gclens.model.roots.Root;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Gathers all that the collector starts from, so that every kept cell is reached from some {@link Source}. */
 final class Sources {

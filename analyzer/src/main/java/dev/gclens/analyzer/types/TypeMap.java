@@ -3,7 +3,6 @@ package dev.gclens.analyzer.types;
 import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.debug.DebugInfo;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.function.LongToIntFunction;

@@ -1,12 +1,11 @@
 package dev.gclens.model.mark;
 
-import dev.gclens.model.heap.CellLayout;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
-import java.lang.foreign.MemorySegment;
-
+import dev.gclens.model.heap.CellLayout;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.heap.Location;
+import java.lang.foreign.MemorySegment;
 
 /** Reads the references of one cell after another, without allocating. A walk can leave a cell and resume it later. */
 public final class References {
@@ -71,7 +70,9 @@ public final class References {
 
     private long nextSlot() {
         long slot = heap.nextSlot(cell, position);
-        return slot == CellLayout.OPAQUE && scansOpaqueCells && position + wordSize <= heap.size(cell) ? position : slot;
+        return slot == CellLayout.OPAQUE && scansOpaqueCells && position + wordSize <= heap.size(cell)
+                ? position
+                : slot;
     }
 
     private boolean advanceByLayout() {

@@ -1,12 +1,12 @@
 package dev.gclens.reports.json;
 
 import dev.gclens.analyzer.result.Change;
-import dev.gclens.reports.DiffReport;
 import dev.gclens.analyzer.result.Difference;
-import java.io.IOException;
 import dev.gclens.analyzer.result.Limit;
-import java.io.OutputStream;
+import dev.gclens.reports.DiffReport;
 import dev.gclens.reports.Presentation;
+import java.io.IOException;
+import java.io.OutputStream;
 
 /** What changed between two snapshots. */
 public final class DiffJson {

@@ -1,15 +1,14 @@
 package dev.gclens.reports.json;
 
-import dev.gclens.image.Addresses;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.gclens.analyzer.result.ObjectGraph;
-import java.io.OutputStream;
+import dev.gclens.image.Addresses;
 import dev.gclens.reports.Presentation;
 import dev.gclens.reports.Printable;
-
-import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** The kept objects as a V8 heap snapshot. DevTools scans for the keys, so their order is part of the format. */
 public final class HeapSnapshot {
@@ -110,7 +109,9 @@ public final class HeapSnapshot {
     /** DevTools groups a name in angle brackets by its first word, so the type's own spaces must not break. */
     private static String withAddress(ObjectGraph.Node node) {
         String name = Printable.of(node.name());
-        return node.address() == 0 ? name : "<" + name.replace(' ', '\u00a0') + " " + Addresses.hex(node.address()) + ">";
+        return node.address() == 0
+                ? name
+                : "<" + name.replace(' ', '\u00a0') + " " + Addresses.hex(node.address()) + ">";
     }
 
     private long edgeCount(int node) throws IOException {

@@ -22,7 +22,7 @@ public final class JsonDocument {
 
     // Escaping all but ASCII keeps direction marks and 8-bit controls from a terminal. A document that fails half way
     // must not be closed into one that looks whole.
-    private static final JsonFactory FACTORY = JsonFactory.builder()
+    static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.AUTO_CLOSE_CONTENT)
             .build();

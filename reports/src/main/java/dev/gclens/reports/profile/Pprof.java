@@ -1,14 +1,14 @@
 package dev.gclens.reports.profile;
 
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.io.OutputStream;
-import dev.gclens.reports.Presentation;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.RetentionPath;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.gclens.reports.Presentation;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.zip.GZIPOutputStream;
 
 /** A heap profile in pprof's format, in which a stack is a retention path. The field numbers are profile.proto's. */
@@ -52,7 +52,9 @@ public final class Pprof {
     }
 
     private void addSampleType(String type, String unit) {
-        message.message(PROFILE_SAMPLE_TYPE, new Message().number(VALUE_TYPE, addString(type)).number(VALUE_UNIT, addString(unit)));
+        message.message(
+                PROFILE_SAMPLE_TYPE,
+                new Message().number(VALUE_TYPE, addString(type)).number(VALUE_UNIT, addString(unit)));
     }
 
     private void addSample(RetentionPath path) {
@@ -60,7 +62,8 @@ public final class Pprof {
         for (String frame : FoldedStacks.frames(path).reversed()) {
             sample.number(SAMPLE_LOCATION, locations.computeIfAbsent(frame, this::addLocation));
         }
-        sample.number(SAMPLE_VALUE, path.objects().objects()).number(SAMPLE_VALUE, path.objects().bytes());
+        sample.number(SAMPLE_VALUE, path.objects().objects())
+                .number(SAMPLE_VALUE, path.objects().bytes());
         message.message(PROFILE_SAMPLE, sample);
     }
 

@@ -1,6 +1,7 @@
 package dev.gclens.reports.text;
 
 import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Verdict;
 
 /** How a piece of text stands out on a terminal. The words always say the same without it. */
 public enum Colour {
@@ -23,6 +24,14 @@ public enum Colour {
             case ERROR -> RED;
             case WARNING -> YELLOW;
             case NOTE -> CYAN;
+        };
+    }
+
+    static Colour of(Verdict verdict) {
+        return switch (verdict) {
+            case PASS -> GREEN;
+            case FAIL -> RED;
+            case INCOMPLETE -> YELLOW;
         };
     }
 

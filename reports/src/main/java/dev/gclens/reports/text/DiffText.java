@@ -1,17 +1,17 @@
 package dev.gclens.reports.text;
 
-import dev.gclens.analyzer.result.Change;
-import java.util.Comparator;
-import dev.gclens.reports.DiffReport;
-import dev.gclens.analyzer.result.Difference;
-import java.io.IOException;
-import dev.gclens.analyzer.result.Limit;
-import java.util.List;
-import java.io.OutputStream;
-import dev.gclens.reports.Presentation;
-
 import static dev.gclens.analyzer.result.Quantities.bytes;
 import static dev.gclens.analyzer.result.Quantities.count;
+
+import dev.gclens.analyzer.result.Change;
+import dev.gclens.analyzer.result.Difference;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.reports.DiffReport;
+import dev.gclens.reports.Presentation;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Comparator;
+import java.util.List;
 
 /** What grew between two snapshots: the verdict, then by container, by type and by owner. */
 public final class DiffText {
@@ -23,7 +23,9 @@ public final class DiffText {
     public static void write(DiffReport report, OutputStream out, Presentation presentation) throws IOException {
         Page page = new Page(presentation);
         Difference difference = report.difference();
-        page.add(Colour.of(report.verdict()), lead(report)).add(Colour.BOLD, headline(report)).line("");
+        page.add(Colour.of(report.verdict()), lead(report))
+                .add(Colour.BOLD, headline(report))
+                .line("");
         Change total = difference.total();
         page.line("  old: " + total.before() + " reachable in " + report.older());
         page.line("  new: " + total.after() + " reachable in " + report.newer());
@@ -50,18 +52,21 @@ public final class DiffText {
     private static String headline(DiffReport report) {
         List<Change> excesses = report.excesses();
         if (!excesses.isEmpty()) {
-            return sentence(excesses.getFirst()) + ", and --max-growth allows " + bytes(report.maxGrowth().orElseThrow());
+            return sentence(excesses.getFirst()) + ", and --max-growth allows "
+                    + bytes(report.maxGrowth().orElseThrow());
         }
         Change total = report.difference().total();
         if (total.grownBytes() <= 0 || report.difference().containers().isEmpty()) {
             return sentence(total);
         }
-        return sentence(total) + ", most of all through " + report.difference().containers().getFirst().change().name();
+        return sentence(total) + ", most of all through "
+                + report.difference().containers().getFirst().change().name();
     }
 
     private static String sentence(Change change) {
         long grown = change.grownBytes();
-        return change.name() + (grown == 0 ? " kept its size" : (grown > 0 ? " grew by " : " shrank by ") + bytes(Math.abs(grown)));
+        return change.name()
+                + (grown == 0 ? " kept its size" : (grown > 0 ? " grew by " : " shrank by ") + bytes(Math.abs(grown)));
     }
 
     private static void containers(String title, List<Difference.Container> all, int sign, Page page) {
@@ -75,7 +80,8 @@ public final class DiffText {
         List<Difference.Container> shown = page.head(containers, USUAL_ROWS);
         for (Difference.Container container : shown) {
             row(table, container.change(), "");
-            for (Change path : page.head(sign > 0 ? container.paths() : container.paths().reversed(), USUAL_PATHS)) {
+            for (Change path :
+                    page.head(sign > 0 ? container.paths() : container.paths().reversed(), USUAL_PATHS)) {
                 row(table, path, "└─ ");
             }
         }
@@ -90,7 +96,10 @@ public final class DiffText {
         }
         Table table = table("type");
         List<Change> shown = page.head(
-                types.stream().sorted(Comparator.comparingLong(type -> -Math.abs(type.grownBytes()))).toList(), USUAL_ROWS);
+                types.stream()
+                        .sorted(Comparator.comparingLong(type -> -Math.abs(type.grownBytes())))
+                        .toList(),
+                USUAL_ROWS);
         shown.forEach(type -> row(table, type, ""));
         page.heading("By type");
         table.addTo(page);
@@ -98,7 +107,8 @@ public final class DiffText {
     }
 
     private static void owners(List<Difference.Owner> owners, Page page) {
-        boolean resident = owners.stream().anyMatch(owner -> owner.residentAfter().isPresent());
+        boolean resident =
+                owners.stream().anyMatch(owner -> owner.residentAfter().isPresent());
         Table table = new Table("rrrl", "change", "old", "new", "owner");
         for (Difference.Owner owner : owners) {
             long before = owner.residentBefore().orElse(owner.mappedBefore());

@@ -47,13 +47,7 @@ public final class GateText {
     }
 
     static void verdict(GateReport report, Page page) {
-        Colour colour =
-                switch (report.verdict()) {
-                    case PASS -> Colour.GREEN;
-                    case FAIL -> Colour.RED;
-                    case INCOMPLETE -> Colour.YELLOW;
-                };
-        page.add(colour, report.verdict().label() + ": ")
+        page.add(Colour.of(report.verdict()), report.verdict().label() + ": ")
                 .add(Colour.BOLD, counts(report))
                 .line("");
     }

@@ -6,18 +6,25 @@ import static dev.gclens.analyzer.result.Quantities.count;
 import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.image.Addresses;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** The top of the dominator tree, and the places in it where the bytes pile up. */
 final class RetainerText {
     private static final int USUAL_ROOTS = 10;
     private static final int USUAL_CHILDREN = 3;
-    private static final int USUAL_DEPTH = 3;
+    private static final int USUAL_FORKS = 3;
+    private static final int USUAL_DEPTH = 8;
     private static final int USUAL_PILES = 5;
+    private static final int MANY = 10;
 
     private final Page page;
     private final long liveBytes;
     private final Table table = new Table("rrrl", "retained", "share", "objects", "retainer");
+
+    /** {@code above} has the root, and then the nearest holder if that is another. */
+    private record Pile(Retainer objects, List<Retainer> above) {}
 
     private RetainerText(Page page, long liveBytes) {
         this.page = page;
@@ -32,49 +39,61 @@ final class RetainerText {
     }
 
     private void largest(List<Retainer> retainers) {
-        List<Retainer> shown = page.head(retainers, USUAL_ROOTS);
+        long worthy = retainers.stream().filter(this::isWorthShowing).count();
+        List<Retainer> shown = page.head(retainers, Math.clamp(worthy, USUAL_CHILDREN, USUAL_ROOTS));
         for (Retainer retainer : shown) {
-            branch(retainer, 0);
+            branch(retainer, 0, 0);
         }
         page.heading("Largest retainers");
         table.addTo(page);
         page.cutNote(retainers.size() - shown.size(), "retainer");
     }
 
-    private void branch(Retainer retainer, int depth) {
+    /** A node that only passes its bytes on takes none of the depth, so that the tree reaches where they are. */
+    private void branch(Retainer retainer, int depth, int forks) {
         row(retainer, depth == 0 ? name(retainer) : "   ".repeat(depth - 1) + "└─ " + name(retainer));
-        if (depth < page.presentation().limit(USUAL_DEPTH)) {
+        if (forks < page.presentation().limit(USUAL_FORKS)
+                && depth < page.presentation().limit(USUAL_DEPTH)) {
             for (Retainer child : page.head(retainer.children(), USUAL_CHILDREN)) {
                 if (isWorthShowing(child)) {
-                    branch(child, depth + 1);
+                    boolean passesOn = child.retained().bytes()
+                            >= 0.9 * retainer.retained().bytes();
+                    branch(child, depth + 1, passesOn ? forks : forks + 1);
                 }
             }
         }
     }
 
-    /** Bytes pile up at the first node, going down, that does not pass most of them on to a single object. */
     private void piles(List<Retainer> retainers) {
-        List<Retainer> large = retainers.stream().filter(this::isWorthShowing).toList();
-        if (large.isEmpty()) {
-            return;
+        List<Pile> piles = new ArrayList<>();
+        retainers.forEach(root -> findPiles(root, List.of(root), piles));
+        piles.sort(Comparator.comparingLong(pile -> -pile.objects.retained().bytes()));
+        for (Pile pile : page.head(piles, USUAL_PILES)) {
+            String holder = pile.above.size() > 1 ? " in " + name(pile.above.getLast()) + "," : "";
+            row(
+                    pile.objects,
+                    pile.objects.name() + holder + " under "
+                            + pile.above.getFirst().name());
         }
-        for (Retainer top : page.head(large, USUAL_PILES)) {
-            Retainer pile = top;
-            while (!pile.children().isEmpty() && passesOn(pile, pile.children().getFirst())) {
-                pile = pile.children().getFirst();
-            }
-            String contents = pile.children().isEmpty()
-                    ? ""
-                    : " holds " + name(pile.children().getFirst());
-            row(pile, name(pile) + contents + (pile.equals(top) ? "" : " (under " + top.name() + ")"));
+        if (!piles.isEmpty()) {
+            page.heading("Where the bytes pile up");
+            table.addTo(page);
         }
-        page.heading("Where the bytes pile up");
-        table.addTo(page);
     }
 
-    private static boolean passesOn(Retainer parent, Retainer child) {
-        return child.own().objects() <= 1
-                && child.retained().bytes() >= 0.7 * parent.retained().bytes();
+    /** Bytes pile up at the first node, going down, that is many objects, or is itself most of what it retains. */
+    private void findPiles(Retainer holder, List<Retainer> above, List<Pile> piles) {
+        for (Retainer child : holder.children()) {
+            if (!isWorthShowing(child)) {
+                continue;
+            }
+            if (child.own().objects() >= MANY
+                    || 2 * child.own().bytes() > child.retained().bytes()) {
+                piles.add(new Pile(child, above));
+            } else {
+                findPiles(child, List.of(above.getFirst(), child), piles);
+            }
+        }
     }
 
     private boolean isWorthShowing(Retainer retainer) {
@@ -84,7 +103,11 @@ final class RetainerText {
 
     private void row(Retainer retainer, String text) {
         Tally retained = retainer.retained();
-        table.row(bytes(retained.bytes()), Table.share(retained.bytes(), liveBytes), count(retained.objects()), text + (retainer.doubtful() ? "  (doubtful)" : ""));
+        table.row(
+                bytes(retained.bytes()),
+                Table.share(retained.bytes(), liveBytes),
+                count(retained.objects()),
+                text + (retainer.doubtful() ? "  (doubtful)" : ""));
     }
 
     private static String name(Retainer retainer) {

@@ -1,0 +1,155 @@
+package dev.gclens.analyzer.dominators;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DominatorsTest {
+    private static final int HUGE = 1_000_000;
+
+    /** From nearly a tree, where the search passes through most nodes, to one in which nearly all are shared. */
+    @ParameterizedTest
+    @ValueSource(doubles = {0, 0.05, 0.2, 1, 3})
+    void agreesWithRemovingEachNodeInTurn(double extraEdgesPerNode) {
+        for (int seed = 0; seed < 400; seed++) {
+            int[][] edges = randomGraph(new SplittableRandom(seed), extraEdgesPerNode);
+            BitSet[] lost = new BitSet[edges.length];
+            Arrays.setAll(lost, node -> unreached(edges, 0, node));
+            Dominators.Result result = Dominators.of(new Edges(edges.length, node -> edges[node]));
+            int[] expected = new int[edges.length];
+            Arrays.setAll(expected, node -> nearestDominator(lost, node));
+            int[] found = new int[edges.length];
+            BitSet visited = BitSet.valueOf(new long[] {1});
+
+            result.tree().descend((node, parent) -> {
+                assertThat(visited.get(parent) && !visited.get(node)).isTrue();
+                visited.set(node);
+                found[node] = result.joint().get(node) ? 0 : parent;
+            });
+
+            assertThat(visited.cardinality()).isEqualTo(edges.length);
+            assertThat(found).as("seed %d", seed).isEqualTo(expected);
+            result.joint().stream()
+                    .forEach(node -> assertThat(unreached(edges, result.tree().parent(node), 0)
+                                    .get(node))
+                            .isFalse());
+            int[] retained = new int[edges.length];
+            Arrays.fill(retained, 1);
+            new Tree(found).accumulate(retained);
+            assertThat(retained)
+                    .isEqualTo(Arrays.stream(lost).mapToInt(BitSet::cardinality).toArray());
+        }
+    }
+
+    @Test
+    void aDoublyLinkedListOverflowsNoStack() {
+        Tree tree = Dominators.of(new Edges(HUGE, node ->
+                        new int[] {Math.max(0, node - 1), Math.min(HUGE - 1, node + 1)}))
+                .tree();
+
+        assertThat(IntStream.range(1, HUGE).filter(node -> tree.parent(node) != node - 1))
+                .isEmpty();
+    }
+
+    /** Plain Semi-NCA climbs the whole list for each of the shared nodes, and would not finish. */
+    @Test
+    void manyNodesThatBothEndsOfALongListShareAreNoWorstCase() {
+        int[] shared = IntStream.range(HUGE, 2 * HUGE).toArray();
+        int[] ofFirst = IntStream.concat(Arrays.stream(shared), IntStream.of(2)).toArray();
+        IntFunction<int[]> edges = node -> {
+            if (node >= HUGE - 1) {
+                return node == HUGE - 1 ? shared : new int[0];
+            }
+            return node == 1 ? ofFirst : new int[] {Math.max(0, node - 1), node + 1};
+        };
+
+        Tree tree = Dominators.of(new Edges(2 * HUGE, edges)).tree();
+
+        assertThat(Arrays.stream(shared).map(tree::parent).distinct()).containsExactly(1);
+    }
+
+    private static int nearestDominator(BitSet[] lost, int node) {
+        return IntStream.range(0, lost.length)
+                .filter(other -> other != node && lost[other].get(node))
+                .boxed()
+                .min(Comparator.comparing(other -> lost[other].cardinality()))
+                .orElse(0);
+    }
+
+    private static BitSet unreached(int[][] edges, int start, int removed) {
+        BitSet unreached = new BitSet();
+        unreached.set(0, edges.length);
+        Deque<Integer> queue = new ArrayDeque<>(List.of(start));
+        while (!queue.isEmpty()) {
+            int node = queue.remove();
+            if (node != removed && unreached.get(node)) {
+                unreached.clear(node);
+                Arrays.stream(edges[node]).forEach(queue::add);
+            }
+        }
+        return unreached;
+    }
+
+    /** A tree, deep or bushy and numbered in no order, with some edges doubled and others added. */
+    private static int[][] randomGraph(SplittableRandom random, double extraEdgesPerNode) {
+        int count = 1 + random.nextInt(80);
+        List<Integer> order = new ArrayList<>(IntStream.range(0, count).boxed().toList());
+        Collections.shuffle(order.subList(1, count), random);
+        List<List<Integer>> edges =
+                Stream.<List<Integer>>generate(ArrayList::new).limit(count).toList();
+        int reach = 1 + random.nextInt(1 + random.nextInt(count));
+        for (int i = 1; i < count; i++) {
+            edges.get(order.get(i - 1 - random.nextInt(Math.min(i, reach))))
+                    .addAll(Collections.nCopies(random.nextInt(8) == 0 ? 2 : 1, order.get(i)));
+        }
+        for (int i = 0; i < extraEdgesPerNode * count; i++) {
+            edges.get(random.nextInt(count)).add(random.nextInt(count));
+        }
+        edges.forEach(targets -> Collections.shuffle(targets, random));
+        return edges.stream()
+                .map(targets -> targets.stream().mapToInt(target -> target).toArray())
+                .toArray(int[][]::new);
+    }
+
+    private static final class Edges implements Graph {
+        private final int count;
+        private final IntFunction<int[]> edges;
+        private int[] targets;
+        private int position;
+
+        Edges(int count, IntFunction<int[]> edges) {
+            this.count = count;
+            this.edges = edges;
+        }
+
+        @Override
+        public int nodeCount() {
+            return count;
+        }
+
+        @Override
+        public void open(int node) {
+            targets = edges.apply(node);
+            position = 0;
+        }
+
+        @Override
+        public int next() {
+            return position < targets.length ? targets[position++] : END;
+        }
+    }
+}
