@@ -11,13 +11,10 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.FatalSignal;
 import dev.gclens.image.Range;
-import dev.gclens.model.Collector;
 import dev.gclens.model.Territory;
 import dev.gclens.model.Vitals;
 import dev.gclens.model.heap.Heap;
-import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The figures that every report has. */
@@ -25,36 +22,29 @@ public final class Figures {
     private Figures() {}
 
     public static HeapFigures heap(Stages stages) {
-        Collector collector = stages.subject().collector();
-        Heap heap = collector.heap();
-        long[] objects = new long[CellState.values().length];
-        long[] bytes = new long[objects.length];
-        for (int group = 0; group < heap.groupCount(); group++) {
-            for (CellState state :
-                    List.of(CellState.REACHABLE, CellState.POSSIBLE, CellState.UNREACHABLE, CellState.INTERNAL)) {
-                int count = Long.bitCount(stages.cellsIn(group, state));
-                objects[state.ordinal()] += count;
-                bytes[state.ordinal()] += count * heap.size(group * Heap.GROUP_SIZE);
-            }
-        }
-        Function<CellState, Tally> tally = state -> new Tally(objects[state.ordinal()], bytes[state.ordinal()]);
-        Territory territory = collector.territory();
+        Tally reachable = tally(stages, CellState.REACHABLE);
+        Tally possible = tally(stages, CellState.POSSIBLE);
+        Tally unreachable = tally(stages, CellState.UNREACHABLE);
+        Tally internal = tally(stages, CellState.INTERNAL);
+        Territory territory = stages.subject().collector().territory();
         long size = territory.sections().length();
         long unmapped = territory.unmapped().length();
         long blackListed = territory.blackListed().length();
-        long used = 0;
-        for (long part : bytes) {
-            used += part;
+        long used = reachable.plus(possible).plus(unreachable).plus(internal).bytes();
+        long free = Math.max(0, size - used - unmapped - blackListed);
+        return new HeapFigures(size, reachable, possible, unreachable, internal, free, unmapped, blackListed);
+    }
+
+    private static Tally tally(Stages stages, CellState state) {
+        Heap heap = stages.subject().heap();
+        long objects = 0;
+        long bytes = 0;
+        for (int group = 0; group < heap.groupCount(); group++) {
+            int count = Long.bitCount(stages.cellsIn(group, state));
+            objects += count;
+            bytes += count * heap.size(group * Heap.GROUP_SIZE);
         }
-        return new HeapFigures(
-                size,
-                tally.apply(CellState.REACHABLE),
-                tally.apply(CellState.POSSIBLE),
-                tally.apply(CellState.UNREACHABLE),
-                tally.apply(CellState.INTERNAL),
-                Math.max(0, size - used - unmapped - blackListed),
-                unmapped,
-                blackListed);
+        return new Tally(objects, bytes);
     }
 
     public static CollectorSummary collector(Vitals vitals) {

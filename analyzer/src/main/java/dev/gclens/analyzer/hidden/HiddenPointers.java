@@ -137,7 +137,7 @@ public final class HiddenPointers {
                         .count()
                 >= MANY;
         group.sort(Comparator.comparing((Claim claim) -> claim.evidence().strength())
-                .thenComparing(claim -> -claim.words().size()));
+                .thenComparingInt(claim -> -claim.words().size()));
         Loss loss = losses.computeIfAbsent(key, absent -> new Loss(key.cause, new Stake(subject.collector())));
         for (Claim claim : group) {
             boolean firm = claim.evidence().isFirm()

@@ -102,7 +102,7 @@ final class Structure {
                 && targets.size(words.getFirst().value())
                         == targets.size(words.get(1).value());
         boolean intact = words.stream().noneMatch(word -> targets.of(word.value()) == Target.FREE);
-        if (isArray && kept * LUCKY_RATIO > words.size() - kept) {
+        if (isArray && kept * LUCKY_RATIO > words.size() - kept && !continuesInOrder(words, kept)) {
             // An array that is only partly filled has live objects first, and then whatever was there before.
             return Evidence.weak(STALE);
         }
@@ -149,11 +149,24 @@ final class Structure {
     /** A free cell begins with a link into its own block. A short string replaces only the low bytes of that. */
     private boolean isTextOverLink(Word word) {
         int length = 0;
-        while (length < wordSize && (word.value() >>> 8 * length & 0xFF) != 0) {
-            length++;
+        for (long rest = word.value(); (rest & 0xFF) != 0; rest >>>= 8, length++) {
+            int character = (int) rest & 0xFF;
+            boolean isAscii = (character >= ' ' && character <= '~') || Character.isWhitespace(character);
+            if (!isAscii && targets.isExact(word.value())) {
+                return false;
+            }
         }
         int overwrittenBits = Math.max(8 * (length + 1), BLOCK_BITS);
         return length <= wordSize / 2 && (word.value() ^ word.address()) >>> overwrittenBits == 0;
+    }
+
+    /** Whether the first few, which are kept, and those after them were allocated one after another. */
+    private static boolean continuesInOrder(List<Word> words, int kept) {
+        if (kept > CONTAINER || words.size() < kept + CONTAINER) {
+            return false;
+        }
+        long step = words.get(kept).value() - words.get(kept - 1).value();
+        return step == words.get(kept + 1).value() - words.get(kept).value();
     }
 
     private Evidence ofRaw(Holder holder, List<Word> words) {

@@ -38,11 +38,13 @@ final class Noise {
             return false;
         }
         int noisy = 0;
+        int hits = 0;
         int neighbours = 0;
         Range around = holder.intersection(new Range(slot - (long) REACH * wordSize, slot + (REACH + 1L) * wordSize));
         for (long at = Addresses.alignUp(around.start(), wordSize); at + wordSize <= around.end(); at += wordSize) {
             long value = subject.memory().wordOr(at, 0);
-            if (at == slot || isOddHit(value)) {
+            hits += isInteriorHit(value) ? 1 : 0;
+            if (at == slot || value == 0 || isInteriorHit(value)) {
                 continue;
             }
             if (subject.memory().mappingAt(value) != null) {
@@ -56,14 +58,13 @@ final class Noise {
                 || heap.scanLength(Location.cell(target)) == 0
                 || isText(subject.memory().word(slot));
         if (neighbours == 0) {
-            return !ordinary && holder.length() > 2L * REACH * wordSize;
+            return !ordinary && hits >= REACH;
         }
         return ordinary ? noisy >= REACH - 1 && noisy * 4 >= neighbours * 3 : noisy >= 2 && noisy * 2 >= neighbours;
     }
 
-    private boolean isOddHit(long value) {
-        int offset = Location.offset(heap.locate(value));
-        return offset >= MAX_TAG;
+    private boolean isInteriorHit(long value) {
+        return Location.offset(heap.locate(value)) >= MAX_TAG;
     }
 
     /** Lengths, flags and small negative numbers sit beside real pointers all the time. */

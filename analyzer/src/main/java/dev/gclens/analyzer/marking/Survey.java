@@ -95,7 +95,7 @@ public final class Survey {
             long cells = 0;
             for (int index = 0, count = Long.bitCount(heap.cellsIn(group)); index < count; index++, start += size) {
                 if (surveyScanned(home, start, start + length, found)
-                        | tellsUnscanned(home.bytes(), start + length, start + size)) {
+                        || tellsUnscanned(home.bytes(), start + length, start + size)) {
                     cells |= 1L << index;
                 }
             }

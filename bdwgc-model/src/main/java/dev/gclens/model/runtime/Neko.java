@@ -18,7 +18,7 @@ final class Neko implements RuntimeProfile {
         @Override
         public String type(int cell) {
             int tag = (int) heap.word(cell, 0);
-            long length = tag >>> 4;
+            int length = tag >>> 4;
             boolean scanned = heap.scanLength(cell) != 0;
             return switch (tag & 15) {
                 case 1 -> !scanned && length == 0 ? "float" : "";
