@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Crash;
 import dev.gclens.analyzer.result.Finding;
@@ -86,10 +87,14 @@ final class Merge {
                         .anyMatch(earlier -> earlier.rule() == Rule.INVISIBLE_POINTER
                                 && earlier.cause() == finding.cause()
                                 && earlier.severity().compareTo(finding.severity()) <= 0
-                                && isSameHolder(earlier.holder(), finding.holder()));
+                                && isSameHolder(earlier, finding));
     }
 
-    private static boolean isSameHolder(Finding.Holder one, Finding.Holder other) {
-        return one.address() == other.address() || one.name().equals(other.name());
+    /** A stack's holder is whichever of its words comes first, and that changes as the thread runs. */
+    private static boolean isSameHolder(Finding one, Finding other) {
+        return one.holder().address() == other.holder().address()
+                || one.holder().name().equals(other.holder().name())
+                || one.cause() == Cause.UNREGISTERED_THREAD
+                || one.cause() == Cause.FOREIGN_STACK;
     }
 }
