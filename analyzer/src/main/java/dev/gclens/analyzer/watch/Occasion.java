@@ -15,7 +15,9 @@ record Occasion(Moment moment, List<Range> unmapping, boolean seesAllocations) {
     /** Whether this one check proves that the collector could run while the finding held. */
     boolean proves(Finding finding) {
         boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
-        return finding.rule() == Rule.DANGLING_POINTER || (isAtWork && !unmapsHolderOf(finding));
+        // An ending thread has unregistered some time ago, and others may have collected since.
+        boolean wasCollected = finding.rule() == Rule.DANGLING_POINTER && moment != Moment.THREAD_EXIT;
+        return wasCollected || (isAtWork && !unmapsHolderOf(finding));
     }
 
     /** Whether the finding may be part of what the program is letting go of. */

@@ -118,7 +118,8 @@ class EvidenceTest {
     }
 
     @Test
-    void aDanglingPointerCountsEvenAtExit() {
+    void aDanglingPointerCountsEvenAtExitButNotAsAThreadEnds() {
+        assertThat(check(Moment.THREAD_EXIT, 0, DANGLING)).isEmpty();
         check(Moment.EXIT, 0, DANGLING);
 
         assertThat(merged().result().findings()).containsExactly(DANGLING);
