@@ -26,7 +26,7 @@ class RunTransparencyTest {
     @ValueSource(strings = {"", "trap '' HUP QUIT PIPE;"})
     void itInheritsExactlyWhatItWouldAlone(String traps, @TempDir Path folder) {
         String script = traps + """
-                ulimit -Sn 300; ulimit -Ss 4000; exec 3</dev/null 7</dev/null
+                ulimit -Sn 300; ulimit -Ss 4000; exec 3</dev/null 7</dev/null; echo 0x33 >/proc/$$/coredump_filter
                 long=$(printf '%0100000d' 0)
                 echo typed | env -i PATH="$PATH" a.b=1 'BASH_FUNC_f%%=() { :; }' $'odd=\\xff\\n' LC_ALL=POSIX A=$long B=$long \\
                     "$@" '' 'two words' $'\\xff\\xfe' é @file --help -o '*' --

@@ -1,6 +1,7 @@
 package dev.gclens.image.trace.copy;
 
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.trace.linux.ProcessMemory;
 import dev.gclens.image.trace.linux.Region;
 import java.io.IOException;
@@ -22,6 +23,7 @@ public final class CorePlan {
     private final ProcessMemory memory;
     private final byte[] front;
     private final List<Extent> extents = new ArrayList<>();
+    private final List<Range> zeros = new ArrayList<>();
     private long size;
     private long bytesToRead;
 
@@ -59,6 +61,7 @@ public final class CorePlan {
             }
         }
         size += segment.savedLength();
+        zeros.addAll(new RangeSet(segment.runs()).gapsIn(Range.ofLength(segment.range().start(), segment.savedLength())));
     }
 
     /** Writes the core straight from the process, which needs no memory but keeps it stopped for longer. */
@@ -101,6 +104,11 @@ public final class CorePlan {
             throw new UncheckedIOException(new IOException("its memory at " + extent.range() + " cannot be read"));
         }
         return target;
+    }
+
+    /** What has a place in the core, but was never touched. */
+    RangeSet zeros() {
+        return new RangeSet(zeros);
     }
 
     MemorySegment front() {
