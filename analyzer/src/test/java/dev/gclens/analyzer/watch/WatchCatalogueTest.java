@@ -22,7 +22,8 @@ class WatchCatalogueTest {
 
     static Stream<Fault> errors() {
         return Stream.of(Fault.values())
-                .filter(fault -> fault.builds().contains(BUILD) && fault.severity(BUILD).equals("error"));
+                .filter(fault ->
+                        fault.builds().contains(BUILD) && fault.severity(BUILD).equals("error"));
     }
 
     @ParameterizedTest
@@ -36,7 +37,8 @@ class WatchCatalogueTest {
 
     private static List<Finding> errorsOf(Fault fault, List<String> words) {
         Options options = Options.builder().unfreed(fault == Fault.UNFREED).build();
-        List<String> quietly = Stream.concat(Stream.of("sh", "-c", "exec \"$@\" </dev/null >/dev/null 2>&1", "sh"), words.stream())
+        List<String> quietly = Stream.concat(
+                        Stream.of("sh", "-c", "exec \"$@\" </dev/null >/dev/null 2>&1", "sh"), words.stream())
                 .toList();
         WatchResult result = new Watch(options, false, true, Watch.Listener.NONE).run(new Invocation(quietly));
         assertThat(result.exitCode()).isZero();

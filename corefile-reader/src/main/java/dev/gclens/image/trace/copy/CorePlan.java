@@ -61,7 +61,8 @@ public final class CorePlan {
             }
         }
         size += segment.savedLength();
-        zeros.addAll(new RangeSet(segment.runs()).gapsIn(Range.ofLength(segment.range().start(), segment.savedLength())));
+        zeros.addAll(new RangeSet(segment.runs())
+                .gapsIn(Range.ofLength(segment.range().start(), segment.savedLength())));
     }
 
     /** Writes the core straight from the process, which needs no memory but keeps it stopped for longer. */

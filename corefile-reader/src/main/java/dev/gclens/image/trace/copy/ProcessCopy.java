@@ -43,7 +43,8 @@ public final class ProcessCopy implements AutoCloseable {
 
     /** Valid until this copy is closed. */
     public ProcessImage image(ImageOptions options) {
-        return CoreReader.read(ElfFile.parse(core).orElseThrow()).assemble(options, List.of(), plan.zeros(), Arena.ofShared());
+        return CoreReader.read(ElfFile.parse(core).orElseThrow())
+                .assemble(options, List.of(), plan.zeros(), Arena.ofShared());
     }
 
     public void save(Path file) throws IOException {
