@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /**
  * How a prediction compares with the real collection, over the cells that are on no free list.
  *
- * @param latecomers the cells whose fate was decided by a word that the probe saw on a stack after the dump
+ * @param latecomers the cells whose fate was decided by a word that the probe saw among the roots after the dump
  * @param wrong all other cells that met a fate other than the predicted one
  */
 public record Agreement(long cells, long kept, long possible, long latecomers, List<String> wrong) {
@@ -66,7 +66,7 @@ public record Agreement(long cells, long kept, long possible, long latecomers, L
     private static Collector withLaterWords(Collector collector, Observation observation) {
         List<Root> roots = new ArrayList<>();
         ThreadState main = collector.image().threads().getFirst();
-        for (long word : observation.frameWords()) {
+        for (long word : observation.laterWords()) {
             Register register = new Register("later", -1, Register.Role.SCRATCH, word);
             roots.add(Root.ofRegister(RootKind.REGISTER, main, register).eager(true));
         }
