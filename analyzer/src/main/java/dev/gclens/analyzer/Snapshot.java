@@ -24,16 +24,22 @@ import dev.gclens.analyzer.retention.Retention;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.debug.DebugInfo;
+import dev.gclens.image.manifest.Manifest;
+import dev.gclens.image.open.Snapshot.OfProcess;
+import dev.gclens.image.open.Snapshot.OfText;
 import dev.gclens.image.open.Snapshots;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.Collector;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.open.Collectors;
+import dev.gclens.model.script.Script;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -57,30 +63,50 @@ public final class Snapshot implements AutoCloseable {
     private @Nullable CheckResult check;
     private @Nullable ObjectTypes types;
 
-    private Snapshot(ProcessImage image, Options options) {
+    private Snapshot(ProcessImage image, Options options, BiFunction<Symbols, ThreadMemory, Collector> finder) {
         this.image = image;
         this.options = options;
         Symbols symbols = Symbols.of(image);
         this.threads = ThreadMemory.of(image);
-        this.collector = Collectors.find(image, symbols, threads, options.model);
+        this.collector = finder.apply(symbols, threads);
         this.debug = options.readsDebugInformation
                 ? DebugInfo.of(image, symbols, options.image)
                 : DebugInfo.none(image, symbols);
     }
 
     /**
-     * Opens a core, packed or not, or a raw snapshot. The path {@code -} is standard input.
+     * Opens a core, packed or not, a raw snapshot or a heap script. The path {@code -} is standard input.
      *
      * @throws SnapshotException if the input cannot be used; its message is one sentence with the cause and the remedy
      */
     public static Snapshot open(Path path, Options options) {
-        return of(Snapshots.open(path, options.image), options);
+        return switch (Snapshots.read(path, options.image)) {
+            case OfProcess(ProcessImage image, Optional<Manifest> manifest) ->
+                manifest.isEmpty()
+                        ? of(image, options)
+                        : of(
+                                image,
+                                options,
+                                (symbols, threads) ->
+                                        Collectors.find(image, manifest.get(), symbols, threads, options.model));
+            case OfText script -> {
+                Collector collector = Script.run(
+                                script.name(), script.notEmpty().text(), _ -> {})
+                        .collector();
+                yield of(collector.image(), options, (_, _) -> Collectors.adjust(collector, options.model));
+            }
+        };
     }
 
     /** Takes over an image, which is closed with the snapshot, or at once if it has no usable collector. */
     public static Snapshot of(ProcessImage image, Options options) {
+        return of(image, options, (symbols, threads) -> Collectors.find(image, symbols, threads, options.model));
+    }
+
+    private static Snapshot of(
+            ProcessImage image, Options options, BiFunction<Symbols, ThreadMemory, Collector> finder) {
         try {
-            return new Snapshot(image, options);
+            return new Snapshot(image, options, finder);
         } catch (RuntimeException failure) {
             image.close();
             throw failure;
@@ -99,7 +125,7 @@ public final class Snapshot implements AutoCloseable {
                     image.program(),
                     image.architecture().label(),
                     Figures.crash(marked),
-                    Figures.collector(collector.vitals()),
+                    Figures.collector(marked),
                     heap,
                     findings.worstFirst(),
                     Limits.of(marked, !findings.worstFirst().isEmpty() && options.readsDebugInformation));

@@ -10,11 +10,13 @@ import dev.gclens.model.mark.Marker;
 import dev.gclens.model.mark.Pointers;
 import dev.gclens.model.mark.References;
 import dev.gclens.model.roots.Root;
+import java.util.ArrayList;
 import java.util.List;
 
 /** All that is known of one collector in one snapshot. */
 public record Collector(
         ProcessImage image,
+        Family family,
         Pointers pointers,
         Census census,
         RootSet rootSet,
@@ -51,24 +53,33 @@ public record Collector(
     }
 
     public Collector with(RootSet rootSet) {
-        return new Collector(image, pointers, census, rootSet, finalization, territory, vitals, names, blindSpots);
+        return new Collector(
+                image, family, pointers, census, rootSet, finalization, territory, vitals, names, blindSpots);
+    }
+
+    public Collector with(BlindSpot blindSpot) {
+        List<BlindSpot> more = new ArrayList<>(blindSpots);
+        more.add(blindSpot);
+        return new Collector(image, family, pointers, census, rootSet, finalization, territory, vitals, names, more);
     }
 
     /** With {@code cells} known to be free, because the program keeps free lists of its own. */
     public Collector withFree(CellSet cells) {
         Census fuller = census.withListed(cells);
-        return new Collector(image, pointers, fuller, rootSet, finalization, territory, vitals, names, blindSpots);
+        return new Collector(
+                image, family, pointers, fuller, rootSet, finalization, territory, vitals, names, blindSpots);
     }
 
     /** With {@code ranges} known to hold no references but those among the roots, as a runtime's stacks do. */
     public Collector withBookkeeping(List<Range> ranges) {
         Territory wider = territory.withBookkeeping(ranges);
-        return new Collector(image, pointers, census, rootSet, finalization, wider, vitals, names, blindSpots);
+        return new Collector(image, family, pointers, census, rootSet, finalization, wider, vitals, names, blindSpots);
     }
 
     /** As the collector of a known runtime, whose tags give {@code names}. */
     public Collector in(String runtime, CellNames names) {
         Vitals named = vitals.withRuntime(runtime);
-        return new Collector(image, pointers, census, rootSet, finalization, territory, named, names, blindSpots);
+        return new Collector(
+                image, family, pointers, census, rootSet, finalization, territory, named, names, blindSpots);
     }
 }

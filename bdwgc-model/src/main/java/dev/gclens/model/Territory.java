@@ -23,7 +23,16 @@ public record Territory(
         RangeSet unmapped,
         RangeSet blackListed) {
 
-    Territory withBookkeeping(List<Range> more) {
+    /** For a collector that has nothing but its heap. */
+    public static Territory of(List<Range> heap) {
+        Range window = heap.isEmpty()
+                ? new Range(0, 0)
+                : new Range(heap.getFirst().start(), heap.getLast().end());
+        return new Territory(
+                new RangeSet(heap), RangeSet.EMPTY, RangeSet.EMPTY, window, RangeSet.EMPTY, RangeSet.EMPTY);
+    }
+
+    public Territory withBookkeeping(List<Range> more) {
         List<Range> all = new ArrayList<>(bookkeeping.ranges());
         all.addAll(more);
         return new Territory(sections, new RangeSet(all), variables, window, unmapped, blackListed);

@@ -34,6 +34,12 @@ public record Vitals(
         public static final Counters NONE = new Counters(OptionalLong.empty(), OptionalLong.empty());
     }
 
+    /** For a collector that keeps no count of bytes, and is never seen at work. */
+    public static Vitals idle(String name, List<String> settings, OptionalLong collections) {
+        OptionalLong none = OptionalLong.empty();
+        return new Vitals(name, "", "", settings, Phase.IDLE, collections, none, none, Counters.NONE);
+    }
+
     public Vitals withRuntime(String runtime) {
         return new Vitals(
                 name, version, runtime, settings, phase, collections, bytesSinceCollection, threshold, counters);

@@ -40,7 +40,8 @@ public final class Main {
             Map.entry("roots", RootsCommand::new),
             Map.entry("diff", DiffCommand::new),
             Map.entry("run", RunCommand::new),
-            Map.entry("capture", CaptureCommand::new));
+            Map.entry("capture", CaptureCommand::new),
+            Map.entry("simulate", SimulateCommand::new));
 
     private Main() {}
 

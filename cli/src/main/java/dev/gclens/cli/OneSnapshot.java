@@ -15,7 +15,7 @@ final class OneSnapshot {
     @Parameters(
             index = "0",
             paramLabel = "SNAPSHOT",
-            description = "A core, packed or not, or a raw snapshot; - is standard input.")
+            description = "A core, packed or not, a raw snapshot or a heap script; - is standard input.")
     private Path path = Path.of("");
 
     @Mixin

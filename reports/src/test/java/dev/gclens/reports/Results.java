@@ -93,7 +93,8 @@ public final class Results {
                 "idle",
                 OptionalLong.of(3),
                 OptionalLong.of(32768),
-                OptionalLong.of(131072));
+                OptionalLong.of(131072),
+                List.of());
         HeapFigures heap = new HeapFigures(
                 1 << 20,
                 new Tally(4000, 512 << 10),

@@ -47,7 +47,8 @@ public final class Figures {
         return new Tally(objects, bytes);
     }
 
-    public static CollectorSummary collector(Vitals vitals) {
+    public static CollectorSummary collector(Stages stages) {
+        Vitals vitals = stages.subject().collector().vitals();
         return new CollectorSummary(
                 vitals.name(),
                 vitals.version(),
@@ -56,7 +57,8 @@ public final class Figures {
                 vitals.phase().name().toLowerCase(Locale.ROOT),
                 vitals.collections(),
                 vitals.bytesSinceCollection(),
-                vitals.threshold());
+                vitals.threshold(),
+                FamilyFigures.of(stages));
     }
 
     /** Null unless a signal ended the program. */

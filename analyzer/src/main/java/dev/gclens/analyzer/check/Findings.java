@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.check;
 
 import dev.gclens.analyzer.hidden.HiddenPointers;
+import dev.gclens.analyzer.hidden.UnpinnedTargets;
 import dev.gclens.analyzer.leaks.Leaks;
 import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Stages;
@@ -43,6 +44,7 @@ public record Findings(List<Finding> worstFirst, CellSet hidden) {
 
         HiddenPointers hidden = new HiddenPointers(stages, marker, paths);
         findings.addAll(hidden.findFirm(alive));
+        findings.addAll(new UnpinnedTargets(stages, hidden.held()).find());
         if (hidden.sawUnanchored() && findings.stream().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
             findings.addAll(maskedByStack(stages, paths, marker.marks(), alive));
         }

@@ -6,8 +6,10 @@ import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Mapping;
+import dev.gclens.image.ThreadState;
 import dev.gclens.image.malloc.MallocHeap;
 import dev.gclens.model.BlindSpot;
+import dev.gclens.model.Family;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -37,8 +39,14 @@ public final class Limits {
                     true));
         }
         subject.image().remarks().forEach(remark -> limits.add(new Limit(remark, false)));
+        if (lacksVectorRegisters(subject)) {
+            limits.add(new Limit(
+                    "The snapshot has no vector registers, so an object that only one of those holds is taken as unreachable.",
+                    false));
+        }
         subject.malloc().damage().forEach(damage -> limits.add(new Limit(damage, true)));
         if (subject.malloc().allocator() == MallocHeap.Allocator.OTHER
+                && subject.declarations().isEmpty()
                 && !subject.image().modules().isEmpty()) {
             limits.add(new Limit(
                     "The program's malloc is not glibc's, so its chunks are read as plain mappings, and none is reported as leaked.",
@@ -49,6 +57,14 @@ public final class Limits {
         }
         limits.sort(Comparator.comparing(limit -> !limit.blocksVerdict()));
         return List.copyOf(new LinkedHashSet<>(limits));
+    }
+
+    private static boolean lacksVectorRegisters(Subject subject) {
+        boolean lacks = false;
+        for (ThreadState thread : subject.image().threads()) {
+            lacks |= !thread.hasVectorRegisters();
+        }
+        return lacks && subject.collector().family() instanceof Family.Bdwgc;
     }
 
     /** A core leaves out a shared mapping of a file by default, and such a mapping outlives any address in it. */

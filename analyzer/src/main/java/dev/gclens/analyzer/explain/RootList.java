@@ -77,8 +77,8 @@ public final class RootList {
         registers.forEach((thread, roots) -> add(new Range(0, 0), "registers", thread, true, roots));
         CellSet uncollectable = subject.census().uncollectable();
         if (!uncollectable.isEmpty()) {
-            ranges.add(new RootRange(
-                    0, 0, "uncollectable", "uncollectable objects", true, uncollectable.size(), Tally.NONE));
+            String kind = subject.declarations().isPresent() ? "pinned" : "uncollectable";
+            ranges.add(new RootRange(0, 0, kind, kind + " objects", true, uncollectable.size(), Tally.NONE));
             uncollectable.forEach(cell -> spread(cell, ranges.size(), true));
         }
     }

@@ -4,6 +4,7 @@ import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.model.Family;
 import dev.gclens.model.Territory;
 import dev.gclens.model.heap.CellLayout;
 import dev.gclens.model.heap.Heap;
@@ -44,7 +45,9 @@ record Verdicts(Stages stages) {
             long length = heap.scanLength(cell);
             return Optional.of("it is not scanned: "
                     + (length == 0
-                            ? "its object is pointer-free"
+                            ? subject.collector().family() instanceof Family.Forge
+                                    ? "Forge's collector scans no block"
+                                    : "its object is pointer-free"
                             : length > 0 ? "it is its cell's last word" : "its object's descriptor leaves it out"));
         }
         CellState state = stages.state(cell);

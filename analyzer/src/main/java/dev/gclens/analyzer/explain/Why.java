@@ -18,6 +18,7 @@ import dev.gclens.analyzer.types.Place;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
 import dev.gclens.image.SnapshotException;
+import dev.gclens.image.manifest.NamedRange;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -68,6 +69,10 @@ public final class Why {
     }
 
     private Optional<Explanation> ofVariable(String name) {
+        Optional<NamedRange> stated = subject.declarations().flatMap(declarations -> declarations.placeCalled(name));
+        if (stated.isPresent()) {
+            return Optional.of(ofAddress(stated.get().range().start()));
+        }
         Optional<Place> place = subject.types().variable(name);
         if (place.isEmpty()) {
             OptionalLong address = subject.symbols().addressOf(name);
@@ -213,7 +218,9 @@ public final class Why {
     /** For a kept cell that no word leads to. */
     private String ownReason(int cell) {
         if (subject.census().uncollectable().contains(cell)) {
-            return "It is uncollectable, and so a root until the program frees it.";
+            return subject.declarations().isPresent()
+                    ? "No root leads to it: only its pin keeps it."
+                    : "It is uncollectable, and so a root until the program frees it.";
         }
         if (subject.collector().finalization().registered().stream().anyMatch(finalizer -> finalizer.cell() == cell)) {
             return "No root leads to it, but it has a finalizer, and is kept until that has run.";

@@ -10,6 +10,7 @@ import dev.gclens.analyzer.types.Role;
 import dev.gclens.analyzer.types.StackSlot;
 import dev.gclens.analyzer.types.TypedWord;
 import dev.gclens.image.Range;
+import dev.gclens.model.Family;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,9 @@ final class Claims {
 
     /** Empty if no word that may be in use is at fault. */
     Optional<Claim> of(Holder holder) {
+        if (holder.fill() == Holder.Fill.STATED) {
+            return stated(holder);
+        }
         List<Word> proven = new ArrayList<>();
         List<Word> open = new ArrayList<>();
         TypedWord first = sortByType(holder, proven, open);
@@ -52,6 +56,17 @@ final class Claims {
                     .orElse(byType));
         }
         return open.isEmpty() ? Optional.empty() : untyped(holder, open, first);
+    }
+
+    /** A script makes each link itself, whereas a manifest names only the memory, in which a word may be a number. */
+    private Optional<Claim> stated(Holder holder) {
+        List<Word> words = holder.words();
+        Evidence evidence = subject.collector().family() instanceof Family.Scripted
+                ? new Evidence(Evidence.Strength.PROVEN, "The script stored the address as a link, not as a number.")
+                : structure.of(holder, words);
+        boolean freed = targets.of(words.getFirst().value()) == Target.FREE;
+        return Optional.of(
+                new Claim(holder, words, evidence, null, freed ? 0 : words.size(), freed ? words.size() : 0));
     }
 
     private Optional<Claim> untyped(Holder holder, List<Word> words, @Nullable TypedWord typed) {

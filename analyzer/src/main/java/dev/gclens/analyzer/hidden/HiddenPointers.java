@@ -42,7 +42,7 @@ public final class HiddenPointers {
     private final Paths paths;
     private final Targets targets;
     private final Reach reach;
-    private final HolderSearch search;
+    private final Search search;
     private final Claims claims;
     private final LossReport report;
     private final CellSet held;
@@ -51,7 +51,7 @@ public final class HiddenPointers {
 
     private final Set<Integer> luckyClaimed = new HashSet<>();
 
-    private record Key(Cause cause, String anchor, String variable) {}
+    private record Key(Cause cause, String anchor, String variable, boolean statedAndFreed) {}
 
     /** The {@code marker} has marked all that is properly kept. */
     public HiddenPointers(Stages stages, Marker marker, Paths paths) {
@@ -61,7 +61,9 @@ public final class HiddenPointers {
         this.paths = paths;
         this.targets = new Targets(subject, marker.marks());
         this.reach = new Reach(subject);
-        this.search = new HolderSearch(stages, targets, reach);
+        this.search = subject.declarations()
+                .<Search>map(stated -> new StatedSearch(subject, stated, targets))
+                .orElseGet(() -> new HolderSearch(stages, targets, reach));
         this.claims = new Claims(subject, targets, new Structure(subject, targets, reach, paths));
         this.report = new LossReport(stages, targets, reach, paths);
         this.held = subject.heap().noCells();
@@ -129,7 +131,9 @@ public final class HiddenPointers {
         List<Claim> plausible = group.stream()
                 .filter(claim -> claim.evidence().strength() == Evidence.Strength.PLAUSIBLE)
                 .toList();
-        boolean promoted = plausible.size() >= MANY && plausible.stream().allMatch(claim -> claim.stale() == 0);
+        // Where garbage is a leak, the target is an error either way, and a holder explains it better.
+        int enough = subject.census().findsLeaks() && key.cause == Cause.POINTER_FREE_OBJECT ? 1 : MANY;
+        boolean promoted = plausible.size() >= enough && plausible.stream().allMatch(claim -> claim.stale() == 0);
         boolean manyStale = group.stream()
                         .filter(claim -> claim.evidence().isFirm()
                                 && claim.stale() > 0
@@ -222,7 +226,10 @@ public final class HiddenPointers {
         // A thread's frames and registers are one mistake, whatever its variables are.
         TypedWord typed = holder.fill() == Holder.Fill.FRAMES ? null : claim.typed();
         return new Key(
-                holder.cause(), anchor, typed == null ? "" : typed.origin().name());
+                holder.cause(),
+                anchor,
+                typed == null ? "" : typed.origin().name(),
+                holder.fill() == Holder.Fill.STATED && claim.stale() > 0);
     }
 
     private List<Finding> findings(Collection<Loss> found, boolean possible) {

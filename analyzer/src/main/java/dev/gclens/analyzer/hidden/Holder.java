@@ -29,6 +29,8 @@ record Holder(
         RECYCLED,
         /** A mapping, which began as zeros but may be divided by an allocator of the program's own. */
         RAW,
+        /** Memory that a manifest or a script says the program uses. */
+        STATED,
         /** Words that the thread is known to be done with. */
         LEFTOVER
     }

@@ -21,7 +21,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Walks all that the program can reach, from its variables, frames and objects, and gives the holders that it meets. */
-final class HolderSearch {
+final class HolderSearch implements Search {
     private final Stages stages;
     private final Subject subject;
     private final Reach reach;
@@ -37,12 +37,14 @@ final class HolderSearch {
         this.stacks = new ForeignStacks(subject, reach);
     }
 
-    boolean sawUnanchored() {
+    @Override
+    public boolean sawUnanchored() {
         return sightings.sawUnanchored();
     }
 
     /** Variables come before stacks, so that a way begins at a name where it can. */
-    void readRoots() {
+    @Override
+    public void readRoots() {
         for (Root root : subject.collector().roots()) {
             if (root.kind() == RootKind.STATIC_DATA || root.kind() == RootKind.ADDED || root.kind() == RootKind.HOOK) {
                 readRoot(root);
@@ -64,8 +66,8 @@ final class HolderSearch {
         subject.collector().rootSet().unregistered().forEach(this::readThread);
     }
 
-    /** Reads an object that the program can reach. */
-    void readCell(int cell) {
+    @Override
+    public void readCell(int cell) {
         Heap heap = subject.heap();
         if (!subject.census().isObject(cell) || heap.nextSlot(cell, 0) == CellLayout.OPAQUE) {
             return;
@@ -95,7 +97,8 @@ final class HolderSearch {
     }
 
     /** Reads on through chunks and mappings until none is left, and gives the holders met since the last call. */
-    List<Holder> finish() {
+    @Override
+    public List<Holder> finish() {
         Longs chunks = new Longs();
         List<Range> runs = new ArrayList<>();
         for (boolean busy = true; busy; ) {
@@ -120,7 +123,8 @@ final class HolderSearch {
     }
 
     /** The holders that nothing points to. An optimised program may keep no owner of a buffer that it is done with. */
-    List<Holder> ownerless() {
+    @Override
+    public List<Holder> ownerless() {
         for (int chunk = 0; chunk < subject.malloc().count(); chunk++) {
             long start = subject.malloc().start(chunk);
             boolean beginsWithPointer = !reach.isLive(chunk)

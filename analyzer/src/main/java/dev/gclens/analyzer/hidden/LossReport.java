@@ -50,8 +50,7 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
                 .or(() -> subject.names().location(trail.words().getFirst()))
                 .orElse(null);
         long[] distinct = loss.isDangling ? distinctTargets(loss) : new long[0];
-        Tally stake =
-                loss.isDangling ? new Tally(distinct.length, distinct.length * stride(distinct)) : loss.stake.tally();
+        Tally stake = loss.isDangling ? new Tally(distinct.length, freedBytes(distinct)) : loss.stake.tally();
         return new Finding(
                 loss.isDangling ? Rule.DANGLING_POINTER : Rule.INVISIBLE_POINTER,
                 loss.cause,
@@ -62,6 +61,7 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
                 headline(loss, stake, confidence),
                 message(loss, claim, unknowable),
                 Remedies.fix(
+                        subject.collector().family(),
                         loss.cause,
                         claim.typed(),
                         location != null && location.file().endsWith(".zig")),
@@ -85,7 +85,7 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
         long words = loss.claims.stream().mapToLong(each -> each.words().size()).sum();
         StringBuilder message = new StringBuilder(
                 words == 1 ? "The only pointer lies " : "The " + Quantities.count(words) + " pointers lie ");
-        message.append(Remedies.place(loss.cause))
+        message.append(Remedies.place(stages.subject().collector().family(), loss.cause))
                 .append(
                         loss.claims.size() > 1 && claim.holder().fill() != Holder.Fill.FRAMES
                                 ? " (in " + Quantities.count(loss.claims.size(), "place") + "). "
@@ -97,7 +97,9 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
         if (claim.evidence().strength() == Evidence.Strength.PLAUSIBLE && loss.claims.size() > 1) {
             message.append(" All of those places are alike, and all their targets are intact.");
         }
-        if (loss.isDangling) {
+        if (loss.isDangling && claim.holder().fill() == Holder.Fill.STATED) {
+            message.append(" A collection has passed over them since.");
+        } else if (loss.isDangling) {
             long stale = loss.claims.stream().mapToLong(Claim::stale).sum();
             message.append(
                     " Of the targets, " + Quantities.count(Math.min(stale, words))
@@ -169,7 +171,8 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
         }
         Word word = trail.last();
         boolean isNamed = word.typedBy(stages.subject().types()).isPresent()
-                || trail.words().size() == 1;
+                || trail.words().size() == 1
+                || stages.subject().placeAt(word.address()).isPresent();
         return isNamed ? names.word(word) : names.memoryAt(word.address()) + ", from " + names.word(nearestName(trail));
     }
 
@@ -215,6 +218,13 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
                 .sorted()
                 .distinct()
                 .toArray();
+    }
+
+    /** A script's freed cells are never used again. */
+    private long freedBytes(long[] addresses) {
+        return stages.subject().declarations().isPresent()
+                ? Arrays.stream(addresses).map(targets::size).sum()
+                : addresses.length * stride(addresses);
     }
 
     /** The size that the freed objects had: the least distance between two of them, or else that of the cell there now. */

@@ -3,6 +3,7 @@ package dev.gclens.analyzer.hidden;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.types.Container;
 import dev.gclens.analyzer.types.TypedWord;
+import dev.gclens.model.Family;
 import org.jspecify.annotations.Nullable;
 
 /** The words for each place where a pointer can hide: where it is, what is wrong, and what to change. */
@@ -10,8 +11,14 @@ final class Remedies {
     private Remedies() {}
 
     /** Completes "The pointers lie ...". */
-    static String place(Cause cause) {
+    static String place(Family family, Cause cause) {
+        if (family instanceof Family.Forge) {
+            return cause == Cause.POINTER_FREE_OBJECT
+                    ? "in another block, and Forge's collector never scans a block"
+                    : "outside the plain words of the stack, which are all that Forge's collector scans";
+        }
         return switch (cause) {
+            case UNMANAGED -> "outside the heap, in memory that the collector does not scan";
             case MMAP -> "in a mapping that is neither the collector's heap nor a root";
             case MALLOC -> "in memory from malloc, which the collector does not scan";
             case POINTER_FREE_OBJECT -> "in an object, or a part of one, that was declared to hold no pointers";
@@ -36,13 +43,25 @@ final class Remedies {
         };
     }
 
-    static String fix(Cause cause, @Nullable TypedWord typed, boolean isZig) {
+    static String fix(Family family, Cause cause, @Nullable TypedWord typed, boolean isZig) {
+        return switch (family) {
+            case Family.Forge _ ->
+                "keep a pointer to each block in a local variable too, for as long as it is in use: a collection starts by itself when the heap is full";
+            case Family.Precise _ ->
+                "pin each object for as long as unmanaged memory points to it, or keep the reference in a root slot and read it from there";
+            case Family.Bdwgc _, Family.Scripted _ -> fix(cause, typed, isZig);
+        };
+    }
+
+    private static String fix(Cause cause, @Nullable TypedWord typed, boolean isZig) {
         Container container = typed == null ? null : typed.container();
         String allocator =
                 container == null || container.allocator().isEmpty() ? "" : " in place of " + container.allocator();
         String zigAllocator = "give " + (container == null ? "the container" : container.expression())
                 + " an allocator backed by GC_malloc" + allocator + ", or register its buffer with GC_add_roots";
         return switch (cause) {
+            case UNMANAGED ->
+                "register the buffer with GC_add_roots (in a script, `root` it), or allocate it with GC_MALLOC";
             case MMAP ->
                 isZig
                         ? zigAllocator

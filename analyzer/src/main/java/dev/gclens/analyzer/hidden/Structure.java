@@ -67,7 +67,8 @@ final class Structure {
     }
 
     Evidence of(Holder holder, List<Word> words) {
-        boolean anyExact = holder.cause() == Cause.INTERIOR_OFFSET
+        boolean anyExact = holder.fill() == Holder.Fill.STATED
+                || holder.cause() == Cause.INTERIOR_OFFSET
                 || words.stream()
                         .anyMatch(word -> targets.isExact(word.value()) || targets.of(word.value()) == Target.FREE);
         if (!anyExact && words.size() < CONTAINER && holder.fill() != Holder.Fill.FRAMES) {
@@ -78,14 +79,19 @@ final class Structure {
                     case CLEARED ->
                         Evidence.strong("This memory starts out as zeros, so the program stored the pointers there.");
                     case FRAMES -> Evidence.strong("The words lie in live frames or registers.");
+                    case STATED -> Evidence.strong("The manifest says that the program uses this memory.");
                     case LEFTOVER -> Evidence.weak(STALE);
                     case RECYCLED -> ofRecycled(holder, words);
                     case RAW -> ofRaw(holder, words);
                 };
-        // A 32-bit heap fills so much of the address space that a lone number often hits an object.
-        return wordSize == 4 && words.size() < CONTAINER && evidence.isFirm() && holder.fill() != Holder.Fill.FRAMES
+        return mayBeChance(wordSize, words) && evidence.isFirm() && holder.fill() != Holder.Fill.FRAMES
                 ? Evidence.plausible(evidence.sentence())
                 : evidence;
+    }
+
+    /** A 32-bit heap fills so much of the address space that a lone number often hits an object. */
+    static boolean mayBeChance(int wordSize, List<Word> words) {
+        return wordSize == 4 && words.size() < CONTAINER;
     }
 
     private Evidence ofRecycled(Holder holder, List<Word> words) {

@@ -205,7 +205,7 @@ final class FinalizerLeaks {
                 cause,
                 weakest(confidence),
                 symbol,
-                "finalizer " + subject.symbols().describe(function),
+                function == 0 ? "a finalizer" : "finalizer " + subject.symbols().describe(function),
                 "will never be finalized or freed",
                 message,
                 fix);

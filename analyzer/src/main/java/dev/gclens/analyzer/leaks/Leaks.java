@@ -90,7 +90,9 @@ public final class Leaks {
 
     /** The malloc chunks that neither the marked cells nor any other live memory refer to. */
     public Optional<Finding> findNative(Marker marker) {
-        if (subject.malloc().count() == 0 || !subject.malloc().damage().isEmpty()) {
+        if (subject.malloc().count() == 0
+                || subject.declarations().isPresent()
+                || !subject.malloc().damage().isEmpty()) {
             return Optional.empty();
         }
         return new NativeLeaks(subject, new Mentions(stages, marker, false)).find();
@@ -121,14 +123,19 @@ public final class Leaks {
         byOrigin(report.headsFirst(
                         leaked, stages.alive().copy().removeAll(report.marker().marks())))
                 .forEach((origin, heads) -> {
+                    boolean pins = subject.declarations().isPresent();
                     LeakReport.Wording wording = new LeakReport.Wording(
-                            Cause.UNCOLLECTABLE,
+                            pins ? Cause.PINNED : Cause.UNCOLLECTABLE,
                             Collections.max(List.of(best, Confidence.LIKELY)),
                             kindOf((int) heads.get(0)),
                             origin,
                             "will never be freed",
-                            "Nothing in the process points to these uncollectable objects any more, and each is a root for what it refers to.",
-                            "call GC_FREE when the program is done with each, or allocate them with GC_MALLOC");
+                            pins
+                                    ? "Only a pin keeps each of these, and all that it refers to: no root leads there, and no unmanaged memory or thread holds the address."
+                                    : "Nothing in the process points to these uncollectable objects any more, and each is a root for what it refers to.",
+                            pins
+                                    ? "unpin each object when the code that needed its address is done with it"
+                                    : "call GC_FREE when the program is done with each, or allocate them with GC_MALLOC");
                     report.claim(heads, wording, List.of()).ifPresent(findings::add);
                 });
         return findings;

@@ -11,6 +11,7 @@ import dev.gclens.image.malloc.MallocHeap;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import java.util.BitSet;
+import java.util.Collection;
 
 /**
  * Everything that any word of live memory points to, by the most lenient reading. What it leaves out, nothing in the
@@ -23,6 +24,7 @@ final class Mentions {
     private final BitSet chunks = new BitSet();
     private final Longs waitingChunks = new Longs();
     private final Longs waitingCells = new Longs();
+    private final Collection<Area> areas;
     private final Marker marker;
     private final boolean followsIntoHeap;
     private int servedChunks;
@@ -35,8 +37,15 @@ final class Mentions {
         this.malloc = subject.malloc();
         this.marker = marker;
         this.followsIntoHeap = followsIntoHeap;
+        // The rest of a stated heap's process holds the collector's own tables, which name every object.
+        this.areas = subject.map().areas().stream()
+                .filter(area -> subject.declarations()
+                        .map(stated ->
+                                stated.unmanaged().at(area.range().start()).isPresent())
+                        .orElse(true))
+                .toList();
         readThreads();
-        for (Area area : subject.map().areas()) {
+        for (Area area : areas) {
             if (area.use() == Area.Use.STATIC_DATA
                     || area.use() == Area.Use.THREAD_LOCAL
                     || area.use() == Area.Use.THREAD_DESCRIPTOR) {
@@ -73,7 +82,7 @@ final class Mentions {
     }
 
     private void readTheRest() {
-        for (Area area : subject.map().areas()) {
+        for (Area area : areas) {
             boolean isVariables = area.use() == Area.Use.COLLECTOR
                     && subject.image().moduleAt(area.range().start()).isPresent();
             if (area.use() == Area.Use.MAPPING) {

@@ -7,8 +7,10 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.Role;
 import dev.gclens.image.Range;
+import dev.gclens.model.Declarations;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.roots.Root;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Says which scanned words are doubtful: the collector follows them, but the program most likely does not. */
@@ -29,19 +31,31 @@ public final class Doubts {
     private static final Suspicion LIBRARY_VARIABLE = Suspicion.of(
             Cause.RUNTIME_INTERNAL, Confidence.LIKELY, "The word is one of the C library's own variables.");
 
+    private static final Suspicion STATED_NUMBER = Suspicion.of(
+            Cause.NON_POINTER_DATA, Confidence.CERTAIN, "The word is an integer that happens to equal an address.");
+
     private final Subject subject;
     private final SuspectWords suspects;
     private final TypedSuspicions typed;
     private final Noise noise;
+
+    /** Nothing is guessed about a heap that is stated. */
+    private final boolean guesses;
 
     Doubts(Subject subject, Survey survey) {
         this.subject = subject;
         this.suspects = new SuspectWords(subject.heap());
         this.noise = new Noise(subject);
         this.typed = new TypedSuspicions(subject, suspects);
-        typed.raise();
-        new SpareCapacity(subject, survey).raise(suspects);
-        LibraryFrames.raise(subject, suspects);
+        Optional<Declarations> stated = subject.declarations();
+        this.guesses = stated.isEmpty();
+        if (guesses) {
+            typed.raise();
+            new SpareCapacity(subject, survey).raise(suspects);
+            LibraryFrames.raise(subject, suspects);
+        } else {
+            stated.get().numbers().ranges().forEach(words -> suspects.add(words, STATED_NUMBER));
+        }
     }
 
     /** Cells in which a reference to an object's very start may be doubtful. In the others, only interior ones may. */
@@ -62,7 +76,7 @@ public final class Doubts {
             case SCRATCH_REGISTER -> SCRATCH_REGISTER;
             case STACK -> suspects.at(slot);
             case STATIC_DATA, ADDED -> ofData(root, slot, target);
-            case REGISTER, COLLECTOR, HOOK, UNKNOWN -> null;
+            case SLOT, REGISTER, COLLECTOR, HOOK, UNKNOWN -> null;
         };
     }
 
@@ -92,6 +106,6 @@ public final class Doubts {
     }
 
     private @Nullable Suspicion noiseAt(Range holder, long slot, long target) {
-        return noise.explains(holder, slot, target) && !typed.isPointer(slot) ? Noise.SUSPICION : null;
+        return guesses && noise.explains(holder, slot, target) && !typed.isPointer(slot) ? Noise.SUSPICION : null;
     }
 }

@@ -32,9 +32,10 @@ final class SuspectWords {
             entries.put(
                     words.start(),
                     new Entry(words.intersection(new Range(0, next == null ? words.end() : next)), suspicion));
-            int cell = heap.cellAt(words.start());
-            if (cell >= 0) {
+            for (int cell = heap.cellAt(words.start()); cell >= 0; ) {
                 cells.add(cell);
+                long end = heap.range(cell).end();
+                cell = end < words.end() ? heap.cellAt(end) : -1;
             }
         }
     }

@@ -13,6 +13,8 @@ public enum Cause implements Labelled {
     EXCLUDED_ROOT,
     INTERIOR_OFFSET,
     DISGUISED,
+    UNMANAGED,
+    UNPINNED,
 
     // What the word behind a false retention is.
     NON_POINTER_DATA,
@@ -25,6 +27,7 @@ public enum Cause implements Labelled {
     FINALIZER_CLIENT_DATA,
     FINALIZER_QUEUE,
     UNCOLLECTABLE,
+    PINNED,
     UNFREED,
     NATIVE
 }

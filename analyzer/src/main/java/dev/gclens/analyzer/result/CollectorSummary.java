@@ -20,4 +20,13 @@ public record CollectorSummary(
         String phase,
         OptionalLong collections,
         OptionalLong bytesSinceCollection,
-        OptionalLong collectionThreshold) {}
+        OptionalLong collectionThreshold,
+        List<Figure> figures) {
+    /**
+     * A figure that only one kind of collector has.
+     *
+     * @param name a short word, such as {@code leak_check}
+     * @param description the value with its unit and its meaning
+     */
+    public record Figure(String name, long value, String description) {}
+}

@@ -30,6 +30,12 @@ public final class MemoryMap {
         claimAll(territory.sections(), Area.Use.HEAP);
         claimAll(territory.bookkeeping(), Area.Use.COLLECTOR);
         claimAll(territory.variables(), Area.Use.COLLECTOR);
+        collector
+                .family()
+                .declarations()
+                .ifPresent(stated -> stated.unmanaged()
+                        .all()
+                        .forEach(place -> claim(new Area(place.range(), Area.Use.MAPPING, null, null))));
         for (ThreadState thread : image.threads()) {
             for (List<Range> ranges : List.of(threads.specifics(thread), threads.threadLocal(thread))) {
                 ranges.forEach(range -> claim(new Area(range, Area.Use.THREAD_LOCAL, thread, null)));

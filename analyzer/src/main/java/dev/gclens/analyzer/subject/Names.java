@@ -9,6 +9,7 @@ import dev.gclens.image.Addresses;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.ThreadState;
+import dev.gclens.image.manifest.NamedRange;
 import dev.gclens.image.symbol.Symbol;
 import java.util.HashMap;
 import java.util.Map;
@@ -69,7 +70,14 @@ public final class Names {
         if (cell >= 0) {
             return subject.census().isAllocated(cell)
                     ? object(cell)
-                    : "free cell, " + Quantities.bytes(subject.heap().size(cell));
+                    : "free cell, " + Quantities.bytes(subject.heap().size(cell))
+                            + subject.placeAt(address)
+                                    .map(place -> ", once " + place.name())
+                                    .orElse("");
+        }
+        Optional<NamedRange> place = subject.placeAt(address);
+        if (place.isPresent()) {
+            return place.get().name();
         }
         Area area = subject.map().at(address);
         if (area == null) {
@@ -110,7 +118,13 @@ public final class Names {
             case DEAD_STACK -> "stack of a finished thread";
             case MALLOC -> "malloc's heap";
             case MAPPING ->
-                mapping == null || mapping.path() == null ? "anonymous mapping" : "mapping of " + mapping.path();
+                subject.placeAt(start)
+                        .filter(place -> place.range().contains(area.range()))
+                        .map(NamedRange::name)
+                        .orElse(
+                                mapping == null || mapping.path() == null
+                                        ? "anonymous mapping"
+                                        : "mapping of " + mapping.path());
         };
     }
 
@@ -128,6 +142,7 @@ public final class Names {
         }
         Area area = subject.map().at(word.address());
         return area == null
+                        || subject.placeAt(word.address()).isPresent()
                         || area.use() == Area.Use.HEAP
                         || area.use() == Area.Use.MALLOC
                         || area.use() == Area.Use.MAPPING
@@ -155,7 +170,9 @@ public final class Names {
         if (cell >= 0 || chunk >= 0) {
             return "+" + (address - (cell >= 0 ? subject.body(cell) : subject.chunk(chunk)).start());
         }
-        return subject.symbols().describe(address);
+        return subject.placeAt(address)
+                .map(place -> "+" + (address - place.range().start()))
+                .orElseGet(() -> subject.symbols().describe(address));
     }
 
     /** A word as the source spells it, as in {@code main.zig: list.items[3]}; failing that, as best can be. */
@@ -163,6 +180,11 @@ public final class Names {
         Optional<TypedWord> typed = word.typedBy(subject.types());
         if (typed.isPresent()) {
             return inFile(typed.get().origin(), typed.get().expression());
+        }
+        Optional<NamedRange> place = subject.placeAt(word.address());
+        if (place.isPresent()) {
+            return withOffset(
+                    place.get().name(), word.address() - place.get().range().start());
         }
         boolean hasSymbol = word.register() == null
                 && subject.image().moduleAt(word.address()).isPresent();
@@ -194,6 +216,10 @@ public final class Names {
      * since which copy of a local is met depends on the moment.
      */
     public String anchor(Word word) {
+        Optional<NamedRange> place = subject.placeAt(word.address());
+        if (place.isPresent()) {
+            return place.get().name();
+        }
         Area area = word.register() == null ? subject.map().at(word.address()) : null;
         if (area == null || area.use() == Area.Use.STACK) {
             return STACK;

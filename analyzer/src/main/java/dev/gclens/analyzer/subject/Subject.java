@@ -8,10 +8,12 @@ import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.debug.DebugInfo;
 import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.image.manifest.NamedRange;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.Census;
 import dev.gclens.model.Collector;
+import dev.gclens.model.Declarations;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.roots.Root;
 import java.util.ArrayList;
@@ -67,6 +69,16 @@ public final class Subject {
 
     public Census census() {
         return collector.census();
+    }
+
+    /** Present if a manifest or a script states the heap. */
+    public Optional<Declarations> declarations() {
+        return collector.family().declarations();
+    }
+
+    /** The root slot, buffer or object of a stated heap that holds an address. */
+    public Optional<NamedRange> placeAt(long address) {
+        return declarations().flatMap(stated -> stated.placeAt(address));
     }
 
     public Symbols symbols() {

@@ -108,7 +108,8 @@ class GateTest {
 
     private static Checked checked(List<Limit> limits, Finding... findings) {
         OptionalLong none = OptionalLong.empty();
-        CollectorSummary collector = new CollectorSummary("bdwgc", "", "", List.of(), "idle", none, none, none);
+        CollectorSummary collector =
+                new CollectorSummary("bdwgc", "", "", List.of(), "idle", none, none, none, List.of());
         HeapFigures heap = new HeapFigures(4096, new Tally(1, 4096), Tally.NONE, Tally.NONE, Tally.NONE, 0, 0, 0);
         return new Checked(
                 "core", new CheckResult("a.out", "x86-64", null, collector, heap, List.of(findings), limits));

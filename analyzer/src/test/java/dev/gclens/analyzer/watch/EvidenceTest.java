@@ -54,7 +54,8 @@ class EvidenceTest {
                 "idle",
                 OptionalLong.of(1),
                 OptionalLong.of(allocated),
-                OptionalLong.empty());
+                OptionalLong.empty(),
+                List.of());
         HeapFigures heap = new HeapFigures(0, Tally.NONE, Tally.NONE, Tally.NONE, Tally.NONE, 0, 0, 0);
         return new CheckResult("tests", "x86-64", null, collector, heap, List.of(findings), List.of());
     }

@@ -11,6 +11,7 @@ import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.BlindSpot;
 import dev.gclens.model.Census;
 import dev.gclens.model.Collector;
+import dev.gclens.model.Family;
 import dev.gclens.model.ModelOptions;
 import dev.gclens.model.RootSet;
 import dev.gclens.model.Vitals;
@@ -149,6 +150,7 @@ public final class Bdwgc {
         Vitals vitals = new Figures(tables, variables).vitals(pointers, sweep.phase(), counter, features);
         return new Collector(
                 tables.image(),
+                new Family.Bdwgc(),
                 pointers,
                 census,
                 roots,

@@ -3,6 +3,7 @@ package dev.gclens.model.heap;
 import dev.gclens.image.Memory;
 import dev.gclens.image.SnapshotException;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a heap's blocks, in address order, into flat tables. */
@@ -43,6 +44,24 @@ public final class Blocks {
     public void add(long start, long cellSize, int cells, Kind kind, CellLayout layout) {
         add(start, cellSize, cells, kind, 0);
         layouts[count - 1] = layout;
+    }
+
+    /** Adds one cell, to the last block if it is like the cells there and follows them. A layout overrides the length. */
+    public void addCell(long start, long size, Kind kind, long scanLength, @Nullable CellLayout layout) {
+        int last = count - 1;
+        boolean continues = count > 0
+                && end() == start
+                && cellSizes[last] == size
+                && kinds[last].equals(kind)
+                && scanLengths[last] == Math.min(scanLength, size)
+                && Objects.equals(layouts[last], layout)
+                && cellCounts[last] < Heap.GROUP_SIZE;
+        if (continues) {
+            cellCounts[last]++;
+        } else {
+            add(start, size, 1, kind, scanLength);
+            layouts[count - 1] = layout;
+        }
     }
 
     /** The address just past the last cell so far, or 0. */

@@ -3,6 +3,8 @@ package dev.gclens.model.heap;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Every cell of a heap, allocated or not. It does not know which words count as pointers, or what is kept. */
@@ -55,6 +57,16 @@ public final class Heap {
         int block = blockOfGroup[group];
         int cells = blocks.cellCounts[block] - (group - blocks.firstGroups[block]) * GROUP_SIZE;
         return cells >= GROUP_SIZE ? -1L : (1L << cells) - 1;
+    }
+
+    /** The addresses that the cells take, as sorted ranges that do not touch. */
+    public List<Range> extent() {
+        List<Range> ranges = new ArrayList<>();
+        for (int block = 0; block < blocks.count; block++) {
+            boolean touches = !ranges.isEmpty() && ranges.getLast().end() == blocks.starts[block];
+            ranges.add(new Range(touches ? ranges.removeLast().start() : blocks.starts[block], blocks.end(block)));
+        }
+        return ranges;
     }
 
     public CellSet noCells() {

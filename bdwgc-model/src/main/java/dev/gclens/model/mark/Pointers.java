@@ -47,6 +47,13 @@ public final class Pointers {
         }
     }
 
+    /** The rule that any address inside a cell refers to it. */
+    public static Pointers anywhereInside(Heap heap) {
+        BitSet offsets = new BitSet();
+        offsets.set(0, FIRST_BLOCK);
+        return new Pointers(heap, offsets, heap.noCells(), Mask.NONE);
+    }
+
     public Heap heap() {
         return heap;
     }

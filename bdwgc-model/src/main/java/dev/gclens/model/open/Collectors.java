@@ -5,6 +5,8 @@ import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.SnapshotException;
+import dev.gclens.image.manifest.Manifest;
+import dev.gclens.image.manifest.NamedRange;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.Collector;
@@ -12,6 +14,9 @@ import dev.gclens.model.ModelOptions;
 import dev.gclens.model.NoCollectorException;
 import dev.gclens.model.RootSet;
 import dev.gclens.model.bdwgc.Bdwgc;
+import dev.gclens.model.described.DescribedHeap;
+import dev.gclens.model.described.StatedStacks;
+import dev.gclens.model.forge.Forge;
 import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
 import dev.gclens.model.runtime.RuntimeProfile;
@@ -28,8 +33,27 @@ public final class Collectors {
      * @throws NoCollectorException if the process has none that is initialised
      */
     public static Collector find(ProcessImage image, Symbols symbols, ThreadMemory threads, ModelOptions options) {
-        Collector found = Bdwgc.find(image, symbols, threads, options).orElseThrow(() -> absence(image, symbols));
-        return adjust(RuntimeProfile.recognise(found, symbols), options);
+        Collector found = discover(image, symbols, threads, options);
+        return adjust(found, options);
+    }
+
+    /** The collector of a raw snapshot: the one that its manifest describes, or else the one in its regions. */
+    public static Collector find(
+            ProcessImage image, Manifest manifest, Symbols symbols, ThreadMemory threads, ModelOptions options) {
+        Collector found = manifest.heap()
+                .map(heap -> DescribedHeap.of(image, manifest, heap))
+                .orElseGet(() -> StatedStacks.applyTo(discover(image, symbols, threads, options), manifest));
+        List<Root> stated = new ArrayList<>();
+        for (NamedRange root : manifest.roots()) {
+            if (!root.range().isEmpty()) {
+                stated.addAll(roots(
+                        RootKind.ADDED,
+                        root.name().isEmpty() ? "listed in the manifest" : root.name(),
+                        List.of(root.range()),
+                        found));
+            }
+        }
+        return adjust(found.with(found.rootSet().with(stated).without(new RangeSet(manifest.exclusions()))), options);
     }
 
     /** Applies the roots that the user adds, excludes or explains. */
@@ -39,6 +63,13 @@ public final class Collectors {
             roots = roots.explainedBy(roots(RootKind.HOOK, "stated by --hook-root", options.hookRoots(), collector));
         }
         return collector.with(roots.without(new RangeSet(options.excludedRoots())));
+    }
+
+    private static Collector discover(ProcessImage image, Symbols symbols, ThreadMemory threads, ModelOptions options) {
+        return Bdwgc.find(image, symbols, threads, options)
+                .map(found -> RuntimeProfile.recognise(found, symbols))
+                .or(() -> Forge.find(image))
+                .orElseThrow(() -> absence(image, symbols));
     }
 
     private static List<Root> roots(RootKind kind, String name, List<Range> ranges, Collector collector) {

@@ -6,6 +6,8 @@ public enum RootKind {
     STATIC_DATA,
     /** A range that the program registered, or the user named. */
     ADDED,
+    /** One word that is stated to hold a reference. */
+    SLOT,
     /** A thread's live frames. */
     STACK,
     /** A register that may hold a live value. */

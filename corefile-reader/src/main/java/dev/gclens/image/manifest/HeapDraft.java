@@ -11,6 +11,7 @@ final class HeapDraft {
     private final ManifestText text;
     private final ObjectDrafts objects;
     private String collector = "described";
+    private boolean moving = true;
     private List<TypeDraft> types = List.of();
     private List<Listed> rootSlots = List.of();
     private List<Listed> pins = List.of();
@@ -28,12 +29,14 @@ final class HeapDraft {
         text.object(List.of("types", "objects"), field -> {
             switch (field) {
                 case "collector" -> collector = text.text();
+                case "moving" -> moving = text.flag();
                 case "types" -> types = text.list(() -> new TypeDraft(text));
                 case "objects" -> text.each(objects::readObject);
                 case "root_slots" -> rootSlots = text.list(this::readSlot);
                 case "pins" -> pins = text.list(() -> point(text.line(), text.number(), ""));
                 case "unmanaged" -> unmanaged = text.list(() -> new Listed(text.line(), text.range()));
-                default -> throw text.unknown(field, "collector, types, objects, root_slots, pins or unmanaged");
+                default ->
+                    throw text.unknown(field, "collector, moving, types, objects, root_slots, pins or unmanaged");
             }
         });
     }
@@ -53,12 +56,24 @@ final class HeapDraft {
         }
         return new HeapDescription(
                 collector,
+                moving,
                 finished,
                 table,
-                rootSlots.stream().map(slot -> saved(slot, wordSize, memory)).toList(),
+                rootSlots.stream()
+                        .map(slot -> saved(aligned(slot, wordSize), wordSize, memory))
+                        .toList(),
                 unmanaged.stream()
                         .map(region -> saved(region, region.value().range().length(), memory))
                         .toList());
+    }
+
+    private Listed aligned(Listed slot, int wordSize) {
+        if (slot.start() % wordSize != 0) {
+            throw text.mistake(
+                    slot.line(),
+                    "the root slot " + Addresses.hex(slot.start()) + " is off a word boundary: correct its address");
+        }
+        return slot;
     }
 
     private NamedRange saved(Listed listed, long length, Memory memory) {

@@ -75,9 +75,7 @@ enum FileKind {
             }
         }
         FileKind kind = of(head);
-        if (head.length == 0) {
-            throw new SnapshotException(name + " is empty: take the core again, after `ulimit -c unlimited`");
-        }
+
         if (kind == OTHER_ELF) {
             throw new SnapshotException(name + " is an executable or a library, not a core: give a core of it, or check"
                     + " it as it runs with `gclens run -- PROGRAM`");

@@ -121,7 +121,7 @@ final class Opening {
             throw new SnapshotException(name + " is text of over 64 MiB, the limit for a heap script: give a core");
         }
         String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
-        return new Snapshot.OfText(text.startsWith("\ufeff") ? text.substring(1) : text);
+        return new Snapshot.OfText(name, text.startsWith("\ufeff") ? text.substring(1) : text);
     }
 
     private Snapshot assemble(ProcessParts parts, RangeSet knownZeros, Optional<Manifest> manifest) {

@@ -1,6 +1,7 @@
 package dev.gclens.image.open;
 
 import dev.gclens.image.ProcessImage;
+import dev.gclens.image.SnapshotException;
 import dev.gclens.image.manifest.Manifest;
 import java.util.Optional;
 
@@ -13,6 +14,19 @@ public sealed interface Snapshot {
      */
     record OfProcess(ProcessImage image, Optional<Manifest> manifest) implements Snapshot {}
 
-    /** Plain text in no format that is known here, such as a heap script, without its byte-order mark. */
-    record OfText(String text) implements Snapshot {}
+    /**
+     * Plain text in no format that is known here, such as a heap script.
+     *
+     * @param name what a message calls the input
+     * @param text without its byte-order mark; empty for an empty file
+     */
+    record OfText(String name, String text) implements Snapshot {
+        /** For those who expect a process: an empty file is what a core size limit of 0 can leave. */
+        public OfText notEmpty() {
+            if (text.isEmpty()) {
+                throw new SnapshotException(name + " is empty: take the core again, after `ulimit -c unlimited`");
+            }
+            return this;
+        }
+    }
 }

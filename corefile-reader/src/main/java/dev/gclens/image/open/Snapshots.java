@@ -18,8 +18,8 @@ public final class Snapshots {
     public static ProcessImage open(Path path, ImageOptions options) {
         return switch (read(path, options)) {
             case Snapshot.OfProcess process -> process.image();
-            case Snapshot.OfText _ ->
-                throw new SnapshotException(name(path) + " is plain text: give a core or a manifest");
+            case Snapshot.OfText text ->
+                throw new SnapshotException(text.notEmpty().name() + " is plain text: give a core or a manifest");
         };
     }
 

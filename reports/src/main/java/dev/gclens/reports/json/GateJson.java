@@ -79,6 +79,13 @@ public final class GateJson {
         json.number("collections", collector.collections());
         json.number("bytes_since_collection", collector.bytesSinceCollection());
         json.number("collection_threshold_bytes", collector.collectionThreshold());
+        if (!collector.figures().isEmpty()) {
+            json.objects("figures", collector.figures(), (figure, _) -> {
+                json.text("name", figure.name());
+                json.number("value", figure.value());
+                json.text("description", figure.description());
+            });
+        }
     }
 
     private static void heap(HeapFigures heap, JsonDocument json) throws IOException {

@@ -27,6 +27,7 @@ final class FiguresText {
         figure("phase", collector.phase(), page);
         collector.collections().ifPresent(number -> figure("collections", count(number), page));
         collector.bytesSinceCollection().ifPresent(since -> figure("allocated", allocated(since, collector), page));
+        collector.figures().forEach(figure -> figure(figure.name(), figure.description(), page));
         long resident = 0;
         for (Analysis.Owner owner : analysis.owners()) {
             resident += owner.residentBytes().orElse(0);

@@ -1,0 +1,99 @@
+package dev.gclens.analyzer.check;
+
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Stake;
+import dev.gclens.analyzer.result.CollectorSummary.Figure;
+import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.analyzer.result.Tally;
+import dev.gclens.image.Addresses;
+import dev.gclens.model.BlindSpot;
+import dev.gclens.model.Collector;
+import dev.gclens.model.Family;
+import dev.gclens.model.Places;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.Marker;
+import dev.gclens.model.roots.Root;
+import dev.gclens.model.roots.RootKind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The figures that only Forge's collector, or only a precise one, has. */
+record FamilyFigures(Stages stages, Collector collector) {
+    static List<Figure> of(Stages stages) {
+        FamilyFigures figures = new FamilyFigures(stages, stages.subject().collector());
+        return switch (figures.collector.family()) {
+            case Family.Forge forge -> figures.of(forge);
+            case Family.Precise precise -> figures.of(precise);
+            case Family.Bdwgc _, Family.Scripted _ -> List.of();
+        };
+    }
+
+    private List<Figure> of(Family.Forge forge) {
+        List<Figure> figures = new ArrayList<>(List.of(
+                new Figure("allocations", forge.allocations(), Quantities.count(forge.allocations())),
+                new Figure("frees", forge.frees(), Quantities.count(forge.frees())),
+                new Figure(
+                        "heap_live",
+                        forge.liveBytes(),
+                        Quantities.count(forge.liveBytes(), "byte") + " in use, by the collector's count")));
+        if (stages.prediction().blindSpots().stream().allMatch(spot -> spot.effect() == BlindSpot.Effect.NONE)) {
+            long unmarked = Stake.tally(
+                            collector,
+                            collector
+                                    .heap()
+                                    .allCells()
+                                    .removeAll(stages.prediction().kept()))
+                    .bytes();
+            figures.add(new Figure(
+                    "leak_check", unmarked, Quantities.count(unmarked, "byte") + " in used blocks that no root marks"));
+        }
+        return figures;
+    }
+
+    private List<Figure> of(Family.Precise precise) {
+        CellSet pinned = collector.census().uncollectable();
+        CellSet byPins = stages.alive().copy().removeAll(stages.rooted());
+        return List.of(
+                figure("pinned", pinned, ""),
+                figure("pins_only", byPins, " that only pins keep"),
+                figure(
+                        "pinned_wild",
+                        targetsOf(precise.stated().unmanaged())
+                                .retainAll(pinned)
+                                .retainAll(byPins),
+                        " that unmanaged memory points to, pinned and not rooted"),
+                figure(
+                        "conservative",
+                        conservativelyKept(precise)
+                                .removeAll(stages.prediction().kept()),
+                        " that a conservative scan would keep as well"));
+    }
+
+    private CellSet targetsOf(Places unmanaged) {
+        Marker marker = collector.marker();
+        unmanaged.all().forEach(region -> marker.markFrom(Root.of(RootKind.UNKNOWN, "", region.range())));
+        return marker.marks();
+    }
+
+    /** Every word of the stacks, the registers and the objects counts, whatever its type. */
+    private CellSet conservativelyKept(Family.Precise precise) {
+        Marker marker = collector.marker();
+        collector.roots().forEach(marker::markFrom);
+        precise.threads().forEach(marker::markFrom);
+        collector.census().uncollectable().forEach(marker::mark);
+        marker.drain((group, cells) -> {
+            for (long left = cells; left != 0; left &= left - 1) {
+                marker.markWhole(CellSet.lowest(group, left));
+            }
+        });
+        return marker.marks();
+    }
+
+    private Figure figure(String name, CellSet cells, String meaning) {
+        Tally tally = Stake.tally(collector, cells);
+        int first = cells.next(0);
+        String example =
+                first < 0 ? "" : ", such as " + Addresses.hex(collector.heap().address(first));
+        return new Figure(name, tally.bytes(), tally + meaning + example);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.gclens.analyzer.hidden;
+
+import java.util.List;
+
+/** Gives the holders among what the program can reach. */
+interface Search {
+    /** Reads the program's variables and threads. */
+    void readRoots();
+
+    /** Reads an object that the program can reach. */
+    void readCell(int cell);
+
+    /** The holders met since the last call. */
+    List<Holder> finish();
+
+    /** The holders that nothing points to. */
+    default List<Holder> ownerless() {
+        return List.of();
+    }
+
+    /** Whether a hidden word pointed to an object that only an unnamed stack word or register keeps. */
+    default boolean sawUnanchored() {
+        return false;
+    }
+}
