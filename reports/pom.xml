@@ -23,6 +23,13 @@
       <artifactId>jackson-core</artifactId>
       <version>2.22.4</version>
     </dependency>
+    <!-- Inlined in the HTML report. The class Assets names its version too. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>d3-hierarchy</artifactId>
+      <version>3.1.2</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>dev.gclens</groupId>
       <artifactId>fixtures</artifactId>
@@ -34,6 +41,19 @@
       <artifactId>json-schema-validator</artifactId>
       <version>3.0.9</version>
       <scope>test</scope>
+    </dependency>
+    <!-- The bundle is Node.js for five platforms. The tests use the one that scripts/install-test-tools installs. -->
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.64.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>driver-bundle</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Only for its copy of the SARIF 2.1.0 schema. -->
     <dependency>

@@ -10,6 +10,7 @@ import dev.gclens.reports.AnalysisReport;
 import dev.gclens.reports.Format;
 import dev.gclens.reports.ReportWriter;
 import dev.gclens.reports.dot.DotGraph;
+import dev.gclens.reports.html.HtmlPages;
 import dev.gclens.reports.json.AnalysisJson;
 import dev.gclens.reports.json.HeapSnapshot;
 import dev.gclens.reports.json.Sarif;
@@ -28,13 +29,14 @@ import picocli.CommandLine.Mixin;
         description = {
             "Give the full report: verdict, findings, heap figures and the largest retainers.",
             "It exits 0 whatever it finds; check is the gate.",
-            "Formats: text, json, sarif, junit, pprof, folded, heapsnapshot, dot."
+            "Formats: text, json, html, sarif, junit, pprof, folded, heapsnapshot, dot."
         },
-        footer = {"Example:", "  gclens analyze core", "  gclens analyze core.zst --exe build/server -o report.json"})
+        footer = {"Example:", "  gclens analyze core", "  gclens analyze core.zst --exe build/server -o report.html"})
 final class AnalyzeCommand implements Callable<Integer> {
     private static final Map<Format, ReportWriter<Analyzed>> WRITERS = Map.ofEntries(
             Map.entry(Format.TEXT, ReportWriter.ofPart(Analyzed::report, AnalysisText::write)),
             Map.entry(Format.JSON, ReportWriter.ofPart(Analyzed::report, AnalysisJson::write)),
+            Map.entry(Format.HTML, ReportWriter.ofPart(Analyzed::mapped, HtmlPages::analysis)),
             Map.entry(Format.SARIF, ReportWriter.ofPart(Analyzed::gate, Sarif::write)),
             Map.entry(Format.JUNIT, ReportWriter.ofPart(Analyzed::gate, JunitXml::write)),
             Map.entry(Format.PPROF, ReportWriter.ofPart(Analyzed::profile, Pprof::write)),
@@ -74,6 +76,10 @@ final class AnalyzeCommand implements Callable<Integer> {
 
         ObjectGraph graph() {
             return snapshot.graph();
+        }
+
+        HtmlPages.Mapped mapped() {
+            return new HtmlPages.Mapped(report(), snapshot.atlas());
         }
 
         GateReport gate() {

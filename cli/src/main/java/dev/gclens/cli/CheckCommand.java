@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Give only the findings, as a gate.",
             "It exits 1 on an error, and 3 if it saw too little to pass the program.",
-            "Formats: text, json, sarif, junit, dot."
+            "Formats: text, json, html, sarif, junit, dot."
         },
         footer = {
             "Example:",

@@ -13,6 +13,7 @@ import dev.gclens.analyzer.result.Severity;
 import dev.gclens.reports.Format;
 import dev.gclens.reports.ReportWriter;
 import dev.gclens.reports.dot.DotGraph;
+import dev.gclens.reports.html.HtmlPages;
 import dev.gclens.reports.json.GateJson;
 import dev.gclens.reports.json.Sarif;
 import dev.gclens.reports.junit.JunitXml;
@@ -32,6 +33,7 @@ final class GateOptions {
     static final Map<Format, ReportWriter<GateReport>> WRITERS = Map.of(
             Format.TEXT, GateText::write,
             Format.JSON, GateJson::write,
+            Format.HTML, HtmlPages::gate,
             Format.SARIF, Sarif::write,
             Format.JUNIT, JunitXml::write,
             Format.DOT, DotGraph::findings);

@@ -10,6 +10,7 @@ import dev.gclens.image.trace.Invocation;
 import dev.gclens.reports.Format;
 import dev.gclens.reports.ReportWriter;
 import dev.gclens.reports.RunReport;
+import dev.gclens.reports.html.HtmlPages;
 import dev.gclens.reports.json.RunJson;
 import dev.gclens.reports.text.RunText;
 import java.nio.file.Path;
@@ -30,7 +31,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Run an unmodified program, and check it at its collections, as its heap fills and at its end.",
             "Its threads and children are followed. The report goes to standard error after it ends, or to -o.",
-            "Formats: text, json, sarif, junit, dot."
+            "Formats: text, json, html, sarif, junit, dot."
         },
         customSynopsis = "gclens run [OPTIONS] -- PROGRAM [ARGUMENT...]",
         modelTransformer = RunCommand.OptionsEndAtProgram.class,
@@ -111,6 +112,7 @@ final class RunCommand implements Callable<Integer> {
                 (format, writer) -> writers.put(format, ReportWriter.ofPart(RunReport::gate, writer)));
         writers.put(Format.TEXT, RunText::write);
         writers.put(Format.JSON, RunJson::write);
+        writers.put(Format.HTML, HtmlPages::run);
         return writers;
     }
 }

@@ -56,9 +56,11 @@ final class Regions {
         return range.kind().endsWith("stack") ? Role.STACK : Role.ROOT;
     }
 
-    /** The name of a scanned range says only whose it is. */
+    /** The name of a scanned stack, or of static data, says only whose it is. */
     private static String name(RootRange range) {
-        return range.scanned() ? range.kind().replace('-', ' ') + ": " + range.name() : range.name();
+        boolean isOwned =
+                role(range) == Role.STACK || (range.scanned() && range.kind().equals("static-data"));
+        return isOwned ? range.kind().replace('-', ' ') + " of " + range.name() : range.name();
     }
 
     private static Region region(

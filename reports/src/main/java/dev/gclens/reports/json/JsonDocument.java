@@ -11,10 +11,12 @@ import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.image.Addresses;
 import dev.gclens.reports.Cells;
+import dev.gclens.reports.Printable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 
 /** A JSON object as it is streamed out. Each method adds one field to the innermost open object. */
 public final class JsonDocument {
@@ -28,6 +30,7 @@ public final class JsonDocument {
             .build();
 
     private final JsonGenerator generator;
+    private final UnaryOperator<String> spelling;
 
     /** Adds the fields of one object. */
     @FunctionalInterface
@@ -41,8 +44,9 @@ public final class JsonDocument {
         void write(T value, JsonDocument json) throws IOException;
     }
 
-    private JsonDocument(JsonGenerator generator) {
+    private JsonDocument(JsonGenerator generator, UnaryOperator<String> spelling) {
         this.generator = generator;
+        this.spelling = spelling;
     }
 
     /** Writes one of our own reports, which start with the version of their schema. */
@@ -53,6 +57,13 @@ public final class JsonDocument {
         });
     }
 
+    /** Writes data for a page to show: without indentation, and with each text made {@link Printable}. */
+    public static <T> void writeForDisplay(T value, OutputStream out, FieldsOf<T> fields) throws IOException {
+        try (JsonGenerator generator = FACTORY.createGenerator(out)) {
+            new JsonDocument(generator, Printable::of).element(value, fields);
+        }
+    }
+
     static <T> void writeBare(T value, OutputStream out, FieldsOf<T> fields) throws IOException {
         Separators separators = Separators.createDefaultInstance()
                 .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
@@ -60,13 +71,13 @@ public final class JsonDocument {
                 .withObjectEmptySeparator("");
         try (JsonGenerator generator = FACTORY.createGenerator(out)) {
             generator.setPrettyPrinter(new DefaultPrettyPrinter(separators).withArrayIndenter(new DefaultIndenter()));
-            new JsonDocument(generator).element(value, fields);
+            new JsonDocument(generator, UnaryOperator.identity()).element(value, fields);
             generator.writeRaw('\n');
         }
     }
 
     public void text(String name, String value) throws IOException {
-        generator.writeStringField(name, value);
+        generator.writeStringField(name, spelling.apply(value));
     }
 
     public void number(String name, long value) throws IOException {
@@ -98,7 +109,7 @@ public final class JsonDocument {
     public void texts(String name, List<String> values) throws IOException {
         generator.writeArrayFieldStart(name);
         for (String value : values) {
-            generator.writeString(value);
+            generator.writeString(spelling.apply(value));
         }
         generator.writeEndArray();
     }

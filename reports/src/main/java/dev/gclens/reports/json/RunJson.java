@@ -13,10 +13,12 @@ public final class RunJson {
     private RunJson() {}
 
     public static void write(RunReport report, OutputStream out, Presentation presentation) throws IOException {
-        JsonDocument.write(report, out, (_, json) -> {
-            GateJson.fields(report.gate(), json);
-            json.object("run", () -> run(report.watch(), json));
-        });
+        JsonDocument.write(report, out, RunJson::fields);
+    }
+
+    public static void fields(RunReport report, JsonDocument json) throws IOException {
+        GateJson.fields(report.gate(), json);
+        json.object("run", () -> run(report.watch(), json));
     }
 
     private static void run(WatchResult result, JsonDocument json) throws IOException {

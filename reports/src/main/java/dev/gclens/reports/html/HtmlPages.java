@@ -1,0 +1,44 @@
+package dev.gclens.reports.html;
+
+import dev.gclens.analyzer.atlas.Atlas;
+import dev.gclens.analyzer.gate.GateReport;
+import dev.gclens.reports.AnalysisReport;
+import dev.gclens.reports.Presentation;
+import dev.gclens.reports.RunReport;
+import dev.gclens.reports.json.AnalysisJson;
+import dev.gclens.reports.json.GateJson;
+import dev.gclens.reports.json.RunJson;
+import dev.gclens.reports.text.AnalysisText;
+import dev.gclens.reports.text.GateText;
+import dev.gclens.reports.text.RunText;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** The page of each command. A page lets its reader unfold every list, so it has no use for a {@link Presentation}. */
+public final class HtmlPages {
+    private HtmlPages() {}
+
+    /** An analysis with its maps. */
+    public record Mapped(AnalysisReport report, Atlas atlas) {}
+
+    public static void analysis(Mapped mapped, OutputStream out, Presentation presentation) throws IOException {
+        Shell.write(
+                mapped.report,
+                "analyze",
+                GateText.summary(mapped.report.gate()),
+                (report, json) -> {
+                    AnalysisJson.fields(report, json);
+                    AtlasJson.fields(mapped.atlas, json);
+                },
+                AnalysisText::write,
+                out);
+    }
+
+    public static void gate(GateReport report, OutputStream out, Presentation presentation) throws IOException {
+        Shell.write(report, "check", GateText.summary(report), GateJson::fields, GateText::write, out);
+    }
+
+    public static void run(RunReport report, OutputStream out, Presentation presentation) throws IOException {
+        Shell.write(report, "run", RunText.summary(report), RunJson::fields, RunText::write, out);
+    }
+}

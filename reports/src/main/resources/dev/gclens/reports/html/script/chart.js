@@ -1,0 +1,66 @@
+import { addCursor, element } from "./dom.js";
+import { count, largest, percent, size } from "./format.js";
+
+const MAX_DOTS = 60;
+
+/** Live bytes against the number of the collection. */
+export function liveChart(points) {
+  const [first, last] = [points[0].collection, points.at(-1).collection];
+  const peak = largest(points, (point) => point.bytes);
+  // Powers of two give round sizes.
+  const step = 2 ** Math.max(0, Math.ceil(Math.log2(peak / 5)));
+  const ceiling = step * (Math.floor(peak / step) + 1);
+  const x = (collection) => (last > first ? percent(collection - first, last - first) : "50%");
+  const y = (bytes) => percent(ceiling - bytes, ceiling);
+  const at = (point) => ({ left: x(point.collection), top: y(point.bytes) });
+  const line = points.map((point) => `${parseFloat(x(point.collection))},${parseFloat(y(point.bytes))}`).join(" ");
+  const describe = (point) => `${size(point.bytes)} at collection ${count(point.collection)}`;
+
+  const cursor = element("span.dot.chosen", { hidden: true });
+  const plot = element(
+    "div.plot",
+    { role: "application", "aria-label": "Live bytes at each collection. The arrow keys move between them." },
+    multiples(step, 0, ceiling).map((bytes) =>
+      element("span.level", { style: { top: y(bytes) } }, element("span", bytes ? size(bytes) : "0")),
+    ),
+    multiples(roundStep((last - first) / 6), first, last).map((collection) =>
+      element("span.tick", { style: { left: x(collection) } }, count(collection)),
+    ),
+    element(
+      "svg",
+      { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
+      last > first && element("polygon", { points: `0,100 ${line} 100,100` }),
+      element("polyline", { points: line }),
+    ),
+    points.length <= MAX_DOTS && points.map((point) => element("span.dot", { style: at(point) })),
+    cursor,
+  );
+  const highest = points.findLast((point) => point.bytes === peak);
+  const readout = element("p.readout", { role: "status" }, `Live bytes by collection: at most ${describe(highest)}.`);
+
+  addCursor(plot, {
+    length: points.length,
+    placeAt({ clientX }) {
+      const box = plot.getBoundingClientRect();
+      const distance = (point) => Math.abs(point.collection - first - ((last - first) * (clientX - box.left)) / box.width);
+      return points.reduce((best, point, place) => (distance(point) < distance(points[best]) ? place : best), 0);
+    },
+    show(place) {
+      cursor.hidden = false;
+      Object.assign(cursor.style, at(points[place]));
+      readout.textContent = describe(points[place]);
+    },
+  });
+  return [plot, readout];
+}
+
+/** The least of 1, 2, 5, 10, 20… that is not below `least`. */
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(Math.max(1, least)));
+  return [1, 2, 5, 10].find((factor) => factor * power >= least) * power;
+}
+
+function multiples(step, from, to) {
+  const start = Math.ceil(from / step);
+  return Array.from({ length: Math.floor(to / step) - start + 1 }, (_, position) => (start + position) * step);
+}

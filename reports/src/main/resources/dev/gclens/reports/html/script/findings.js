@@ -1,0 +1,67 @@
+import { element, facts, goTo, section } from "./dom.js";
+import { badge } from "./frame.js";
+import { pathPicture } from "./path.js";
+
+/** The first findings start open, except notes that follow something worse. */
+const OPEN_FINDINGS = 3;
+
+/** Each of the `locators` gives, for a finding, a link to its place elsewhere on the page, or nothing. */
+export function findingsSection(report, locators = []) {
+  const { findings, broken_budgets: budgets } = report;
+  const cards = findings.map((finding, position) => {
+    const card = findingCard(finding, report.snapshots.length > 1, locators);
+    card.open = position < OPEN_FINDINGS && (position === 0 || finding.severity !== "note");
+    return card;
+  });
+  const calm = report.verdict === "incomplete" ? " in what could be seen" : "";
+  return section(
+    "Findings",
+    budgets.map((sentence) => element("p.finding.plain", badge("error"), element("b", sentence))),
+    cards,
+    findings.length + budgets.length === 0 && element("p.finding.plain", `Nothing to report${calm}.`),
+  );
+}
+
+export function findingCard(finding, namesSource, locators = []) {
+  const { holder } = finding;
+  return element(
+    `details.finding.${finding.severity}`,
+    { "data-fingerprint": finding.fingerprint },
+    element(
+      "summary",
+      badge(finding.severity),
+      element("h3", finding.headline),
+      element("code.faint", `${finding.rule}: ${finding.cause}`),
+    ),
+    element(
+      "div.body",
+      finding.path.length > 0 && pathPicture(finding.path),
+      element(
+        "div.account",
+        element("h4", `Evidence (${finding.confidence})`),
+        element("p", finding.message),
+        element("div.fix", element("h4", "Fix"), element("p", finding.fix)),
+        facts("dl.facts", [
+          ["Snapshot", namesSource && finding.source],
+          ["Holder", element("code", holder.name)],
+          ["Source", holder.file && element("code", `${holder.file}:${holder.line}`)],
+          ["Examples", finding.examples.length > 0 && element("code", finding.examples.slice(0, 3).join(" "))],
+          ["Fingerprint", element("code", finding.fingerprint)],
+        ]),
+        element(
+          "p.actions",
+          locators.map((locate) => locate(finding)),
+        ),
+      ),
+    ),
+  );
+}
+
+export function findingLink(fingerprint) {
+  const open = () => {
+    const card = [...document.querySelectorAll(".finding")].find((one) => one.dataset.fingerprint === fingerprint);
+    card.open = true;
+    goTo(card.querySelector("summary"));
+  };
+  return element("button.link", { onclick: open }, "finding");
+}

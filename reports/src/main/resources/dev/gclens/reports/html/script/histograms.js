@@ -1,0 +1,30 @@
+import { section } from "./dom.js";
+import { count, size } from "./format.js";
+import { barColumn, numberColumn, sortableTable, switcher, textColumn } from "./table.js";
+
+export function objectsSection({ types, size_classes: sizeClasses, retainers }) {
+  const name = (title) => textColumn(title, (row) => row.name, "name");
+  const cell = numberColumn("Cell", (row) => row.cell_size, size);
+  const byRoot = [
+    name("Root"),
+    barColumn("Retained", (row) => row.retained.bytes, retainers),
+    numberColumn("Objects", (row) => row.retained.objects),
+  ];
+  const views = [
+    ["By type", [name("Type"), ...stateColumns(types)], types],
+    ["By size class", [name("Kind"), cell, ...stateColumns(sizeClasses)], sizeClasses],
+    ["By root", byRoot, retainers],
+  ]
+    .filter(([, , rows]) => rows.length > 0)
+    .map(([title, columns, rows]) => ({ title, ...sortableTable(title, columns, rows) }));
+  return views.length > 0 && section("Objects", switcher("Grouping", views).node);
+}
+
+function stateColumns(rows) {
+  return [
+    barColumn("Reachable", (row) => row.reachable.bytes, rows),
+    numberColumn("Objects", (row) => row.reachable.objects),
+    numberColumn("Unreachable", (row) => row.unreachable.bytes, size, "optional"),
+    numberColumn("Unreachable objects", (row) => row.unreachable.objects, count, "optional"),
+  ];
+}

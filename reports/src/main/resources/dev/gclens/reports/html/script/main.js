@@ -1,0 +1,58 @@
+// Draws the page of one command, in place of the plain text.
+
+import { addressSpaceSection } from "./address-space.js";
+import { fill } from "./dom.js";
+import { findingsSection } from "./findings.js";
+import { frame } from "./frame.js";
+import {
+  collectorSection,
+  crashNotice,
+  heapFigures,
+  limitsNotice,
+  limitsSection,
+  snapshotsSection,
+  suppressedSection,
+} from "./gate.js";
+import { growthFigures, growthSections } from "./growth.js";
+import { objectsSection } from "./histograms.js";
+import { memorySection } from "./memory.js";
+import { retainersSection } from "./retainers.js";
+import { collectionsSection, runFigures } from "./run.js";
+
+function gatePage(report, figures, findings, ...more) {
+  return {
+    notices: [crashNotice(report), limitsNotice(report)],
+    figures,
+    sections: [
+      findings,
+      ...more,
+      snapshotsSection(report),
+      suppressedSection(report),
+      limitsSection(report),
+      collectorSection(report),
+    ],
+  };
+}
+
+const PAGES = {
+  analyze(report) {
+    const memory = memorySection(report);
+    const space = addressSpaceSection(report);
+    const findings = findingsSection(report, [space.locate, memory.locate]);
+    const more = [memory.node, retainersSection(report), objectsSection(report), space.node];
+    return gatePage(report, heapFigures(report), findings, ...more);
+  },
+  check: (report) => gatePage(report, heapFigures(report), findingsSection(report)),
+  run: (report) => ({
+    ...gatePage(report, runFigures(report), findingsSection(report), collectionsSection(report)),
+    failed: report.run.exit_code !== 0,
+  }),
+  diff: (report) => ({
+    notices: [`From ${report.old} to ${report.new}.`, limitsNotice(report)],
+    figures: growthFigures(report),
+    sections: [...growthSections(report), limitsSection(report)],
+  }),
+};
+
+const embedded = JSON.parse(document.getElementById("report").textContent);
+fill(document.body, frame(embedded, PAGES[embedded.command](embedded)));

@@ -1,0 +1,97 @@
+import { blockMap } from "./block-map.js";
+import { element, section } from "./dom.js";
+import { count, share, size, sum } from "./format.js";
+import { PARTS, bytesOf } from "./parts.js";
+
+export const OWNER_TITLES = { collector: "Heap and collector", malloc: "malloc", stacks: "Stacks", other: "Other" };
+
+/** Against less live data, any process is thousands of times as large. */
+const MIN_COMPARED = 64 * 1024;
+
+/** Why the process is larger than its live data. `locate` links a finding to its objects in the block map. */
+export function memorySection(report) {
+  const map = blockMap(report);
+  const parts = PARTS.map((part) => ({ ...part, bytes: sum(report.tiles, (tile) => bytesOf(tile, part)) })).filter(
+    (part) => part.bytes > 0,
+  );
+  const isResident = report.owners.some((owner) => "resident_bytes" in owner);
+  const owners = report.owners
+    .map((owner) => ({
+      key: `owner-${owner.name}`,
+      title: OWNER_TITLES[owner.name],
+      bytes: isResident ? owner.resident_bytes : owner.mapped_bytes,
+    }))
+    .filter((owner) => owner.bytes > 0);
+  const node = section(
+    "Memory",
+    element("p.lead", comparison(parts, sum(owners, (owner) => owner.bytes), isResident)),
+    element(
+      "div.ledgers",
+      ledger("The heap", parts, map.isolate),
+      ledger(`The process, ${isResident ? "resident" : "mapped"} and writable`, owners),
+    ),
+    report.tiles.length > 0 && [element("h3", "Block map"), map.node],
+  );
+
+  function locate({ examples: [address] }) {
+    const holds = (region) => BigInt(region.start) <= BigInt(address) && BigInt(address) < BigInt(region.end);
+    return (
+      address &&
+      report.regions.some((region) => region.role === "heap" && holds(region)) &&
+      element("button.link", { onclick: () => map.reveal(address) }, "Show an object in the block map")
+    );
+  }
+
+  return { node, locate };
+}
+
+function comparison(parts, processBytes, isResident) {
+  const live = parts.find((part) => part.key === "live")?.bytes;
+  const heapBytes = sum(parts, (part) => part.bytes);
+  const times = (bytes) => {
+    const ratio = bytes / live;
+    return live >= MIN_COMPARED && [" (", element("b", `${ratio < 10 ? ratio.toFixed(1) : count(Math.round(ratio))} times`), " as much)"];
+  };
+  const [most] = parts.filter((part) => part.key !== "live").sort((a, b) => b.bytes - a.bytes);
+  return [
+    live ? ["For ", element("b", size(live)), " of live data, the "] : "No data is known to be live. The ",
+    `heap has ${size(heapBytes)}`,
+    times(heapBytes),
+    `, and the process ${isResident ? "has" : "maps"} ${size(processBytes)}`,
+    times(processBytes),
+    ".",
+    most && ` The largest part of the heap that is not live: ${most.title.toLowerCase()}, ${size(most.bytes)}.`,
+  ];
+}
+
+/** A stacked bar over its legend. With `isolate`, each entry is a button that singles out its part. */
+function ledger(title, entries, isolate) {
+  const total = sum(entries, (entry) => entry.bytes);
+  const lines = entries.map((entry) =>
+    element(
+      isolate ? "button.entry" : "div.entry",
+      isolate && { "aria-pressed": false, title: "Single out in the block map", onclick: () => toggle(entry) },
+      element(`span.swatch.paint.${entry.key}`),
+      element("span", entry.title, entry.meaning && element("span.faint.meaning", entry.meaning)),
+      element("span.number", size(entry.bytes)),
+      element("span.number.faint", share(entry.bytes, total)),
+    ),
+  );
+
+  function toggle(entry) {
+    const line = lines[entries.indexOf(entry)];
+    const chosen = line.ariaPressed === "false";
+    lines.forEach((other) => (other.ariaPressed = chosen && other === line));
+    isolate(chosen && entry);
+  }
+
+  const segments = entries.map((entry) =>
+    element(`span.paint.${entry.key}`, { title: entry.title, style: { "flex-grow": entry.bytes } }),
+  );
+  return element(
+    "div",
+    element("h3", title, element("span.faint", size(total))),
+    element("div.stack", { "aria-hidden": true }, segments),
+    lines,
+  );
+}
