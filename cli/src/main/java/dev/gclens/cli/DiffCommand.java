@@ -1,5 +1,7 @@
 package dev.gclens.cli;
 
+import dev.gclens.reports.html.HtmlPages;
+
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.diff.Comparison;
@@ -25,7 +27,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Say what grew between two snapshots, and through which variable or field.",
             "They may be of one run or of two.",
-            "Formats: text, json."
+            "Formats: text, json, html."
         },
         footer = {
             "Example:",
@@ -35,7 +37,8 @@ import picocli.CommandLine.Parameters;
 final class DiffCommand implements Callable<Integer> {
     private static final Map<Format, ReportWriter<DiffReport>> WRITERS = Map.of(
             Format.TEXT, DiffText::write,
-            Format.JSON, DiffJson::write);
+            Format.JSON, DiffJson::write,
+            Format.HTML, HtmlPages::diff);
 
     private final Console console;
 

@@ -1,5 +1,9 @@
 package dev.gclens.reports.html;
 
+import dev.gclens.reports.json.DiffJson;
+import dev.gclens.reports.DiffReport;
+import dev.gclens.reports.text.DiffText;
+
 import dev.gclens.analyzer.atlas.Atlas;
 import dev.gclens.analyzer.gate.GateReport;
 import dev.gclens.reports.AnalysisReport;
@@ -36,6 +40,10 @@ public final class HtmlPages {
 
     public static void gate(GateReport report, OutputStream out, Presentation presentation) throws IOException {
         Shell.write(report, "check", GateText.summary(report), GateJson::fields, GateText::write, out);
+    }
+
+    public static void diff(DiffReport report, OutputStream out, Presentation presentation) throws IOException {
+        Shell.write(report, "diff", DiffText.summary(report), DiffJson::fields, DiffText::write, out);
     }
 
     public static void run(RunReport report, OutputStream out, Presentation presentation) throws IOException {
