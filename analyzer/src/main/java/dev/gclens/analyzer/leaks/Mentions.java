@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.leaks;
 
+import dev.gclens.model.Family;
+
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Longs;
@@ -68,6 +70,10 @@ final class Mentions {
     }
 
     private void readThreads() {
+        if (subject.collector().family() instanceof Family.Precise precise) {
+            precise.threads().forEach(root -> root.forEachWord(subject.memory(), (_, value) -> mention(value)));
+            return;
+        }
         for (ThreadState thread : subject.image().threads()) {
             for (Register register : thread.registers()) {
                 mentionInFlight(register.value());

@@ -98,7 +98,7 @@ public final class Collectors {
         }
         return new NoCollectorException(
                 Bdwgc.isLinked(image, symbols)
-                        ? "the program had not initialised its collector yet: take the snapshot after GC_INIT"
+                        ? "the program had not initialised its collector yet, or has overwritten its tables: take the snapshot after GC_INIT"
                         : "the program does not use bdwgc: take a snapshot of one that does, or describe its heap in a manifest");
     }
 }

@@ -1,5 +1,7 @@
 package dev.gclens.image.manifest;
 
+import java.util.Set;
+
 import dev.gclens.image.Architecture;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
@@ -33,8 +35,8 @@ public final class ManifestReader {
     private List<ThreadDraft> threads = List.of();
     private Optional<HeapDraft> heap = Optional.empty();
 
-    /** The process, and what the manifest says besides. */
-    public record Result(ProcessParts parts, Manifest manifest) {}
+    /** The process, what the manifest says besides, and the real paths of its files of memory. */
+    public record Result(ProcessParts parts, Manifest manifest, Set<Path> files) {}
 
     private ManifestReader(ManifestText text, RegionReader regions) {
         this.text = text;
@@ -102,6 +104,6 @@ public final class ManifestReader {
                 null,
                 List.of());
         return new Result(
-                parts, new Manifest(roots, exclusions, Map.copyOf(stacks), heap.map(draft -> draft.finish(memory))));
+                parts, new Manifest(roots, exclusions, Map.copyOf(stacks), heap.map(draft -> draft.finish(memory))), regions.files());
     }
 }

@@ -1,5 +1,7 @@
 package dev.gclens.image.manifest;
 
+import java.util.Set;
+
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Mapping.Content;
 import dev.gclens.image.Range;
@@ -142,5 +144,10 @@ final class RegionReader {
             throw text.mistake(line, "the region uses bytes of its file that another uses too: give it an \"offset\"");
         }
         return file.asSlice(draft.offset, size);
+    }
+
+    /** The real paths of the files read so far. */
+    Set<Path> files() {
+        return Set.copyOf(files.keySet());
     }
 }

@@ -110,6 +110,12 @@ final class Opening {
 
     private Snapshot ofManifest(Path file, String shownName) throws IOException {
         ManifestReader.Result result = ManifestReader.read(file, shownName, workspace);
+        // Memory that begins with a module's first page would pass for that module's file.
+        for (Path other : List.copyOf(beside)) {
+            if (result.files().contains(other.toRealPath())) {
+                beside.remove(other);
+            }
+        }
         return assemble(result.parts(), RangeSet.EMPTY, Optional.of(result.manifest()));
     }
 

@@ -1,0 +1,35 @@
+package dev.gclens.analyzer;
+
+import dev.gclens.analyzer.result.CheckResult;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+
+/** Results in a line each, for tests to compare. */
+final class Summaries {
+    private Summaries() {}
+
+    static CheckResult check(Path snapshot) {
+        return check(snapshot, Options.DEFAULTS);
+    }
+
+    static CheckResult check(Path path, Options options) {
+        try (Snapshot snapshot = Snapshot.open(path, options)) {
+            return snapshot.check();
+        }
+    }
+
+    /** As in {@code error mmap 1000 32000}: severity, cause, objects and bytes. */
+    static List<String> findings(CheckResult result) {
+        return result.findings().stream()
+                .map(finding -> finding.severity().label() + " " + finding.cause().label() + " " + finding.stake().objects() + " " + finding.stake().bytes())
+                .toList();
+    }
+
+    static Map<String, Long> figures(CheckResult result) {
+        Map<String, Long> figures = new HashMap<>();
+        result.collector().figures().forEach(figure -> figures.put(figure.name(), figure.value()));
+        return figures;
+    }
+}
