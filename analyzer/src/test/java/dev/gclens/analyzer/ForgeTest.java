@@ -1,25 +1,26 @@
 package dev.gclens.analyzer;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gclens.analyzer.result.CheckResult;
-import java.util.Collections;
+import dev.gclens.analyzer.result.Verdict;
 import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Dumper;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.gclens.model.NoCollectorException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.gclens.fixtures.Program;
 import dev.gclens.fixtures.RunningProgram;
-import org.junit.jupiter.api.io.TempDir;
+import dev.gclens.model.NoCollectorException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.gclens.analyzer.result.Verdict;
 
 class ForgeTest {
     @TempDir
@@ -55,7 +56,8 @@ class ForgeTest {
         assertThat(dumped.leaked()).isEqualTo(264);
         assertThat(result.collector().name()).isEqualTo("forge");
         assertThat(result.heap().sizeBytes()).isEqualTo(4 << 20);
-        assertThat(Summaries.figures(result)).isEqualTo(Map.of("allocations", 4L, "frees", 0L, "heap_live", 312L, "leak_check", 264L));
+        assertThat(Summaries.figures(result))
+                .isEqualTo(Map.of("allocations", 4L, "frees", 0L, "heap_live", 312L, "leak_check", 264L));
         assertThat(Summaries.findings(result)).containsExactly("error pointer-free-object 1 200", "error unfreed 1 64");
         assertThat(result.findings()).noneMatch(finding -> finding.fix().contains("GC_"));
 
@@ -70,12 +72,17 @@ class ForgeTest {
         CheckResult result = Summaries.check(dumped.core());
         assertThat(result.collector().collections()).hasValue(1 - seed % 2);
         assertThat(Summaries.figures(result)).containsEntry("leak_check", dumped.leaked());
-        assertThat(result.findings().stream().mapToLong(finding -> finding.stake().bytes()).sum()).isPositive().isEqualTo(dumped.leaked());
+        assertThat(result.findings().stream()
+                        .mapToLong(finding -> finding.stake().bytes())
+                        .sum())
+                .isPositive()
+                .isEqualTo(dumped.leaked());
     }
 
     @Test
     void reportsABrokenChainAndGivesNoVerdict() {
-        CheckResult result = Summaries.check(dump(build("-DOVERRUN"), 0, directory).core());
+        CheckResult result =
+                Summaries.check(dump(build("-DOVERRUN"), 0, directory).core());
         assertThat(result.verdict()).isEqualTo(Verdict.INCOMPLETE);
         assertThat(result.limits().getFirst().text()).contains("is damaged");
         assertThat(Summaries.figures(result)).doesNotContainKey("leak_check");

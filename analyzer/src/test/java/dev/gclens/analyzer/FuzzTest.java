@@ -1,32 +1,32 @@
 package dev.gclens.analyzer;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import dev.gclens.fixtures.synthetic.BdwgcLayout;
-import dev.gclens.fixtures.Command;
-import dev.gclens.fixtures.Dumper;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.gclens.image.MissingMemoryException;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.gclens.image.elf.ProgramHeader;
-import dev.gclens.image.SnapshotException;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.lang.foreign.ValueLayout;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import com.sun.management.ThreadMXBean;
+import dev.gclens.fixtures.Command;
+import dev.gclens.fixtures.Dumper;
+import dev.gclens.fixtures.synthetic.BdwgcLayout;
+import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
+import dev.gclens.image.MissingMemoryException;
+import dev.gclens.image.SnapshotException;
+import dev.gclens.image.elf.ProgramHeader;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
-import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Damaged input ends in a report or in a one-line refusal, within a cap on time and on memory. {@code
@@ -36,7 +36,8 @@ class FuzzTest {
     private static final int TRIALS = Integer.getInteger("gclens.mutations", 100);
     private static final Duration MOST_TIME = Duration.ofSeconds(30);
     private static final long MOST_ALLOCATION = 256 << 20;
-    private static final Options OPTIONS = Options.builder().readDebugInformation(false).build();
+    private static final Options OPTIONS =
+            Options.builder().readDebugInformation(false).build();
     private static final String SCRIPT = """
             new A 16
             new B 0x200
@@ -66,14 +67,39 @@ class FuzzTest {
     @Test
     void scripts() throws IOException {
         Path file = directory.resolve("script");
-        List<String> odd = List.of("", "\n", "\ngc\n", "\nroot M\n", "0", "-1", "0x", "0x10000000000", "99999999999999999999", "#", "\u001b[2J", "\u2028");
+        List<String> odd = List.of(
+                "",
+                "\n",
+                "\ngc\n",
+                "\nroot M\n",
+                "0",
+                "-1",
+                "0x",
+                "0x10000000000",
+                "99999999999999999999",
+                "#",
+                "\u001b[2J",
+                "\u2028");
         fuzz("scripts", file, Mutant.ofText(file, SCRIPT, "(?<=\\s)|(?=\\s)", odd));
     }
 
     @Test
     void manifests() throws IOException {
         Path file = PreciseHeap.write(directory, PreciseHeap.MANIFEST);
-        List<String> odd = List.of("", "0", "1", "3", "-1", "1e9", "null", "[", "\"\"", "\"\\n\"", "\"i386\"", "\"0xffffffffffff\"", "\"0x7ffffffffffffff8\"");
+        List<String> odd = List.of(
+                "",
+                "0",
+                "1",
+                "3",
+                "-1",
+                "1e9",
+                "null",
+                "[",
+                "\"\"",
+                "\"\\n\"",
+                "\"i386\"",
+                "\"0xffffffffffff\"",
+                "\"0x7ffffffffffffff8\"");
         fuzz("manifests", file, Mutant.ofText(file, PreciseHeap.MANIFEST, "(?<=[\\[{,:])|(?=[]},:])", odd));
     }
 
@@ -82,7 +108,8 @@ class FuzzTest {
         fuzz("described heaps", PreciseHeap.write(directory, PreciseHeap.MANIFEST), random -> {
             MemorySegment memory = MemorySegment.ofArray(PreciseHeap.memory());
             for (int left = random.nextInt(100); left >= 0; left--) {
-                memory.setAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, random.nextInt(256), 0x10000 + random.nextInt(0x200));
+                memory.setAtIndex(
+                        ValueLayout.JAVA_LONG_UNALIGNED, random.nextInt(256), 0x10000 + random.nextInt(0x200));
             }
             Files.write(directory.resolve("memory.bin"), memory.toArray(ValueLayout.JAVA_BYTE));
         });
@@ -90,7 +117,8 @@ class FuzzTest {
 
     @Test
     void forgeHeaps() throws IOException {
-        Path core = ForgeTest.dump(ForgeTest.build("-DHEAP_BYTES=32768"), 2, directory).core();
+        Path core = ForgeTest.dump(ForgeTest.build("-DHEAP_BYTES=32768"), 2, directory)
+                .core();
         fuzz("Forge heaps", core, Mutant.ofWords(core, ProgramHeader::writable, false, 20));
     }
 
@@ -118,7 +146,10 @@ class FuzzTest {
         long finalized = gc.object(gc.object(1));
         gc.finalizer(finalized, 16, true, finalized);
         gc.global(gc.object(gc.object(42), gc.deadObject(1)), gc.mapping(gc.object(2), gc.object(3)));
-        gc.weakLink(gc.global(0), gc.objectOfKind(SyntheticBdwgc.UNCOLLECTABLE, gc.objectOfKind(SyntheticBdwgc.POINTER_FREE, gc.object(4))));
+        gc.weakLink(
+                gc.global(0),
+                gc.objectOfKind(
+                        SyntheticBdwgc.UNCOLLECTABLE, gc.objectOfKind(SyntheticBdwgc.POINTER_FREE, gc.object(4))));
         gc.mainStack(gc.object(5));
         return gc.write(directory.resolve("core"));
     }
@@ -133,7 +164,11 @@ class FuzzTest {
                 reports += assertTimeoutPreemptively(MOST_TIME, () -> isReported(file, fully)) ? 1 : 0;
             } catch (RuntimeException | AssertionError fault) {
                 Throwable cause = Objects.requireNonNullElse(fault.getCause(), fault);
-                faults.add("seed " + seed + ": " + fault + " at " + Stream.of(cause.getStackTrace()).filter(frame -> frame.getClassName().startsWith("dev.gclens")).limit(5).toList());
+                faults.add("seed " + seed + ": " + fault + " at "
+                        + Stream.of(cause.getStackTrace())
+                                .filter(frame -> frame.getClassName().startsWith("dev.gclens"))
+                                .limit(5)
+                                .toList());
             }
         }
         assertThat(faults).as(kind).isEmpty();
@@ -147,11 +182,13 @@ class FuzzTest {
             return true;
         } catch (SnapshotException refusal) {
             assertThat(refusal).isNotInstanceOf(MissingMemoryException.class);
-            assertThat(refusal.getMessage()).contains(": "); 
+            assertThat(refusal.getMessage()).contains(": ");
             return false;
         } finally {
             // Each trial has a thread of its own.
-            assertThat(((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes()).as("bytes allocated").isLessThan(MOST_ALLOCATION);
+            assertThat(((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes())
+                    .as("bytes allocated")
+                    .isLessThan(MOST_ALLOCATION);
         }
     }
 }

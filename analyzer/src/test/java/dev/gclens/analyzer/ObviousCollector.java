@@ -1,5 +1,6 @@
 package dev.gclens.analyzer;
 
+import dev.gclens.analyzer.result.Simulation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -8,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import dev.gclens.analyzer.result.Simulation;
 
 /** Makes a random script of the six basic commands, and works out its outcome with lists and recursion. */
 final class ObviousCollector {
@@ -55,7 +55,8 @@ final class ObviousCollector {
         commands.add("gc");
         List<String> marked = new ArrayList<>();
         roots.forEach(root -> mark(root, marked));
-        List<String> freed = sizes.keySet().stream().filter(name -> !marked.contains(name)).toList();
+        List<String> freed =
+                sizes.keySet().stream().filter(name -> !marked.contains(name)).toList();
         long bytes = freed.stream().mapToLong(sizes::get).sum();
         freed.forEach(sizes::remove);
         cycles.add(new Simulation.Cycle(cycles.size() + 1, marked, List.of(), freed, bytes));

@@ -1,11 +1,10 @@
 package dev.gclens.analyzer;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.Path;
-
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** A raw snapshot of a precise heap with one of each thing that can be asked about it. */
 final class PreciseHeap {
@@ -36,7 +35,10 @@ final class PreciseHeap {
         memory.putLong(0x400, 0x10000).putLong(0x408, 0x900000);
         memory.putLong(0x10, 0x10048).putLong(0x30, 0x10060).putLong(0x18, 0x10120);
         // Wild pointers: to a live pair, a live pinned one, a dead one with a child, and one that only its pin keeps.
-        memory.putLong(0x500, 0x10048).putLong(0x508, 0x10060).putLong(0x510, 0x10088).putLong(0x518, 0x100c0);
+        memory.putLong(0x500, 0x10048)
+                .putLong(0x508, 0x10060)
+                .putLong(0x510, 0x10088)
+                .putLong(0x518, 0x100c0);
         memory.putLong(0x88, 0x100a0);
         // A forgotten pin with a child, which the collector's own table still names.
         memory.putLong(0xf0, 0x10100).putLong(0x780, 0x100e0);

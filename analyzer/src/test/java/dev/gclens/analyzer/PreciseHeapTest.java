@@ -1,15 +1,16 @@
 package dev.gclens.analyzer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gclens.analyzer.result.CheckResult;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PreciseHeapTest {
     @TempDir
@@ -18,17 +19,25 @@ class PreciseHeapTest {
     @Test
     void answersTheThreeQuestions() throws IOException {
         CheckResult result = Summaries.check(PreciseHeap.write(directory, PreciseHeap.MANIFEST));
-        assertThat(Summaries.findings(result)).containsExactlyInAnyOrder("error unmanaged 2 64", "error unpinned 1 32", "error pinned 2 64");
-        assertThat(result.findings()).extracting(finding -> finding.examples().getFirst()).containsExactlyInAnyOrder(0x10080L, 0x10040L, 0x100e0L);
-        assertThat(result.findings()).allMatch(finding -> finding.fix().contains("pin") && !finding.fix().contains("GC_"));
-        assertThat(Summaries.figures(result)).isEqualTo(Map.of("pinned", 96L, "pins_only", 96L, "pinned_wild", 32L, "conservative", 64L));
+        assertThat(Summaries.findings(result))
+                .containsExactlyInAnyOrder("error unmanaged 2 64", "error unpinned 1 32", "error pinned 2 64");
+        assertThat(result.findings())
+                .extracting(finding -> finding.examples().getFirst())
+                .containsExactlyInAnyOrder(0x10080L, 0x10040L, 0x100e0L);
+        assertThat(result.findings())
+                .allMatch(finding ->
+                        finding.fix().contains("pin") && !finding.fix().contains("GC_"));
+        assertThat(Summaries.figures(result))
+                .isEqualTo(Map.of("pinned", 96L, "pins_only", 96L, "pinned_wild", 32L, "conservative", 64L));
         assertThat(result.limits()).isEmpty();
     }
 
     @Test
     void aCollectorThatDoesNotMoveNeedsNoPinOnALiveObject() throws IOException {
-        Path manifest = PreciseHeap.write(directory, PreciseHeap.MANIFEST.replace("\"moving\": true", "\"moving\": false"));
-        assertThat(Summaries.findings(Summaries.check(manifest))).containsExactlyInAnyOrder("error unmanaged 2 64", "error pinned 2 64");
+        Path manifest =
+                PreciseHeap.write(directory, PreciseHeap.MANIFEST.replace("\"moving\": true", "\"moving\": false"));
+        assertThat(Summaries.findings(Summaries.check(manifest)))
+                .containsExactlyInAnyOrder("error unmanaged 2 64", "error pinned 2 64");
     }
 
     @Test
@@ -36,7 +45,8 @@ class PreciseHeapTest {
         String roots = "\"roots\": [{\"start\": \"0x10500\", \"end\": \"0x10540\"}], ";
         String exclusions = "\"exclusions\": [{\"start\": \"0x10510\", \"end\": \"0x10518\"}], ";
         assertThat(findingsWith(roots)).containsExactly("error pinned 2 64");
-        assertThat(findingsWith(roots + exclusions)).containsExactlyInAnyOrder("error unmanaged 2 64", "error pinned 2 64");
+        assertThat(findingsWith(roots + exclusions))
+                .containsExactlyInAnyOrder("error unmanaged 2 64", "error pinned 2 64");
     }
 
     @Test
@@ -50,6 +60,7 @@ class PreciseHeapTest {
     }
 
     private List<String> findingsWith(String fields) throws IOException {
-        return Summaries.findings(Summaries.check(PreciseHeap.write(directory, PreciseHeap.MANIFEST.replace("\"threads\"", fields + "\"threads\""))));
+        return Summaries.findings(Summaries.check(
+                PreciseHeap.write(directory, PreciseHeap.MANIFEST.replace("\"threads\"", fields + "\"threads\""))));
     }
 }

@@ -1,25 +1,26 @@
 package dev.gclens.analyzer;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gclens.analyzer.result.CheckResult;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
 import dev.gclens.analyzer.result.Finding;
-import java.io.IOException;
-import java.util.List;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
 import dev.gclens.analyzer.result.RootRange;
 import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Simulation;
-import dev.gclens.image.SnapshotException;
 import dev.gclens.analyzer.result.Step;
-import org.junit.jupiter.api.io.TempDir;
+import dev.gclens.image.SnapshotException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ScriptTest {
     @TempDir
@@ -56,9 +57,12 @@ class ScriptTest {
 
     @Test
     void answersByTheScriptsNames() throws IOException {
-        Path script = script("new A 8; new B 8; new C 8; root A; link A B; gc; new D 8; new E 8; pin E; buffer M; link M D");
+        Path script =
+                script("new A 8; new B 8; new C 8; root A; link A B; gc; new D 8; new E 8; pin E; buffer M; link M D");
         try (Snapshot snapshot = Snapshot.open(script, Options.DEFAULTS)) {
-            assertThat(snapshot.why("B").path()).extracting(Step::detail).containsExactly("", "A, 8 bytes", "B, 8 bytes");
+            assertThat(snapshot.why("B").path())
+                    .extracting(Step::detail)
+                    .containsExactly("", "A, 8 bytes", "B, 8 bytes");
             assertThat(snapshot.why("C").headline()).contains("once C", "is free");
             assertThat(snapshot.why("D").notes()).singleElement().asString().startsWith("M (");
             assertThat(snapshot.why("E").notes()).containsExactly("No root leads to it: only its pin keeps it.");
@@ -71,7 +75,9 @@ class ScriptTest {
 
     @Test
     void aPointerThatOutlivesACollectionDangles() throws IOException {
-        assertThat(Summaries.check(script("buffer M; new A 8; link M A; gc")).findings()).extracting(Finding::rule).containsExactly(Rule.DANGLING_POINTER);
+        assertThat(Summaries.check(script("buffer M; new A 8; link M A; gc")).findings())
+                .extracting(Finding::rule)
+                .containsExactly(Rule.DANGLING_POINTER);
     }
 
     @ParameterizedTest
@@ -91,14 +97,17 @@ class ScriptTest {
             gc                                | is empty of objects
             """)
     void namesAMistake(String commands, String message) {
-        assertThatThrownBy(() -> Summaries.check(script(commands))).isInstanceOf(SnapshotException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> Summaries.check(script(commands)))
+                .isInstanceOf(SnapshotException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
     void readsAScriptHoweverItIsTyped() throws IOException {
         Simulation clean = Simulator.run(script("new A 255; new B 171; root A; gc"));
         String typed = "\ufeff# two objects\r\n\r\n\tnew\tA  0xff # kept\r\nNEW B 0XAb \r\n  root\u00a0A\r\ngc";
-        assertThat(Simulator.run(Files.writeString(directory.resolve("typed"), typed))).isEqualTo(clean);
+        assertThat(Simulator.run(Files.writeString(directory.resolve("typed"), typed)))
+                .isEqualTo(clean);
         assertThat(clean.cycles().getFirst().freedBytes()).isEqualTo(171);
     }
 
@@ -106,7 +115,9 @@ class ScriptTest {
     void agreesWithTheObviousCollector() throws IOException {
         for (int seed = 0; seed < 100; seed++) {
             ObviousCollector obvious = new ObviousCollector(new Random(seed));
-            assertThat(Simulator.run(script(obvious.script()))).as("seed %d", seed).isEqualTo(obvious.outcome());
+            assertThat(Simulator.run(script(obvious.script())))
+                    .as("seed %d", seed)
+                    .isEqualTo(obvious.outcome());
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.gclens.analyzer;
 
 import dev.gclens.analyzer.result.CheckResult;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 
 /** Results in a line each, for tests to compare. */
 final class Summaries {
@@ -23,7 +23,9 @@ final class Summaries {
     /** As in {@code error mmap 1000 32000}: severity, cause, objects and bytes. */
     static List<String> findings(CheckResult result) {
         return result.findings().stream()
-                .map(finding -> finding.severity().label() + " " + finding.cause().label() + " " + finding.stake().objects() + " " + finding.stake().bytes())
+                .map(finding -> finding.severity().label() + " "
+                        + finding.cause().label() + " " + finding.stake().objects() + " "
+                        + finding.stake().bytes())
                 .toList();
     }
 

@@ -1,12 +1,13 @@
 package dev.gclens.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+
 import dev.gclens.fixtures.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SimulateCommandTest {
     @Test
@@ -25,9 +26,21 @@ class SimulateCommandTest {
     @Test
     void finalizesOneStepInEachCollection() {
         assertThat(Invocation.of("simulate", example("finalizers")).out().lines())
-                .containsSubsequence("gc 1", "  finalized: stream", "gc 2", "  freed: stream (64 bytes)", "  finalized: file", "gc 3", "  freed: file (32 bytes)", "heap: parent child");
-        assertThat(Invocation.of("simulate", example("finalizers"), "--format", "json").out().replaceAll("\\s", ""))
-                .contains("\"freed\":[\"stream\"],\"freed_bytes\":64,\"finalized\":[\"file\"]", "\"remaining\":[\"parent\",\"child\"]");
+                .containsSubsequence(
+                        "gc 1",
+                        "  finalized: stream",
+                        "gc 2",
+                        "  freed: stream (64 bytes)",
+                        "  finalized: file",
+                        "gc 3",
+                        "  freed: file (32 bytes)",
+                        "heap: parent child");
+        assertThat(Invocation.of("simulate", example("finalizers"), "--format", "json")
+                        .out()
+                        .replaceAll("\\s", ""))
+                .contains(
+                        "\"freed\":[\"stream\"],\"freed_bytes\":64,\"finalized\":[\"file\"]",
+                        "\"remaining\":[\"parent\",\"child\"]");
     }
 
     @Test

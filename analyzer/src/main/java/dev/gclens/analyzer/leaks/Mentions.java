@@ -1,7 +1,5 @@
 package dev.gclens.analyzer.leaks;
 
-import dev.gclens.model.Family;
-
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Longs;
@@ -10,6 +8,7 @@ import dev.gclens.image.Range;
 import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.model.Family;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import java.util.BitSet;

@@ -51,10 +51,15 @@ final class FreeLists {
             long list = tables.field(thread.address(), first + slot);
             int cell = heap.cellStartingAt(list);
             long granules = cell < 0 ? 0 : heap.size(cell) / tables.geometry().granule();
-            for (int shift = 0; shift <= Math.min(2, slot) && cell >= 0; shift++) {
-                if (granules == Math.max(1, (slot - shift) % columns) && !cells.contains(cell)) {
-                    walk(list, (int) granules);
-                }
+            boolean fits = false;
+            for (int shift = 0; shift <= Math.min(2, slot); shift++) {
+                fits |= granules == Math.max(1, (slot - shift) % columns);
+            }
+            if (fits && !cells.contains(cell)) {
+                walk(list, (int) granules);
+            } else if (!fits && cell >= 0 && slot >= 2) {
+                // The rows have ended, or this build has none, and what follows the record is the program's.
+                return;
             }
         }
     }

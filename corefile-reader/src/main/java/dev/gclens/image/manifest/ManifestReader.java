@@ -1,7 +1,5 @@
 package dev.gclens.image.manifest;
 
-import java.util.Set;
-
 import dev.gclens.image.Architecture;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
@@ -20,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Reads a raw snapshot. Fields may come in any order. */
 public final class ManifestReader {
@@ -104,6 +103,8 @@ public final class ManifestReader {
                 null,
                 List.of());
         return new Result(
-                parts, new Manifest(roots, exclusions, Map.copyOf(stacks), heap.map(draft -> draft.finish(memory))), regions.files());
+                parts,
+                new Manifest(roots, exclusions, Map.copyOf(stacks), heap.map(draft -> draft.finish(memory))),
+                regions.files());
     }
 }

@@ -1,7 +1,5 @@
 package dev.gclens.image.manifest;
 
-import java.util.Set;
-
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Mapping.Content;
 import dev.gclens.image.Range;
@@ -16,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
