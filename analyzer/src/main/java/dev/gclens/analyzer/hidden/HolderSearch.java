@@ -27,6 +27,7 @@ final class HolderSearch implements Search {
     private final Reach reach;
     private final Sightings sightings;
     private final ForeignStacks stacks;
+    private final CollectorCalls calls;
     private final List<Holder> found = new ArrayList<>();
 
     HolderSearch(Stages stages, Targets targets, Reach reach) {
@@ -35,6 +36,7 @@ final class HolderSearch implements Search {
         this.reach = reach;
         this.sightings = new Sightings(stages, targets, reach);
         this.stacks = new ForeignStacks(subject, reach);
+        this.calls = new CollectorCalls(subject);
     }
 
     @Override
@@ -82,7 +84,7 @@ final class HolderSearch implements Search {
         subject.memory().forEachWord(body, (slot, value) -> {
             if (!pointerFree && heap.nextSlot(cell, slot - base) == slot - base) {
                 sightings.readScanned(slot, value, false, refused, disguised);
-            } else {
+            } else if (slot != base || !calls.isFreeLink(cell, value)) {
                 suspect[0] |= sightings.readUnscanned(slot, value, true);
                 sightings.addIfHidden(slot, value, unscanned);
             }
@@ -189,9 +191,18 @@ final class HolderSearch implements Search {
                 }
             }
         }
-        add(new Holder(Cause.UNREGISTERED_THREAD, fill, new Range(0, 0), registers, null));
+        // A thread that is registering itself holds its own record, in the collector's frames and registers.
+        long programFrom = Math.max(frames.start(), calls.framesEnd(thread));
+        boolean inCollector = programFrom > thread.stackPointer() + subject.wordSize();
+        add(new Holder(
+                Cause.UNREGISTERED_THREAD,
+                inCollector ? Holder.Fill.LEFTOVER : fill,
+                new Range(0, 0),
+                registers,
+                null));
         if (stack.use() == Area.Use.STACK) {
-            addRuns(Cause.UNREGISTERED_THREAD, fill, frames);
+            addRuns(Cause.UNREGISTERED_THREAD, Holder.Fill.LEFTOVER, new Range(frames.start(), programFrom));
+            addRuns(Cause.UNREGISTERED_THREAD, fill, new Range(programFrom, frames.end()));
         }
     }
 

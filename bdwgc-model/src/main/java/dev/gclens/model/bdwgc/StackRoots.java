@@ -54,7 +54,7 @@ final class StackRoots {
             // An id is used again once its thread has ended, while the old record awaits a join.
             byId.merge(record.id(), record, (first, second) -> first.finished() ? second : first);
         }
-        Set<Long> markerIds = byId.size() < image.threads().size() ? idsAmongVariables() : Set.of();
+        Set<Long> markerIds = image.threads().size() > 1 ? idsAmongVariables() : Set.of();
         for (ThreadState thread : image.threads()) {
             ThreadRecord record = byId.get(threads.pthreadId(thread));
             boolean unidentified = threads.pthreadId(thread) == 0 || byId.isEmpty();

@@ -1,0 +1,96 @@
+package dev.gclens.analyzer.hidden;
+
+import dev.gclens.analyzer.subject.ReturnAddresses;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.image.ThreadState;
+import dev.gclens.model.heap.Heap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** The threads that were stopped inside the collector, where they hold cells that are not the program's yet. */
+final class CollectorCalls {
+    /** The allocator's frames, and those of the C library below them, take less than this. */
+    private static final int MAX_DEPTH = 4 << 10;
+
+    private static final int BLOCK = 4096;
+
+    private final Subject subject;
+    private final ReturnAddresses returns;
+    private final Map<Integer, Long> framesEnds = new HashMap<>();
+    private final Set<Long> blocksInHand = new HashSet<>();
+
+    CollectorCalls(Subject subject) {
+        this.subject = subject;
+        this.returns = new ReturnAddresses(subject.image());
+        for (ThreadState thread : subject.image().threads()) {
+            long end = findFramesEnd(thread);
+            if (end != 0) {
+                framesEnds.put(thread.id(), end);
+                thread.registers().forEach(register -> blocksInHand.add(register.value() / BLOCK));
+                subject.memory()
+                        .forEachWord(
+                                new Range(thread.stackPointer(), end),
+                                (slot, value) -> blocksInHand.add(value / BLOCK));
+            }
+        }
+    }
+
+    /** Where the collector's frames end on a thread's stack, or 0 if the thread is not in the collector. */
+    long framesEnd(ThreadState thread) {
+        return framesEnds.getOrDefault(thread.id(), 0L);
+    }
+
+    /** Whether a cell's first word links a batch of free cells that the allocator is handing out, and no list has yet. */
+    boolean isFreeLink(int cell, long value) {
+        Heap heap = subject.heap();
+        int next = heap.cellStartingAt(value);
+        return next >= 0
+                && heap.size(next) == heap.size(cell)
+                && heap.kind(next).equals(heap.kind(cell))
+                && blocksInHand.contains(heap.address(cell) / BLOCK);
+    }
+
+    private long findFramesEnd(ThreadState thread) {
+        long limit = thread.stackPointer() + MAX_DEPTH;
+        if (returns.isProgramCode(thread.programCounter()) && !isCollectors(thread.programCounter())) {
+            // Without symbols, a static program's code cannot be told from the collector's.
+            boolean unknown = subject.symbols().at(thread.programCounter()).isEmpty() && !isLibrary();
+            return unknown && !thread.inSystemCall() ? thread.stackPointer() + subject.wordSize() : 0;
+        }
+        boolean inside = returns.isProgramCode(thread.programCounter());
+        for (long slot = thread.stackPointer(); slot < limit; slot += subject.wordSize()) {
+            long value = subject.memory().wordOr(slot, 0);
+            if (returns.isProgramCode(value) && returns.includes(value)) {
+                if (!isCollectors(value)) {
+                    // A waiting thread's frames are full of addresses from its earlier calls into the collector.
+                    return inside && !thread.inSystemCall() ? slot : 0;
+                }
+                inside = true;
+            }
+        }
+        return inside && !thread.inSystemCall() ? limit : 0;
+    }
+
+    private boolean isCollectors(long code) {
+        return subject.image().moduleAt(code).filter(this::isLibgc).isPresent()
+                || subject.symbols()
+                        .at(code)
+                        .filter(symbol -> symbol.name().startsWith("GC_"))
+                        .isPresent();
+    }
+
+    private boolean isLibrary() {
+        return subject.image().modules().stream().anyMatch(this::isLibgc);
+    }
+
+    private boolean isLibgc(LoadedModule module) {
+        RangeSet variables = subject.collector().territory().variables();
+        return !module.isExecutable()
+                && module.segments().stream().anyMatch(segment -> variables.overlaps(segment.range()));
+    }
+}
