@@ -70,7 +70,7 @@ class TextReportTest {
 
                 Where the bytes pile up
                   retained  share  objects  retainer
-                   496 KiB    97%    3,999  Entry*[] at 0x9000 holds 3,998 × Entry (under list)
+                   480 KiB    94%    3,998  3,998 × Entry in Entry*[] at 0x9000, under list
                 """);
     }
 
