@@ -1,5 +1,11 @@
 package dev.gclens.reports;
 
+import dev.gclens.analyzer.diff.Comparison;
+import java.util.Map;
+import dev.gclens.analyzer.result.ObjectGraph;
+import dev.gclens.analyzer.result.Profile;
+import dev.gclens.analyzer.result.RetentionPath;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gclens.analyzer.gate.Checked;
@@ -160,6 +166,41 @@ public final class Results {
         return List.of(
                 new RootRange(0x4000, 0x5000, "static-data", name, true, 1, new Tally(2, 64)),
                 new RootRange(0x8000, 0xa000, "mmap", "anonymous", false, 0, Tally.NONE));
+    }
+
+    /** A server with so many listeners. */
+    public static Profile profile(String name, long listeners) {
+        Tally objects = new Tally(listeners, 32 * listeners);
+        return new Profile(
+                name,
+                List.of(new RetentionPath(List.of(name, "->listeners"), List.of(name), objects)),
+                Map.of(name, objects),
+                List.of(new Analysis.Owner("collector", 1 << 20, OptionalLong.of(2 * objects.bytes()))),
+                List.of());
+    }
+
+    public static DiffReport diff(String name) {
+        return new DiffReport(name, "new", Comparison.of(profile(name, 32), profile(name, 1024)), OptionalLong.of(1024));
+    }
+
+    /** A root that refers to one object. */
+    public static ObjectGraph graph(String name) {
+        return new ObjectGraph() {
+            @Override
+            public int nodeCount() {
+                return 2;
+            }
+
+            @Override
+            public Node node(int node) {
+                return new Node(name, 0x1000L * node, 32L * node);
+            }
+
+            @Override
+            public void forEachEdge(int node, EdgeVisitor visitor) throws IOException {
+                visitor.visit(0, 1);
+            }
+        };
     }
 
     public static <T> String render(ReportWriter<T> writer, T result) {

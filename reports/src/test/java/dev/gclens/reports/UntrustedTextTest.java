@@ -1,5 +1,11 @@
 package dev.gclens.reports;
 
+import dev.gclens.reports.json.DiffJson;
+import dev.gclens.reports.text.DiffText;
+import dev.gclens.reports.profile.FoldedStacks;
+import dev.gclens.reports.json.HeapSnapshot;
+import org.junit.jupiter.api.Test;
+
 import static dev.gclens.reports.Results.HOSTILE;
 import static dev.gclens.reports.Results.render;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -33,6 +39,10 @@ class UntrustedTextTest {
                 name -> render(CsvListing::roots, Results.roots(name)),
                 name -> render(AnalysisJson::write, Results.analysis(name)),
                 name -> render(QueryJson::cells, Results.cells(name)),
+                name -> render(DiffText::write, Results.diff(name)),
+                name -> render(DiffJson::write, Results.diff(name)),
+                name -> render(FoldedStacks::write, Results.profile(name, 1)),
+                name -> render(HeapSnapshot::write, Results.graph(name)),
                 name -> render(Sarif::write, Results.gate(name)),
                 name -> render(JunitXml::write, Results.gate(name)),
                 name -> render(DotGraph::findings, Results.gate(name)));
@@ -43,6 +53,11 @@ class UntrustedTextTest {
     void noNameCanControlATerminalOrStartALine(Function<String, String> report) {
         assertThat(report.apply(HOSTILE)).contains("cmd").doesNotContainPattern("[\\p{Cc}\\p{Cf}&&[^\\n]]");
         assertThat(report.apply("a\nforged")).contains("forged").doesNotContain("\nforged");
+    }
+
+    @Test
+    void aNameIsOneFrameOfAFoldedStack() {
+        assertThat(render(FoldedStacks::write, Results.profile("a;b", 1))).isEqualTo("a,b;->listeners;a,b 32\n");
     }
 
     @ParameterizedTest

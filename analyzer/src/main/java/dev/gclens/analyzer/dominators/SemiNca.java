@@ -5,6 +5,8 @@ package dev.gclens.analyzer.dominators;
  * are numbered depth first from 0. Skew-binary jump pointers keep its last step from being quadratic.
  */
 final class SemiNca {
+    private static final int WINDOW = 1 << 14;
+
     /** By vertex: its parent in the search, and in the end its dominator. */
     private final int[] parents;
 
@@ -61,6 +63,9 @@ final class SemiNca {
             }
             semidominators[vertex] = least;
             pairs[vertex] = pair(parents[vertex], least);
+            if (vertex % WINDOW == 0) {
+                flatten(vertex);
+            }
         }
         pairs[0] = pair(0, 0);
         for (int vertex = 1; vertex < parents.length; vertex++) {
@@ -77,14 +82,28 @@ final class SemiNca {
         return parents;
     }
 
+    /**
+     * Makes each vertex of a window point out of it. A deep search tree is otherwise climbed through a dozen vertices
+     * that are in no cache; now all climbs pass through the same few.
+     */
+    private void flatten(int start) {
+        for (int vertex = start; vertex < pairs.length && vertex - start < WINDOW; vertex++) {
+            skipAncestor(vertex, start - 1);
+        }
+    }
+
+    private void skipAncestor(int vertex, int bound) {
+        int ancestor = first(vertex);
+        if (ancestor > bound) {
+            pairs[vertex] = pair(first(ancestor), Math.min(second(vertex), second(ancestor)));
+        }
+    }
+
     /** The least semidominator of a vertex and its ancestors that are greater than {@code bound}. It halves the path. */
     private int leastAbove(int start, int bound) {
         int least = Integer.MAX_VALUE;
         for (int vertex = start; vertex > bound; vertex = first(vertex)) {
-            int ancestor = first(vertex);
-            if (ancestor > bound) {
-                pairs[vertex] = pair(first(ancestor), Math.min(second(vertex), second(ancestor)));
-            }
+            skipAncestor(vertex, bound);
             least = Math.min(least, second(vertex));
         }
         return least;

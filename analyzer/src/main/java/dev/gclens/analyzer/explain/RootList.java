@@ -79,7 +79,7 @@ public final class RootList {
         if (!uncollectable.isEmpty()) {
             String kind = subject.declarations().isPresent() ? "pinned" : "uncollectable";
             ranges.add(new RootRange(0, 0, kind, kind + " objects", true, uncollectable.size(), Tally.NONE));
-            uncollectable.forEach(cell -> spread(cell, ranges.size(), true));
+            uncollectable.forEach(cell -> spread(cell, ranges.size(), CellState.REACHABLE));
         }
     }
 
@@ -105,35 +105,36 @@ public final class RootList {
 
     private void add(Range range, String kind, String name, boolean scanned, List<Root> roots) {
         long[] pointers = {0};
+        CellState ownable = scanned ? CellState.REACHABLE : CellState.UNREACHABLE;
         for (Root root : roots) {
             root.forEachWord(subject.memory(), (slot, value) -> {
                 int cell = Location.cell(subject.collector().pointers().resolve(root, value));
                 if (cell >= 0 && subject.census().isAllocated(cell)) {
                     pointers[0]++;
-                    spread(cell, ranges.size() + 1, scanned);
+                    spread(cell, ranges.size() + 1, root.certain() ? ownable : CellState.POSSIBLE);
                 }
             });
         }
         ranges.add(new RootRange(range.start(), range.end(), kind, name, scanned, pointers[0], Tally.NONE));
     }
 
-    private void spread(int start, int owner, boolean scanned) {
+    private void spread(int start, int owner, CellState ownable) {
         if (!follows) {
             return;
         }
-        for (claim(start, owner, scanned); depth > 0; ) {
+        for (claim(start, owner, ownable); depth > 0; ) {
             int cell = stack[--depth];
             for (references.open(cell); references.advance(); ) {
-                claim(references.target(), owners[cell], scanned);
+                claim(references.target(), owners[cell], ownable);
             }
         }
     }
 
-    /** A range that is not scanned can own only what the collector does not keep. */
-    private void claim(int cell, int owner, boolean scanned) {
+    /** A range that is not scanned, or not for certain, can own only what no better one keeps. */
+    private void claim(int cell, int owner, CellState ownable) {
         if (owners[cell] == owner
                 || owners[cell] == SHARED
-                || (!scanned && stages.state(cell) != CellState.UNREACHABLE)) {
+                || (ownable != CellState.REACHABLE && stages.state(cell) != ownable)) {
             return;
         }
         owners[cell] = owners[cell] == 0 ? owner : SHARED;

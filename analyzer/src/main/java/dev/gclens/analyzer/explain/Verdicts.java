@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.explain;
 
+import java.util.Comparator;
+
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Quantities;
@@ -29,12 +31,12 @@ record Verdicts(Stages stages) {
         if (address % subject.wordSize() != 0) {
             return Optional.of("it is not scanned: it does not lie on a word boundary");
         }
-        if (rootAt(address).isPresent()) {
+        if (subject.isScanned(address)) {
             return Optional.empty();
         }
         if (cell < 0) {
             return Optional.of(
-                    "it is not scanned: it lies in " + subject.names().memoryAt(address) + ", outside every root");
+                    "it is not scanned: it lies outside every root (" + subject.names().memoryAt(address) + ")");
         }
         long offset = address - heap.address(cell);
         long slot = heap.nextSlot(cell, offset);
@@ -80,9 +82,15 @@ record Verdicts(Stages stages) {
                         : "its value is outside the plausible-heap window, " + territory.window());
     }
 
+    /** Whether a word that is not rejected is sure to be scanned. */
+    boolean isCertain(long address) {
+        int cell = stages.subject().heap().cellAt(address);
+        return rootAt(address).map(Root::certain).orElse(cell < 0 || stages.state(cell) != CellState.POSSIBLE);
+    }
+
     Optional<Root> rootAt(long address) {
         return stages.subject().collector().roots().stream()
                 .filter(root -> root.range().contains(address))
-                .findFirst();
+                .max(Comparator.comparing(Root::certain));
     }
 }

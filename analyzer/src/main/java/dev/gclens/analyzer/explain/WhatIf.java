@@ -13,7 +13,7 @@ import dev.gclens.model.mark.Marker;
 import dev.gclens.model.mark.References;
 import java.util.List;
 
-/** What a collection would free if one object or one word were gone, found by marking again without it. */
+/** What a collection would free if one object or some words were gone, found by marking again without it. */
 record WhatIf(Stages stages) {
     Tally withoutCell(int cell) {
         Collector collector = stages.subject().collector();
@@ -25,20 +25,19 @@ record WhatIf(Stages stages) {
         return freed(kept);
     }
 
-    Tally withoutWord(long address) {
+    Tally withoutWords(Range words) {
         Collector collector = stages.subject().collector();
-        Range word = Range.ofLength(address, stages.subject().wordSize());
         Marker marker = collector.marker();
-        int holder = collector.heap().cellAt(address);
+        int holder = collector.heap().cellAt(words.start());
         if (holder >= 0 && stages.prediction().kept().contains(holder)) {
             // No word of a cell can be what keeps that cell, so it stays.
             marker.marks().add(holder);
             References references = collector.references();
             for (references.open(holder); references.advance(); ) {
-                marker.mark(references.slot() == address ? -1 : references.target());
+                marker.mark(words.contains(references.slot()) ? -1 : references.target());
             }
         }
-        RootSet roots = collector.rootSet().without(new RangeSet(List.of(word)));
+        RootSet roots = collector.rootSet().without(new RangeSet(List.of(words)));
         return freed(Prediction.of(collector.with(roots), marker).kept());
     }
 

@@ -1,5 +1,8 @@
 package dev.gclens.analyzer.explain;
 
+import dev.gclens.image.Mapping;
+import dev.gclens.image.symbol.Symbol;
+
 import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.marking.Suspicion;
@@ -28,12 +31,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Explains an object, a word or a variable. */
 public final class Why {
-    private static final int MAX_MENTIONS = 5;
     private static final int QUOTED_BYTES = 64;
 
     private final Stages stages;
     private final Subject subject;
-    private final Paths paths;
+    private final Routes routes;
+    private final Referrers referrers;
     private final Verdicts verdicts;
     private final WhatIf whatIf;
     private final boolean showContents;
@@ -41,7 +44,8 @@ public final class Why {
     public Why(Stages stages, boolean showContents) {
         this.stages = stages;
         this.subject = stages.subject();
-        this.paths = new Paths(stages);
+        this.routes = new Routes(stages);
+        this.referrers = new Referrers(stages);
         this.verdicts = new Verdicts(stages);
         this.whatIf = new WhatIf(stages);
         this.showContents = showContents;
@@ -76,15 +80,45 @@ public final class Why {
         Optional<Place> place = subject.types().variable(name);
         if (place.isEmpty()) {
             OptionalLong address = subject.symbols().addressOf(name);
-            return address.isPresent() ? Optional.of(ofWord(address.getAsLong())) : Optional.empty();
+            return address.stream().mapToObj(start -> ofSymbol(name, start)).findFirst();
         }
         long address = place.get().address();
         OptionalLong target = place.get().pointsTo();
         if (address != 0 && (target.isEmpty() || place.get().size() == subject.wordSize())) {
-            return Optional.of(ofWord(address));
+            return Optional.of(ofWords(name, Range.ofLength(address, place.get().size())));
         }
         return Optional.of(ofAddress(target.orElseThrow(() -> new SnapshotException(
                 "`" + name + "` lives in registers and is no pointer: ask about one of its fields"))));
+    }
+
+    private Explanation ofSymbol(String name, long start) {
+        Mapping mapping = subject.memory().mappingAt(start);
+        if (mapping == null || !mapping.writable()) {
+            String headline = name + " is in " + subject.names().memoryAt(start) + ", and keeps nothing";
+            return new Explanation(start, null, headline, List.of(), Tally.NONE, List.of());
+        }
+        return ofWords(name, subject.symbols().at(start).map(Symbol::range).orElse(Range.ofLength(start, 0)));
+    }
+
+    /** A structure or an array stands for all its words, and {@code *pointer} for an object. */
+    private Explanation ofWords(String name, Range range) {
+        if (range.length() <= subject.wordSize()) {
+            return ofWord(range.start());
+        }
+        int holder = subject.heap().cellAt(range.start());
+        if (holder >= 0 && name.startsWith("*")) {
+            return ofCell(subject.heap().address(holder), holder);
+        }
+        long[] references = {0};
+        subject.memory().forEachWord(range, (_, value) -> {
+            references[0] += subject.collector().pointers().resolve(value) >= 0 ? 1 : 0;
+        });
+        Optional<String> unscanned = verdicts.unscanned(range.start());
+        String headline = name + " (" + Quantities.bytes(range.length()) + ") has "
+                + Quantities.count(references[0], "pointer") + " into the heap"
+                + unscanned.map(reason -> ", but " + reason).orElse("");
+        Tally retained = unscanned.isEmpty() ? whatIf.withoutWords(range) : Tally.NONE;
+        return new Explanation(range.start(), null, headline, List.of(), retained, List.of());
     }
 
     private Explanation ofAddress(long address) {
@@ -110,12 +144,10 @@ public final class Why {
     private Explanation ofCell(long address, int cell) {
         CellState state = stages.state(cell);
         Range range = subject.heap().range(cell);
-        Optional<Trail> trail =
-                state == CellState.FREE || state == CellState.UNREACHABLE ? Optional.empty() : paths.to(cell);
         List<String> notes = new ArrayList<>();
-        List<Step> path = trail.map(found -> steps(found, notes)).orElse(List.of());
-        if (trail.isEmpty() && state != CellState.FREE) {
-            notes.addAll(state == CellState.UNREACHABLE ? mentions(cell) : List.of(ownReason(cell)));
+        List<Step> path = routes.to(cell, notes);
+        if (path.isEmpty() && state != CellState.FREE) {
+            notes.addAll(state == CellState.UNREACHABLE ? referrers.inVain(cell) : List.of(ownReason(cell)));
         }
         if (address != range.start() && address % subject.wordSize() == 0 && state != CellState.FREE) {
             notes.add("The word at " + Addresses.hex(address) + " " + effect(address) + ".");
@@ -153,66 +185,29 @@ public final class Why {
         List<String> notes = new ArrayList<>();
         Optional<String> rejection = verdicts.rejection(address, word.value());
         int target = subject.heap().cellAt(subject.collector().pointers().mask().apply(word.value()));
-        List<Step> path = new ArrayList<>(steps(paths.to(word), notes));
+        List<Step> path = routes.to(word, notes);
         if (rejection.isPresent() && target >= 0) {
+            CellState state = stages.state(target);
             Steps.blame(path, path.size() - 1, Step.Link.UNSEEN, "the collector does not follow this");
-            notes.add("Its target is " + stages.state(target).label()
-                    + (stages.state(target) == CellState.REACHABLE ? ", by other words." : "."));
+            notes.add("Its target is " + state.label() + (state == CellState.REACHABLE ? ", by other words." : "."));
         }
         if (showContents) {
             notes.add("Its value is " + Addresses.hex(word.value()) + ".");
         }
-        Tally retained = rejection.isEmpty() ? whatIf.withoutWord(address) : Tally.NONE;
-        if (rejection.isEmpty() && retained.objects() == 0) {
-            notes.add("Nothing would be freed without it: other words keep its target too.");
+        Tally retained = rejection.isEmpty() ? whatIf.withoutWords(Range.ofLength(address, subject.wordSize())) : Tally.NONE;
+        if (rejection.isEmpty() && retained.objects() == 0 && target >= 0) {
+            notes.add(referrers.besides(address, target));
         }
-        return new Explanation(
-                address, null, subject.names().word(word) + " " + effect(address), path, retained, notes);
+        return new Explanation(address, null, subject.names().word(word) + " " + effect(address), path, retained, notes);
     }
 
     private String effect(long address) {
         long value = subject.memory().wordOr(address, 0);
         return verdicts.rejection(address, value)
-                .map(reason -> "keeps nothing, because " + reason)
-                .orElseGet(() -> "keeps " + Addresses.hex(value) + " ("
+                .map(reason -> "keeps nothing, because " + (value == 0 ? "it is zero" : reason))
+                .orElseGet(() -> (verdicts.isCertain(address) ? "keeps " : "may keep ") + Addresses.hex(value) + " ("
                         + subject.names()
                                 .memoryAt(subject.collector().pointers().mask().apply(value)) + ")");
-    }
-
-    /** The path, with its doubtful words marked and explained. */
-    private List<Step> steps(Trail trail, List<String> notes) {
-        List<Step> steps = new ArrayList<>(Steps.of(subject, trail));
-        for (Word word : trail.words()) {
-            Suspicion suspicion = suspicion(word);
-            if (suspicion != null) {
-                int position = steps.size() - 1;
-                while (position > 0 && steps.get(position).address() != word.address()) {
-                    position--;
-                }
-                Steps.blame(
-                        steps,
-                        position == 0 ? steps.size() - 1 : position,
-                        Step.Link.DOUBTFUL,
-                        "this is not a reference");
-                notes.add(suspicion.evidence());
-            }
-        }
-        return steps;
-    }
-
-    private @Nullable Suspicion suspicion(Word word) {
-        long target = subject.collector().pointers().resolveEagerly(word.value());
-        int holder = subject.heap().cellAt(word.address());
-        if (target < 0 || holder >= 0) {
-            return target < 0 ? null : stages.doubts().of(holder, word.address(), target);
-        }
-        return subject.collector().roots().stream()
-                .filter(root -> word.register() == null
-                        ? root.range().contains(word.address())
-                        : word.equals(Word.of(root, 0, word.value())))
-                .findFirst()
-                .map(root -> stages.doubts().of(root, word.address(), target))
-                .orElse(null);
     }
 
     /** For a kept cell that no word leads to. */
@@ -230,27 +225,4 @@ public final class Why {
                 : "The collector marks it by a rule of its own.";
     }
 
-    /** The words that point to a cell without keeping it. */
-    private List<String> mentions(int cell) {
-        List<String> notes = new ArrayList<>();
-        long[] count = {0};
-        for (Area area : subject.map().areas()) {
-            if (area.use() != Area.Use.COLLECTOR) {
-                subject.memory().forEachWordIn(area.range(), subject.heap().range(cell), (slot, value) -> {
-                    if (count[0]++ < MAX_MENTIONS) {
-                        notes.add(subject.names().word(Word.at(slot, value)) + " (" + Addresses.hex(slot)
-                                + ") points to it, but "
-                                + verdicts.rejection(slot, value).orElse("it is cleared as a weak link") + ".");
-                    }
-                });
-            }
-        }
-        if (count[0] == 0 || count[0] > MAX_MENTIONS) {
-            notes.add(
-                    count[0] == 0
-                            ? "No word of the process points to it."
-                            : "So do " + Quantities.count(count[0] - MAX_MENTIONS, "more word") + ".");
-        }
-        return notes;
-    }
 }

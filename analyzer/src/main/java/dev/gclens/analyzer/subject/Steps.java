@@ -10,6 +10,7 @@ import dev.gclens.image.Addresses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 
 /** Writes a {@link Trail} as the steps of a report's path. */
 public final class Steps {
@@ -27,6 +28,11 @@ public final class Steps {
 
     /** The origin, perhaps a variable, and then a step for each word or each run of alike words. The last is the last word's. */
     public static List<Step> of(Subject subject, Trail trail) {
+        return of(subject, trail, (_, _) -> true);
+    }
+
+    /** Takes the way that types know to a word only if {@code serves} accepts it, given the word's place in the trail. */
+    public static List<Step> of(Subject subject, Trail trail, BiPredicate<TypedWord, Integer> serves) {
         Steps writer = new Steps(subject);
         List<Word> words = trail.words();
         if (trail.omitted() == 0 && words.getFirst().register() == null) {
@@ -36,7 +42,8 @@ public final class Steps {
         int typedEnd = words.size();
         Optional<TypedWord> typed = Optional.empty();
         while (typedEnd > 0 && typed.isEmpty()) {
-            typed = words.get(--typedEnd).typedBy(subject.types());
+            int position = --typedEnd;
+            typed = words.get(position).typedBy(subject.types()).filter(word -> serves.test(word, position));
         }
         if (typed.isPresent()) {
             writer.addTyped(typed.get());
@@ -77,7 +84,7 @@ public final class Steps {
                 extent = isContainer ? "" : extent;
             }
             String label = (access.label().isEmpty() && !named ? variable : access.label()) + times(access.repeats());
-            String detail = subject.names().memoryAt(access.target()) + (extent.isEmpty() ? "" : ", " + extent);
+            String detail = target(access.target()) + (extent.isEmpty() ? "" : ", " + extent);
             steps.add(Step.sound(access.address(), label + arrow(access.target()), detail));
             named = true;
         }
@@ -96,7 +103,7 @@ public final class Steps {
             boolean gapInside = hasGap && trail.gapAfter() < end - 1;
             Word last = words.get(end - 1);
             String text = label + times(end - first + (gapInside ? trail.omitted() : 0)) + arrow(last.value());
-            steps.add(Step.sound(last.address(), text, subject.names().memoryAt(last.value())));
+            steps.add(Step.sound(last.address(), text, target(last.value())));
             if (hasGap && !gapInside) {
                 steps.add(Step.sound(0, "… " + Quantities.count(trail.omitted(), "more step"), ""));
             }
@@ -128,6 +135,10 @@ public final class Steps {
     /** A value that is no address is the program's data, and is not shown. */
     private String arrow(long value) {
         return subject.memory().mappingAt(value) == null ? "" : " → " + Addresses.hex(value);
+    }
+
+    private String target(long value) {
+        return subject.memory().mappingAt(value) == null ? "" : subject.names().memoryAt(value);
     }
 
     private static String times(long repeats) {

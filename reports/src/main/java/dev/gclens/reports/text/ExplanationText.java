@@ -30,7 +30,7 @@ public final class ExplanationText {
                             + ", " + cell.state().label());
         }
         if (explanation.retained().objects() > 0) {
-            page.paragraph(Colour.BOLD, "  retains: ", explanation.retained().toString());
+            page.paragraph(Colour.BOLD, "  retains: ", explanation.retained() + ", which would be freed without it");
         }
         for (String note : explanation.notes()) {
             page.paragraph(Colour.CYAN, "  note: ", note);

@@ -40,7 +40,7 @@ public final class RootsText {
             String alone = root.alone().objects() == 0 ? "-" : root.alone().toString();
             table.row(
                     range.isEmpty() ? "-" : range.toString(),
-                    bytes(range.length()),
+                    range.isEmpty() ? "-" : bytes(range.length()),
                     count(root.pointers()),
                     alone,
                     root.kind(),

@@ -124,7 +124,7 @@ class TextReportTest {
                   head → 0x5000  32 bytes
 
                   cell: 0x5000, 32 bytes, normal, head, reachable
-                  retains: 2 objects (64 bytes)
+                  retains: 2 objects (64 bytes), which would be freed without it
                   note: No other word keeps it.
                 address        size  state        kind                  type
                 0x1f5000         32  reachable    normal                Node

@@ -1,0 +1,91 @@
+package dev.gclens.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.gclens.fixtures.synthetic.BdwgcLayout;
+import dev.gclens.fixtures.Command;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.gclens.fixtures.Dumper;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.gclens.fixtures.Program;
+import dev.gclens.fixtures.RunningProgram;
+import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+
+class DiffCommandTest {
+    private static final Program LISTENERS = Program.of(Program.source("listeners.c"));
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void namesTheListThatGrewInOneRunAndGatesOnIt() {
+        Path older;
+        Path newer;
+        try (RunningProgram program = Command.of(LISTENERS.build(), 2000).start()) {
+            program.awaitLine("served");
+            older = capture(program, "older");
+            program.send("\n");
+            program.awaitLine("served");
+            newer = capture(program, "newer");
+        }
+
+        Invocation failed = Invocation.of("diff", older, newer, "--max-growth", "100K");
+        assertThat(failed.exitCode()).isEqualTo(1);
+        assertThat(failed.out())
+                .startsWith("fail: server->listeners grew by ")
+                .containsPattern("\\+4,000 .* server->listeners\n.*\\+2,000 .* struct listener → char\\[]\n")
+                .contains("Resident writable memory by owner")
+                .doesNotContain("plugins", "halfway");
+        assertThat(Invocation.of("diff", newer, older, "--max-growth", "0").exitCode()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-g, server->listeners", "-g0, server->\\+8", "-s, \\w+\\+0x\\w+->\\+8"})
+    void namesItAcrossRuns(String flag, String container) {
+        Path program = LISTENERS.flags("-O2", flag).build();
+        Path older = Dumper.KERNEL.atLine("served", Command.of(program, 1000), directory);
+        Path newer = Dumper.KERNEL.atLine("served", Command.of(program, 6000), directory);
+
+        Invocation invocation = Invocation.of("diff", older, newer, "--max-growth", "1M");
+
+        assertThat(invocation.exitCode()).isZero();
+        assertThat(invocation.out()).containsPattern("^pass: .* through " + container + "\n").containsPattern("\\+10,000 .*  " + container + "\n");
+    }
+
+    @Test
+    void objectsThatOnlyMovedAreNoGrowth() {
+        Path[] cores = new Path[2];
+        for (int holder = 0; holder < cores.length; holder++) {
+            SyntheticBdwgc gc = new SyntheticBdwgc(BdwgcLayout.V8_2);
+            long[] variables = new long[2];
+            variables[holder] = gc.object(new long[100]);
+            gc.global(variables);
+            cores[holder] = gc.write(directory.resolve("core." + holder));
+        }
+
+        Invocation invocation = Invocation.of("diff", cores[0], cores[1], "--max-growth", "0");
+
+        assertThat(invocation.exitCode()).isZero();
+        assertThat(invocation.out()).containsSubsequence("pass: the reachable heap kept its size", "What grew", "What shrank", "Mapped writable");
+    }
+
+    @Test
+    void saysWhichSnapshotCannotBeUsed() throws IOException {
+        Path text = Files.writeString(directory.resolve("notes"), "no core");
+
+        Invocation invocation = Invocation.of("diff", Sample.PATH, text);
+
+        assertThat(invocation.exitCode()).isEqualTo(2);
+        assertThat(invocation.err()).contains(text.toString());
+    }
+
+    private Path capture(RunningProgram program, String name) {
+        Path core = directory.resolve(name + ".core");
+        assertThat(Invocation.of("capture", program.pid(), "-o", core).exitCode()).isZero();
+        return core;
+    }
+}
