@@ -1,19 +1,20 @@
 package dev.gclens.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.gclens.fixtures.synthetic.BdwgcLayout;
+
 import dev.gclens.fixtures.Command;
-import org.junit.jupiter.params.provider.CsvSource;
 import dev.gclens.fixtures.Dumper;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.gclens.fixtures.Program;
 import dev.gclens.fixtures.RunningProgram;
+import dev.gclens.fixtures.synthetic.BdwgcLayout;
 import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DiffCommandTest {
     private static final Program LISTENERS = Program.of(Program.source("listeners.c"));
@@ -25,7 +26,9 @@ class DiffCommandTest {
     void namesTheListThatGrewInOneRunAndGatesOnIt() {
         Path older;
         Path newer;
-        try (RunningProgram program = Command.of(LISTENERS.build(), 2000).start()) {
+        // The shell stands between, or this JVM's wait for its child would take the stops that capture waits for.
+        try (RunningProgram program =
+                Command.of("sh", "-c", "\"$0\" 2000; exit", LISTENERS.build()).start()) {
             program.awaitLine("served");
             older = capture(program, "older");
             program.send("\n");
@@ -40,7 +43,8 @@ class DiffCommandTest {
                 .containsPattern("\\+4,000 .* server->listeners\n.*\\+2,000 .* struct listener → char\\[]\n")
                 .contains("Resident writable memory by owner")
                 .doesNotContain("plugins", "halfway");
-        assertThat(Invocation.of("diff", newer, older, "--max-growth", "0").exitCode()).isZero();
+        assertThat(Invocation.of("diff", newer, older, "--max-growth", "0").exitCode())
+                .isZero();
     }
 
     @ParameterizedTest
@@ -53,7 +57,9 @@ class DiffCommandTest {
         Invocation invocation = Invocation.of("diff", older, newer, "--max-growth", "1M");
 
         assertThat(invocation.exitCode()).isZero();
-        assertThat(invocation.out()).containsPattern("^pass: .* through " + container + "\n").containsPattern("\\+10,000 .*  " + container + "\n");
+        assertThat(invocation.out())
+                .containsPattern("^pass: .* through " + container + "\n")
+                .containsPattern("\\+10,000 .*  " + container + "\n");
     }
 
     @Test
@@ -70,7 +76,9 @@ class DiffCommandTest {
         Invocation invocation = Invocation.of("diff", cores[0], cores[1], "--max-growth", "0");
 
         assertThat(invocation.exitCode()).isZero();
-        assertThat(invocation.out()).containsSubsequence("pass: the reachable heap kept its size", "What grew", "What shrank", "Mapped writable");
+        assertThat(invocation.out())
+                .containsSubsequence(
+                        "pass: the reachable heap kept its size", "What grew", "What shrank", "Mapped writable");
     }
 
     @Test
@@ -85,7 +93,14 @@ class DiffCommandTest {
 
     private Path capture(RunningProgram program, String name) {
         Path core = directory.resolve(name + ".core");
-        assertThat(Invocation.of("capture", program.pid(), "-o", core).exitCode()).isZero();
+        long pid = ProcessHandle.of(program.pid())
+                .orElseThrow()
+                .children()
+                .findFirst()
+                .orElseThrow()
+                .pid();
+        Invocation invocation = Invocation.of("capture", pid, "-o", core);
+        assertThat(invocation.exitCode()).as(invocation.err()).isZero();
         return core;
     }
 }

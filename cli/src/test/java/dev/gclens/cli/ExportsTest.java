@@ -1,23 +1,23 @@
 package dev.gclens.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.gclens.image.Addresses;
+
+import dev.gclens.analyzer.Options;
+import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.result.Analysis;
+import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Dumper;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.gclens.analyzer.Options;
-import java.nio.file.Path;
 import dev.gclens.fixtures.Program;
-import dev.gclens.analyzer.result.Retainer;
-import dev.gclens.analyzer.Snapshot;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.gclens.fixtures.Tools;
-
+import dev.gclens.image.Addresses;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The viewers' own readers take the exports of a real program, and arrive at the figures of the report. */
 class ExportsTest {
@@ -31,7 +31,14 @@ class ExportsTest {
         Command command = Command.of(Program.of(Program.source("listeners.c")).build(), 1000);
         Path core = Dumper.KERNEL.atLine("served", command, directory);
         Invocation invocation = Invocation.of(
-                "analyze", core, "-o", directory.resolve("heap.pprof"), "-o", directory.resolve("heap.folded"), "-o", directory.resolve("heap.heapsnapshot"));
+                "analyze",
+                core,
+                "-o",
+                directory.resolve("heap.pprof"),
+                "-o",
+                directory.resolve("heap.folded"),
+                "-o",
+                directory.resolve("heap.heapsnapshot"));
         assertThat(invocation.exitCode()).isZero();
         try (Snapshot snapshot = Snapshot.open(core, Options.DEFAULTS)) {
             analysis = snapshot.analyze();
@@ -40,7 +47,8 @@ class ExportsTest {
 
     @Test
     void pprofReadsTheProfile() {
-        Command pprof = Command.of(Tools.pprof(), "-top", "-sample_index=inuse_objects", directory.resolve("heap.pprof"));
+        Command pprof =
+                Command.of(Tools.pprof(), "-top", "-sample_index=inuse_objects", directory.resolve("heap.pprof"));
 
         assertThat(pprof.output())
                 .contains("of 3001 total")
@@ -53,7 +61,9 @@ class ExportsTest {
         List<String> lines = Files.readAllLines(directory.resolve("heap.folded"));
 
         assertThat(lines.getFirst()).startsWith("server;->listeners;struct listener;char[] ");
-        assertThat(lines.stream().mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1))).sum())
+        assertThat(lines.stream()
+                        .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
+                        .sum())
                 .isEqualTo(analysis.check().heap().reachable().bytes());
     }
 
@@ -63,10 +73,15 @@ class ExportsTest {
         Tools.file(reports.resolve("node_modules/@memlab/core"));
         Retainer server = analysis.retainers().getFirst().children().getFirst();
 
-        String nodes = Command.of(Tools.node(), reports.resolve("src/test/js/read-heap-snapshot.js"), directory.resolve("heap.heapsnapshot")).output();
+        String nodes = Command.of(
+                        Tools.node(),
+                        reports.resolve("src/test/js/read-heap-snapshot.js"),
+                        directory.resolve("heap.heapsnapshot"))
+                .output();
 
         assertThat(nodes)
                 .startsWith("0\t" + analysis.check().heap().reachable().bytes() + "\t")
-                .contains(server.own().bytes() + "\t" + server.retained().bytes() + "\t2\t<struct\u00a0server " + Addresses.hex(server.address()) + ">");
+                .contains(server.own().bytes() + "\t" + server.retained().bytes() + "\t2\t<struct\u00a0server "
+                        + Addresses.hex(server.address()) + ">");
     }
 }

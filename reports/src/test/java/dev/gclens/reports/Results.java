@@ -1,13 +1,8 @@
 package dev.gclens.reports;
 
-import dev.gclens.analyzer.diff.Comparison;
-import java.util.Map;
-import dev.gclens.analyzer.result.ObjectGraph;
-import dev.gclens.analyzer.result.Profile;
-import dev.gclens.analyzer.result.RetentionPath;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gclens.analyzer.diff.Comparison;
 import dev.gclens.analyzer.gate.Checked;
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.gate.GateReport;
@@ -24,7 +19,10 @@ import dev.gclens.analyzer.result.Explanation;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.HeapFigures;
 import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.ObjectGraph;
+import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.Retainer;
+import dev.gclens.analyzer.result.RetentionPath;
 import dev.gclens.analyzer.result.RootRange;
 import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Severity;
@@ -35,6 +33,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /** Results to render. Each takes a name, which appears wherever a snapshot could put one. */
@@ -180,7 +179,8 @@ public final class Results {
     }
 
     public static DiffReport diff(String name) {
-        return new DiffReport(name, "new", Comparison.of(profile(name, 32), profile(name, 1024)), OptionalLong.of(1024));
+        return new DiffReport(
+                name, "new", Comparison.of(profile(name, 32), profile(name, 1024)), OptionalLong.of(1024));
     }
 
     /** A root that refers to one object. */

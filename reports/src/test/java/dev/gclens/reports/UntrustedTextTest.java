@@ -1,11 +1,5 @@
 package dev.gclens.reports;
 
-import dev.gclens.reports.json.DiffJson;
-import dev.gclens.reports.text.DiffText;
-import dev.gclens.reports.profile.FoldedStacks;
-import dev.gclens.reports.json.HeapSnapshot;
-import org.junit.jupiter.api.Test;
-
 import static dev.gclens.reports.Results.HOSTILE;
 import static dev.gclens.reports.Results.render;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,16 +7,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gclens.reports.csv.CsvListing;
 import dev.gclens.reports.dot.DotGraph;
 import dev.gclens.reports.json.AnalysisJson;
+import dev.gclens.reports.json.DiffJson;
+import dev.gclens.reports.json.HeapSnapshot;
 import dev.gclens.reports.json.QueryJson;
 import dev.gclens.reports.json.Sarif;
 import dev.gclens.reports.junit.JunitXml;
+import dev.gclens.reports.profile.FoldedStacks;
 import dev.gclens.reports.text.AnalysisText;
 import dev.gclens.reports.text.CellsText;
+import dev.gclens.reports.text.DiffText;
 import dev.gclens.reports.text.ExplanationText;
 import dev.gclens.reports.text.GateText;
 import dev.gclens.reports.text.RootsText;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;

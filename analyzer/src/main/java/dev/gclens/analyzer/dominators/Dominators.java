@@ -46,17 +46,19 @@ public final class Dominators {
 
     private void findReferrers() {
         Arrays.fill(parents, NONE);
+        EdgeBatch edges = new EdgeBatch(parents, this::addReferrer);
         for (int node = 0; node < parents.length; node++) {
             graph.open(node);
             for (int target = graph.next(); target != Graph.END; target = graph.next()) {
                 if (target != node && target != Graph.ROOT) {
-                    addReferrer(target, node);
+                    edges.add(node, target);
                 }
             }
         }
+        edges.flush();
     }
 
-    private void addReferrer(int target, int referrer) {
+    private void addReferrer(int referrer, int target) {
         if (shared.get(target)) {
             junctions.set(referrer);
         } else if (parents[target] == NONE) {

@@ -10,6 +10,9 @@ final class JunctionSearch {
     private final BitSet numbered;
     private final SemiNca numbers;
 
+    /** Edges from a number to a node that has one already. */
+    private final EdgeBatch others;
+
     /** By node: its only referrer or, once it is numbered, its number. In the end, its dominator. */
     private final int[] entries;
 
@@ -33,11 +36,13 @@ final class JunctionSearch {
         this.numbered = new BitSet(entries.length);
         this.nodes = new int[junctions.cardinality()];
         this.numbers = new SemiNca(nodes.length);
+        this.others = new EdgeBatch(entries, (from, node) -> numbers.addEdge(from, entries[node]));
     }
 
     /** Returns the {@linkplain Dominators.Result joint} nodes. */
     BitSet run() {
         search();
+        others.flush();
         int[] dominators = numbers.solve();
         BitSet joint = new BitSet();
         for (int number = 1, branch = 0; number < nodes.length; number++) {
@@ -75,7 +80,7 @@ final class JunctionSearch {
                 branches.add(count);
             }
             if (numbered.get(node)) {
-                numbers.addEdge(current, entries[node]);
+                others.add(current, node);
             } else if (junctions.get(node)) {
                 numbers.addChild(current, count, pending.size());
                 current = count++;
@@ -96,7 +101,7 @@ final class JunctionSearch {
         graph.open(node);
         for (int target = graph.next(); target != Graph.END; target = graph.next()) {
             if (numbered.get(target)) {
-                numbers.addEdge(from, entries[target]);
+                others.add(from, target);
             } else if (ways.get(target)) {
                 pending.add(target);
                 if (between && junctions.get(target)) {

@@ -1,14 +1,14 @@
 package dev.gclens.analyzer.explain;
 
-import dev.gclens.image.Addresses;
+import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Area;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.image.Addresses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongPredicate;
-import dev.gclens.analyzer.result.Quantities;
-import dev.gclens.analyzer.marking.Stages;
-import dev.gclens.analyzer.subject.Subject;
-import dev.gclens.analyzer.subject.Word;
 
 /** Searches all of a process's memory for the words that point into one cell, and says the first few in sentences. */
 record Referrers(Stages stages) {
@@ -24,7 +24,8 @@ record Referrers(Stages stages) {
         }
         List<String> notes = new ArrayList<>();
         for (Word word : words) {
-            notes.add(stages.subject().names().word(word) + " (" + Addresses.hex(word.address()) + ") points to it, but "
+            notes.add(stages.subject().names().word(word) + " (" + Addresses.hex(word.address())
+                    + ") points to it, but "
                     + verdicts.rejection(word.address(), word.value()).orElse("it is cleared as a weak link") + ".");
         }
         if (count > words.size()) {
@@ -37,7 +38,8 @@ record Referrers(Stages stages) {
     String besides(long address, int target) {
         Verdicts verdicts = new Verdicts(stages);
         List<Word> words = new ArrayList<>();
-        long count = find(target, slot -> slot != address && verdicts.unscanned(slot).isEmpty(), words);
+        long count =
+                find(target, slot -> slot != address && verdicts.unscanned(slot).isEmpty(), words);
         List<String> names = words.stream().map(stages.subject().names()::word).toList();
         String more = count > words.size() ? " and " + Quantities.count(count - words.size(), "more word") : "";
         return "Nothing would be freed without it"

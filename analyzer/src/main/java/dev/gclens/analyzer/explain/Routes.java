@@ -1,24 +1,23 @@
 package dev.gclens.analyzer.explain;
 
-import dev.gclens.analyzer.types.Access;
-import java.util.ArrayList;
-import dev.gclens.analyzer.result.CellState;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.gclens.analyzer.marking.Paths;
-import java.util.Set;
 import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Suspicion;
+import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.subject.Steps;
 import dev.gclens.analyzer.subject.Subject;
-import dev.gclens.analyzer.marking.Suspicion;
 import dev.gclens.analyzer.subject.Trail;
 import dev.gclens.analyzer.subject.Word;
-
+import dev.gclens.analyzer.types.Access;
 import dev.gclens.model.roots.Root;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The way that the collector takes to a cell or a word, with its doubtful words pointed out and explained in notes. */
 final class Routes {
@@ -62,8 +61,11 @@ final class Routes {
         List<Word> words = trail.words();
         List<Step> steps = Steps.of(subject, trail, (typed, position) -> {
             List<Long> way = typed.steps().stream().map(Access::address).toList();
-            return way.subList(0, way.size() - 1).stream().allMatch(slot -> slot == 0 || verdicts.unscanned(slot).isEmpty())
-                    && words.subList(0, position).stream().allMatch(word -> suspicion(word) == null || way.contains(word.address()));
+            return way.subList(0, way.size() - 1).stream()
+                            .allMatch(slot ->
+                                    slot == 0 || verdicts.unscanned(slot).isEmpty())
+                    && words.subList(0, position).stream()
+                            .allMatch(word -> suspicion(word) == null || way.contains(word.address()));
         });
         return blamed(steps, words, notes);
     }
@@ -79,7 +81,8 @@ final class Routes {
                 IntStream.range(1, steps.size())
                         .filter(position -> steps.get(position).address() == word.address())
                         .findFirst()
-                        .ifPresent(position -> Steps.blame(steps, position, Step.Link.DOUBTFUL, "this is not a reference"));
+                        .ifPresent(position ->
+                                Steps.blame(steps, position, Step.Link.DOUBTFUL, "this is not a reference"));
             }
         }
         notes.addAll(evidence);
@@ -97,6 +100,7 @@ final class Routes {
                 : subject.collector().roots().stream()
                         .filter(candidate -> word.equals(Word.of(candidate, 0, word.value())))
                         .findFirst();
-        return root.map(found -> stages.doubts().of(found, word.address(), target)).orElse(null);
+        return root.map(found -> stages.doubts().of(found, word.address(), target))
+                .orElse(null);
     }
 }

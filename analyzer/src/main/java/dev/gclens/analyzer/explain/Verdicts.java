@@ -1,7 +1,5 @@
 package dev.gclens.analyzer.explain;
 
-import java.util.Comparator;
-
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Quantities;
@@ -13,6 +11,7 @@ import dev.gclens.model.heap.Heap;
 import dev.gclens.model.heap.Location;
 import dev.gclens.model.mark.Pointers;
 import dev.gclens.model.roots.Root;
+import java.util.Comparator;
 import java.util.Optional;
 
 /** Says what the collector makes of a word: the rule by which it keeps an object, or keeps nothing. */
@@ -35,8 +34,8 @@ record Verdicts(Stages stages) {
             return Optional.empty();
         }
         if (cell < 0) {
-            return Optional.of(
-                    "it is not scanned: it lies outside every root (" + subject.names().memoryAt(address) + ")");
+            return Optional.of("it is not scanned: it lies outside every root ("
+                    + subject.names().memoryAt(address) + ")");
         }
         long offset = address - heap.address(cell);
         long slot = heap.nextSlot(cell, offset);

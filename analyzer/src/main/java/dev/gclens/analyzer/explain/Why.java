@@ -1,11 +1,6 @@
 package dev.gclens.analyzer.explain;
 
-import dev.gclens.image.Mapping;
-import dev.gclens.image.symbol.Symbol;
-
-import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Stages;
-import dev.gclens.analyzer.marking.Suspicion;
 import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Explanation;
@@ -15,19 +10,19 @@ import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Steps;
 import dev.gclens.analyzer.subject.Subject;
-import dev.gclens.analyzer.subject.Trail;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.Place;
 import dev.gclens.image.Addresses;
+import dev.gclens.image.Mapping;
 import dev.gclens.image.Range;
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.manifest.NamedRange;
+import dev.gclens.image.symbol.Symbol;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 
 /** Explains an object, a word or a variable. */
 public final class Why {
@@ -194,11 +189,13 @@ public final class Why {
         if (showContents) {
             notes.add("Its value is " + Addresses.hex(word.value()) + ".");
         }
-        Tally retained = rejection.isEmpty() ? whatIf.withoutWords(Range.ofLength(address, subject.wordSize())) : Tally.NONE;
+        Tally retained =
+                rejection.isEmpty() ? whatIf.withoutWords(Range.ofLength(address, subject.wordSize())) : Tally.NONE;
         if (rejection.isEmpty() && retained.objects() == 0 && target >= 0) {
             notes.add(referrers.besides(address, target));
         }
-        return new Explanation(address, null, subject.names().word(word) + " " + effect(address), path, retained, notes);
+        return new Explanation(
+                address, null, subject.names().word(word) + " " + effect(address), path, retained, notes);
     }
 
     private String effect(long address) {
@@ -224,5 +221,4 @@ public final class Why {
                 ? "No root that the snapshot shows leads to it; see the limits of `gclens check`."
                 : "The collector marks it by a rule of its own.";
     }
-
 }

@@ -39,18 +39,24 @@ public final class Steps {
             subject.types().follow(words.stream().mapToLong(Word::address).toArray());
         }
         // Types may know a better way than the trail's, which can begin at a stale copy of a variable.
-        int typedEnd = words.size();
+        int from = words.size();
         Optional<TypedWord> typed = Optional.empty();
-        while (typedEnd > 0 && typed.isEmpty()) {
-            int position = --typedEnd;
-            typed = words.get(position).typedBy(subject.types()).filter(word -> serves.test(word, position));
+        while (from > 0 && typed.isEmpty()) {
+            int position = --from;
+            // Where the types give out in the middle of a run, all of it is written from the trail.
+            if (position + 1 == words.size() || !writer.isAlike(words.get(position), words.get(position + 1))) {
+                typed = words.get(position).typedBy(subject.types()).filter(word -> serves.test(word, position));
+            }
         }
         if (typed.isPresent()) {
             writer.addTyped(typed.get());
+            if (trail.omitted() > 0 && trail.gapAfter() == from) {
+                writer.addGap(trail);
+            }
         } else {
             writer.steps.add(Step.sound(0, subject.names().origin(words.getFirst()), ""));
         }
-        writer.addUntyped(trail, typed.isPresent() ? typedEnd + 1 : 0);
+        writer.addUntyped(trail, typed.isPresent() ? from + 1 : 0);
         return writer.shortened();
     }
 
@@ -92,8 +98,8 @@ public final class Steps {
 
     private void addUntyped(Trail trail, int from) {
         List<Word> words = trail.words();
+        String label = "";
         for (int first = from; first < words.size(); ) {
-            String label = subject.names().label(words.get(first));
             int end = first + 1;
             while (end < words.size() - 1 && isAlike(words.get(first), words.get(end))) {
                 end++;
@@ -102,13 +108,27 @@ public final class Steps {
             boolean hasGap = trail.omitted() > 0 && trail.gapAfter() >= first && trail.gapAfter() < end;
             boolean gapInside = hasGap && trail.gapAfter() < end - 1;
             Word last = words.get(end - 1);
+            boolean goesOn = first > from && isAlike(words.get(first - 1), words.get(first));
+            label = goesOn ? label : label(words.get(first));
             String text = label + times(end - first + (gapInside ? trail.omitted() : 0)) + arrow(last.value());
             steps.add(Step.sound(last.address(), text, target(last.value())));
             if (hasGap && !gapInside) {
-                steps.add(Step.sound(0, "… " + Quantities.count(trail.omitted(), "more step"), ""));
+                addGap(trail);
             }
             first = end;
         }
+    }
+
+    private void addGap(Trail trail) {
+        steps.add(Step.sound(0, "… " + Quantities.count(trail.omitted(), "more step"), ""));
+    }
+
+    /** A word of a cell by its field, if the types know that, and any other by its place. */
+    private String label(Word word) {
+        return word.typedBy(subject.types())
+                .filter(_ -> subject.heap().cellAt(word.address()) >= 0)
+                .map(typed -> typed.steps().getLast().label())
+                .orElseGet(() -> subject.names().label(word));
     }
 
     /** Whether two words are the same field of objects of one size. */

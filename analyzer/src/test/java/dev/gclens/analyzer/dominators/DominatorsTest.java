@@ -61,7 +61,8 @@ class DominatorsTest {
         SplittableRandom random = new SplittableRandom(1);
         int[][] edges = new int[60_000][];
         Arrays.setAll(edges, node -> new int[] {
-            (node + 1) % edges.length, Math.clamp(node + random.nextInt(-30_000, 4), 0, edges.length - 1),
+            (node + 1) % edges.length,
+            Math.clamp(node + random.nextInt(-30_000, 4), 0, edges.length - 1),
             Math.min(node + random.nextInt(3), edges.length - 1)
         });
         Dominators.Result result = Dominators.of(new Edges(edges.length, node -> edges[node]));
@@ -69,7 +70,9 @@ class DominatorsTest {
         Arrays.fill(retained, 1);
         result.tree().accumulate(retained);
 
-        random.ints(60, 100, edges.length).forEach(node -> assertThat(retained[node]).isEqualTo(unreached(edges, 0, node).cardinality()));
+        random.ints(60, 100, edges.length)
+                .forEach(node -> assertThat(retained[node])
+                        .isEqualTo(unreached(edges, 0, node).cardinality()));
     }
 
     @Test

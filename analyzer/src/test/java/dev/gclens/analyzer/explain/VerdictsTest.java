@@ -1,20 +1,21 @@
 package dev.gclens.analyzer.explain;
 
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.gclens.image.Addresses;
-import dev.gclens.fixtures.synthetic.BdwgcLayout;
-import dev.gclens.analyzer.result.Explanation;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.gclens.analyzer.Options;
-import java.nio.file.Path;
-import dev.gclens.image.Range;
-import dev.gclens.analyzer.result.RootRange;
 import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.result.Explanation;
+import dev.gclens.analyzer.result.RootRange;
 import dev.gclens.analyzer.result.Step;
-import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
 import dev.gclens.analyzer.result.Tally;
-import org.junit.jupiter.api.io.TempDir;
+import dev.gclens.fixtures.synthetic.BdwgcLayout;
+import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
+import dev.gclens.image.Addresses;
+import dev.gclens.image.Range;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Each rule by which the collector rejects a word, in heaps whose every word is known. */
 class VerdictsTest {
@@ -42,7 +43,12 @@ class VerdictsTest {
             assertThat(text(snapshot, unaligned)).contains("does not lie on a word boundary");
             assertThat(text(snapshot, full + 8)).contains("its cell's last word");
             assertThat(text(snapshot, target))
-                    .contains("is unreachable", "descriptor leaves it out", "is pointer-free", "its own cell is unreachable", "1 more word");
+                    .contains(
+                            "is unreachable",
+                            "descriptor leaves it out",
+                            "is pointer-free",
+                            "its own cell is unreachable",
+                            "1 more word");
             assertThat(text(snapshot, garbage)).contains("No word of the process points to it");
         }
     }
@@ -58,7 +64,9 @@ class VerdictsTest {
             assertThat(text(snapshot, words)).contains("bad offset: it points 8 bytes into an object");
             assertThat(snapshot.why(Addresses.hex(words + 8)).retained()).isEqualTo(new Tally(1, 48));
             assertThat(text(snapshot, words + 16)).contains("past the last cell of a block");
-            assertThat(text(snapshot, words + 24)).contains("outside the plausible-heap window").doesNotContain("12345", "3039");
+            assertThat(text(snapshot, words + 24))
+                    .contains("outside the plausible-heap window")
+                    .doesNotContain("12345", "3039");
         }
     }
 
@@ -85,12 +93,17 @@ class VerdictsTest {
         try (Snapshot snapshot = open(gc)) {
             assertThat(snapshot.roots())
                     .filteredOn(root -> root.alone().objects() > 0)
-                    .extracting(RootRange::kind, RootRange::scanned, root -> root.alone().objects())
-                    .containsExactlyInAnyOrder(tuple("static-data", true, 2L), tuple("stack", true, 1L), tuple("mapping", false, 2L));
+                    .extracting(
+                            RootRange::kind,
+                            RootRange::scanned,
+                            root -> root.alone().objects())
+                    .containsExactlyInAnyOrder(
+                            tuple("static-data", true, 2L), tuple("stack", true, 1L), tuple("mapping", false, 2L));
         }
         Options scanned = Options.builder().root(Range.ofLength(mapping, 8)).build();
         try (Snapshot snapshot = Snapshot.open(directory.resolve("core"), scanned)) {
-            assertThat(snapshot.why(Addresses.hex(mapping)).retained().objects()).isEqualTo(2);
+            assertThat(snapshot.why(Addresses.hex(mapping)).retained().objects())
+                    .isEqualTo(2);
         }
     }
 

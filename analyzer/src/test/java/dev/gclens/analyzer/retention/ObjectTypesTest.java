@@ -1,16 +1,17 @@
 package dev.gclens.analyzer.retention;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gclens.analyzer.Options;
+import dev.gclens.analyzer.Snapshot;
 import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Dumper;
+import dev.gclens.fixtures.Program;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import dev.gclens.analyzer.Options;
-import java.nio.file.Path;
-import dev.gclens.fixtures.Program;
-import dev.gclens.analyzer.Snapshot;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ObjectTypesTest {
     @TempDir
@@ -66,7 +67,8 @@ class ObjectTypesTest {
 
     /** Counts by type, on which the listing of cells and the histogram agree. */
     private Map<String, Long> types(Path program) {
-        try (Snapshot snapshot = Snapshot.open(Dumper.KERNEL.atCrash(Command.of(program), directory), Options.DEFAULTS)) {
+        try (Snapshot snapshot =
+                Snapshot.open(Dumper.KERNEL.atCrash(Command.of(program), directory), Options.DEFAULTS)) {
             Map<String, Long> listed = new HashMap<>();
             snapshot.forEachCell(cell -> listed.merge(cell.type(), 1L, Long::sum));
             listed.remove("");

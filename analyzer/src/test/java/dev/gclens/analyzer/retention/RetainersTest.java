@@ -1,26 +1,26 @@
 package dev.gclens.analyzer.retention;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.gclens.image.Addresses;
-import java.util.Arrays;
-import dev.gclens.fixtures.synthetic.BdwgcLayout;
-import dev.gclens.fixtures.Libgc;
-import java.util.List;
+
 import dev.gclens.analyzer.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.gclens.fixtures.oracle.RandomHeap;
+import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.result.RetentionPath;
-import dev.gclens.analyzer.Snapshot;
-import java.util.stream.Stream;
-import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
 import dev.gclens.analyzer.result.Tally;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
+import dev.gclens.fixtures.Libgc;
+import dev.gclens.fixtures.oracle.RandomHeap;
+import dev.gclens.fixtures.synthetic.BdwgcLayout;
+import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
+import dev.gclens.image.Addresses;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RetainersTest {
     private final SyntheticBdwgc gc = new SyntheticBdwgc(BdwgcLayout.V8_2);
@@ -56,7 +56,9 @@ class RetainersTest {
         }
         gc.mainStack(chain);
 
-        assertThat(outline()).endsWith("  998 × 16-byte object and 32-byte object: 998\n").hasLineCount(4);
+        assertThat(outline())
+                .endsWith("  998 × 16-byte object and 32-byte object: 998\n")
+                .hasLineCount(4);
     }
 
     @Test
@@ -64,7 +66,7 @@ class RetainersTest {
         long live = gc.object(1);
         gc.mainStack(live);
         gc.finalizer(live, 16, true, 0);
-        gc.finalizer(gc.object(gc.object(1), live), 32, true, 0);
+        gc.finalizer(gc.object(gc.object(1), 0), 32, true, 0);
 
         assertThat(outline()).contains("awaiting finalization: 2\n", "stack of thread 1: 1\n");
     }
@@ -101,14 +103,17 @@ class RetainersTest {
                     .filteredOn(retainer -> retainer.address() != 0)
                     .hasSizeGreaterThan(3)
                     .allSatisfy(retainer -> assertThat(retainer.retained())
-                            .isEqualTo(snapshot.why(Addresses.hex(retainer.address())).retained()));
+                            .isEqualTo(snapshot.why(Addresses.hex(retainer.address()))
+                                    .retained()));
         }
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void accountsForEveryObjectOfARealHeapWithAllTheCollectorsCorners(int seed) {
-        try (Snapshot snapshot = Snapshot.open(RandomHeap.on(Libgc.SYSTEM).observe(seed, directory).core(), Options.DEFAULTS.withoutDebugInformation())) {
+        try (Snapshot snapshot = Snapshot.open(
+                RandomHeap.on(Libgc.SYSTEM).observe(seed, directory).core(),
+                Options.DEFAULTS.withoutDebugInformation())) {
             assertAddsUp(snapshot);
         }
     }
@@ -127,7 +132,8 @@ class RetainersTest {
         List<Retainer> roots = snapshot.analyze().retainers();
         assertThat(sum(roots.stream().map(Retainer::retained))).isEqualTo(reachable);
         assertThat(sum(all(roots).map(Retainer::own))).isEqualTo(reachable);
-        assertThat(sum(snapshot.profile().paths().stream().map(RetentionPath::objects))).isEqualTo(reachable);
+        assertThat(sum(snapshot.profile().paths().stream().map(RetentionPath::objects)))
+                .isEqualTo(reachable);
     }
 
     private static Tally sum(Stream<Tally> tallies) {

@@ -1,7 +1,5 @@
 package dev.gclens.image.open;
 
-import dev.gclens.analyzer.result.Crash;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
