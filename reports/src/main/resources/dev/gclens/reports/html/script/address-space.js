@@ -16,7 +16,7 @@ const TREATMENTS = { heap: "heap", root: "scanned", stack: "scanned", unscanned:
 const WIDE_GAP = 1n << 24n;
 
 /** `locate` links a finding to the region of its holder. */
-export function addressSpaceSection({ window: plausible, regions }) {
+export function addressSpaceSection({ window: plausible, regions, findings }) {
   const holding = (...roles) =>
     regions
       .filter((region) => roles.includes(region.role) && (region.pointers > 0 || region.findings.length > 0))
@@ -41,7 +41,7 @@ export function addressSpaceSection({ window: plausible, regions }) {
   }
 
   function locate({ fingerprint }) {
-    const region = regions.find(({ findings }) => findings.includes(fingerprint));
+    const region = regions.find((one) => one.findings.includes(fingerprint));
     return region && element("button.link", { onclick: () => reveal(region) }, "Show the holder in the address space");
   }
 
@@ -53,10 +53,10 @@ export function addressSpaceSection({ window: plausible, regions }) {
       `the ${size(Number(BigInt(plausible.end) - BigInt(plausible.start)))} from `,
       [element("code", plausible.start), " to ", element("code", plausible.end), "."],
     ),
-    lanesPicture(plausible, regions, reveal),
+    lanesPicture(plausible, regions, findings, reveal),
     element(
       "p.readout",
-      "Addresses rise to the right, and widths are logarithmic. A solid range holds heap pointers, a hollow one none; ",
+      "Addresses rise to the right, and widths are not to scale. A solid range holds heap pointers, a hollow one none; ",
       "! marks the holder of a finding. Not every unscanned pointer is a fault: many are stale, or lead to objects that are kept anyway.",
     ),
     tables.node,
@@ -65,7 +65,7 @@ export function addressSpaceSection({ window: plausible, regions }) {
 }
 
 /** A grid with a column for each region and each wide gap. The table says the same to a screen reader. */
-function lanesPicture(plausible, regions, reveal) {
+function lanesPicture(plausible, regions, findings, reveal) {
   const roles = Object.keys(LANES).filter((role) => regions.some((region) => region.role === role));
   const widths = ["auto"];
   const inWindow = [];
@@ -74,12 +74,16 @@ function lanesPicture(plausible, regions, reveal) {
     const gap = position > 0 ? BigInt(region.start) - BigInt(regions[position - 1].end) : 0n;
     const before =
       gap >= WIDE_GAP &&
-      element("span.gap", { title: `a gap of ${size(Number(gap))}`, style: place(8, `2 / span ${roles.length}`) });
-    const style = place(Math.max(1, Math.log2(region.bytes) - 8) ** 1.5, roles.indexOf(region.role) + 2);
+      element("span.gap", { title: `a gap of ${size(Number(gap))}`, style: place(8 + regions.length / 5, `2 / span ${roles.length}`) });
+    // A small range with pointers must not vanish among hundreds of large ones.
+    const least = region.pointers > 0 ? regions.length / 3 : 0;
+    const width = Math.max(least, Math.max(1, Math.log2(region.bytes) - 8) ** 1.5);
+    const style = place(width, roles.indexOf(region.role) + 2);
     if (BigInt(region.start) < BigInt(plausible.end) && BigInt(plausible.start) < BigInt(region.end)) {
       inWindow.push(widths.length);
     }
-    const look = region.findings.length > 0 ? "blamed" : region.pointers > 0 || region.role === "heap" ? "solid" : "";
+    const worst = findings.find(({ fingerprint }) => region.findings.includes(fingerprint));
+    const look = worst ? `blamed.${worst.severity}` : region.pointers > 0 || region.role === "heap" ? "solid" : "";
     const title = `${region.name}, ${size(region.bytes)} at ${region.start}`;
     const onclick = () => reveal(region);
     return [before, element(`span.region.in-${region.role}.${look}`, { title, style, onclick })];

@@ -3,9 +3,9 @@ import { count, largest, percent, size } from "./format.js";
 
 const MAX_DOTS = 60;
 
-/** Live bytes against the number of the collection. */
-export function liveChart(points) {
-  const [first, last] = [points[0].collection, points.at(-1).collection];
+/** Live bytes against the number of the collection. The axis runs on to `until`, past the last that was checked. */
+export function liveChart(points, until) {
+  const [first, last] = [points[0].collection, Math.max(points.at(-1).collection, until)];
   const peak = largest(points, (point) => point.bytes);
   // Powers of two give round sizes.
   const step = 2 ** Math.max(0, Math.ceil(Math.log2(peak / 5)));
@@ -29,14 +29,14 @@ export function liveChart(points) {
     element(
       "svg",
       { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
-      last > first && element("polygon", { points: `0,100 ${line} 100,100` }),
+      element("polygon", { points: `${parseFloat(x(first))},100 ${line} ${parseFloat(x(points.at(-1).collection))},100` }),
       element("polyline", { points: line }),
     ),
     points.length <= MAX_DOTS && points.map((point) => element("span.dot", { style: at(point) })),
     cursor,
   );
   const highest = points.findLast((point) => point.bytes === peak);
-  const readout = element("p.readout", { role: "status" }, `Live bytes by collection: at most ${describe(highest)}.`);
+  const readout = element("p.readout", { role: "status" }, `Live bytes at the collections that were checked: at most ${describe(highest)}.`);
 
   addCursor(plot, {
     length: points.length,

@@ -5,9 +5,12 @@ import { count, size } from "./format.js";
 import { badge } from "./frame.js";
 import { numberColumn, sortableTable, textColumn } from "./table.js";
 
-export function crashNotice({ crash }) {
-  const address = crash?.fault_address ? ` at ${crash.fault_address}` : "";
-  return crash && `The program ended with ${crash.signal} in ${crash.thread}${address}${crash.place && `, ${crash.place}`}.`;
+export function crashNotice({ crash, snapshots }) {
+  if (!crash || snapshots.length > 1) {
+    return null;
+  }
+  const address = crash.fault_address ? ` at ${crash.fault_address}` : "";
+  return `The program ended with ${crash.signal} in ${crash.thread}${address}${crash.place && `, ${crash.place}`}.`;
 }
 
 export function limitsNotice({ verdict, limits }) {

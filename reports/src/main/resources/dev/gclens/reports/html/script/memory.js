@@ -1,12 +1,12 @@
 import { blockMap } from "./block-map.js";
 import { element, section } from "./dom.js";
-import { count, share, size, sum } from "./format.js";
+import { share, size, sum } from "./format.js";
 import { PARTS, bytesOf } from "./parts.js";
 
 export const OWNER_TITLES = { collector: "Heap and collector", malloc: "malloc", stacks: "Stacks", other: "Other" };
 
-/** Against less live data, any process is thousands of times as large. */
-const MIN_COMPARED = 64 * 1024;
+/** A larger ratio says only that almost nothing is live. */
+const MAX_RATIO = 1000;
 
 /** Why the process is larger than its live data. `locate` links a finding to its objects in the block map. */
 export function memorySection(report) {
@@ -15,13 +15,7 @@ export function memorySection(report) {
     (part) => part.bytes > 0,
   );
   const isResident = report.owners.some((owner) => "resident_bytes" in owner);
-  const owners = report.owners
-    .map((owner) => ({
-      key: `owner-${owner.name}`,
-      title: OWNER_TITLES[owner.name],
-      bytes: isResident ? owner.resident_bytes : owner.mapped_bytes,
-    }))
-    .filter((owner) => owner.bytes > 0);
+  const owners = ownerEntries(report, isResident).filter((owner) => owner.bytes > 0);
   const node = section(
     "Memory",
     element("p.lead", comparison(parts, sum(owners, (owner) => owner.bytes), isResident)),
@@ -45,12 +39,24 @@ export function memorySection(report) {
   return { node, locate };
 }
 
+/** The heap is told from the collector's records only by size, so not in what is resident. */
+function ownerEntries({ owners, heap }, isResident) {
+  return owners.flatMap(({ name, mapped_bytes: mapped, resident_bytes: resident }) =>
+    name === "collector" && !isResident
+      ? [
+          { key: "owner-collector", title: "The heap", bytes: heap.size_bytes },
+          { key: "internal", title: "The collector's records", bytes: mapped - heap.size_bytes },
+        ]
+      : { key: `owner-${name}`, title: OWNER_TITLES[name], bytes: isResident ? resident : mapped },
+  );
+}
+
 function comparison(parts, processBytes, isResident) {
   const live = parts.find((part) => part.key === "live")?.bytes;
   const heapBytes = sum(parts, (part) => part.bytes);
   const times = (bytes) => {
     const ratio = bytes / live;
-    return live >= MIN_COMPARED && [" (", element("b", `${ratio < 10 ? ratio.toFixed(1) : count(Math.round(ratio))} times`), " as much)"];
+    return ratio < MAX_RATIO && [" (", element("b", `${ratio.toFixed(ratio < 10 ? 1 : 0)} times`), " as much)"];
   };
   const [most] = parts.filter((part) => part.key !== "live").sort((a, b) => b.bytes - a.bytes);
   return [

@@ -1,6 +1,6 @@
 import { element, fill } from "./dom.js";
 
-const FAULT_SIGNS = { unseen: "✕", doubtful: "?" };
+const FAULT_SIGNS = { unseen: "✕", doubtful: "!" };
 
 /** A long path is folded, but for so many steps at its start, and before its fault or its end. */
 const LEADING_STEPS = 2;

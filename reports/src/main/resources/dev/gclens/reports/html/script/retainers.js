@@ -24,7 +24,11 @@ export function retainersSection({ retainers }) {
   choose(root);
   return section(
     "Retainers",
-    element("p.lead", "Each box is what would be freed without it. Choose one to zoom in; Escape zooms out."),
+    element(
+      "p.lead",
+      "A box is as large as what would be freed without it, and its bare part is its own objects. ",
+      "Choose one to zoom in; Escape zooms out.",
+    ),
     map.node,
     element("h3", "Dominator tree"),
     tree.node,

@@ -3,11 +3,11 @@ import { element, section } from "./dom.js";
 import { findingCard } from "./findings.js";
 import { count, largest, size, sum } from "./format.js";
 
-export function runFigures({ run }) {
-  const peak = largest(run.programs.flatMap((program) => program.live_bytes), (point) => point.bytes);
+export function runFigures({ run, snapshots }) {
+  const peak = largest(snapshots, (snapshot) => snapshot.reachable.bytes);
   return [
     run.signal ? ["Killed by", run.signal] : ["Exit code", String(run.exit_code)],
-    ["Most live at a collection", peak > 0 && size(peak)],
+    ["Most reachable at a check", peak > 0 && size(peak)],
     ["Collections", count(sum(run.programs, (program) => program.collections))],
     ["Checks", count(sum(run.programs, (program) => sum(Object.values(program.checks), Number)))],
   ];
@@ -28,7 +28,7 @@ function programAccount({ name, processes, collections, checks, live_bytes: poin
       `Checked at ${count(checks.collection)} of ${count(collections, "collection")}.`,
       others.length > 0 && ` Checks at other moments: ${others.join(", ")}.`,
     ),
-    points.length > 0 && liveChart(points),
+    points.length > 0 && liveChart(points, processes === 1 ? collections : 0),
     teardown.length > 0 && [
       element("p.lead", "These were taken as teardown, and do not count: they were not seen while the program allocated."),
       teardown.map((finding) => findingCard(finding, false)),

@@ -123,7 +123,8 @@ export function retainerTree(root, choose) {
     }
   }
 
-  for (let node = current; node && node.depth <= 3; node = node.children?.[0]) {
+  // The way to the largest pile starts open.
+  for (let node = current; node && (node.depth === 1 || node.value >= root.value / 2); node = node.children?.[0]) {
     expanded.add(node);
   }
   draw();

@@ -2,7 +2,9 @@ import { element, fill } from "./dom.js";
 import { count, size } from "./format.js";
 
 const TITLE_HEIGHT = 22;
-const TREEMAP_DEPTH = 4;
+const TREEMAP_DEPTH = 5;
+/** A node that passes on this much to one child shares a box with it. */
+const PASSED_ON = 0.98;
 const HUES = [250, 185, 300, 145, 220, 330];
 
 /** Nested boxes, sized by what they retain. `choose` is told of the node that the reader asks for; `zoom` shows one. */
@@ -14,7 +16,7 @@ export function treemap(root, choose) {
 
   function draw() {
     // The layout has nodes of its own, whose data are the tree's.
-    const layout = d3.hierarchy(top, (node) => (node.depth - top.depth < TREEMAP_DEPTH ? node.children : null));
+    const layout = d3.hierarchy(top, (node) => (node === top ? node : chain(node).at(-1)).children);
     layout.each((box) => (box.value = box.data.value));
     d3
       .treemap()
@@ -23,7 +25,7 @@ export function treemap(root, choose) {
       .paddingOuter((box) => (box.data === root ? 0 : 3))
       .paddingTop((box) => (box.data === root ? 0 : TITLE_HEIGHT))
       .round(true)(layout);
-    const boxes = layout.descendants().filter((box) => box.data !== root && isLegible(box));
+    const boxes = layout.descendants().filter((box) => box.data !== root && box.depth <= TREEMAP_DEPTH && isLegible(box));
     fill(
       canvas,
       boxes.map((box) => treemapBox(box, choose)),
@@ -46,18 +48,29 @@ export function treemap(root, choose) {
   return { node: element("div", { onkeydown }, trail, canvas), zoom };
 }
 
+/** A node, and those below it that share its box. */
+function chain(node) {
+  const child = node.children?.[0];
+  const shares = child?.children && child.value >= PASSED_ON * node.value && child.data.doubtful === node.data.doubtful;
+  return shares ? [node, ...chain(child)] : [node];
+}
+
 function isLegible(box) {
   const isAtLeast = ({ x0, x1, y0, y1 }, width, height) => x1 - x0 >= width && y1 - y0 >= height;
   return isAtLeast(box, 2, 2) && box.ancestors().slice(1).every((above) => isAtLeast(above, 48, TITLE_HEIGHT + 14));
 }
 
 function treemapBox(box, choose) {
-  const node = box.data;
-  const { name, retained, doubtful } = node.data;
+  const nodes = box.parent ? chain(box.data) : [box.data];
+  const node = nodes.at(-1);
+  const { retained, doubtful } = box.data.data;
+  const names = nodes.map(({ data }) => data.name);
+  const name = (names.length > 3 ? [names[0], "…", ...names.slice(-2)] : names).join(" › ");
   const [width, height] = [box.x1 - box.x0, box.y1 - box.y0];
   const [topmost, root] = node.ancestors().slice(-2);
   const hasTitle = width >= 40 && height >= TITLE_HEIGHT - 4;
-  const label = `${name}: ${size(retained.bytes)}, ${count(retained.objects, "object")}${doubtful ? ", falsely kept" : ""}`;
+  const amount = size(retained.bytes) + (doubtful ? ", falsely kept" : "");
+  const label = `${names.join(" › ")}: ${amount}, ${count(retained.objects, "object")}`;
   const style = {
     left: `${box.x0}px`,
     top: `${box.y0}px`,
@@ -66,10 +79,11 @@ function treemapBox(box, choose) {
     "--hue": HUES[root.children.indexOf(topmost) % HUES.length],
     "--depth": box.depth,
   };
+  // The tree reaches the rest by keyboard.
+  const tabindex = box.depth === 1 && hasTitle ? 0 : -1;
   return element(
     `button.${doubtful ? "doubtful" : ""}`,
-    // The tree reaches the rest by keyboard.
-    { "aria-label": label, title: label, tabindex: box.depth === 1 && hasTitle ? 0 : -1, style, onclick: () => choose(node) },
-    hasTitle && [element("span", name), width >= 110 && element("small", size(retained.bytes))],
+    { "aria-label": label, title: label, tabindex, style, onclick: () => choose(node) },
+    hasTitle && [element("span", name), width >= 150 && element("small", amount)],
   );
 }
