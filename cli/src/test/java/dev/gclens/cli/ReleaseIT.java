@@ -130,6 +130,20 @@ class ReleaseIT {
     }
 
     @Test
+    void theArchiveAndTheJarWriteAWholePage() {
+        Path java = Path.of(System.getProperty("java.home"), "bin/java");
+        String fromJar = Command.of(
+                        java, "-jar", TARGET.resolve(NAME + ".jar"), "analyze", "--format=html", Sample.PATH)
+                .output();
+        assertThat(List.of(
+                        fromJar,
+                        shell("gclens analyze --format=html \"$SAMPLE\"").output()))
+                .allSatisfy(page -> assertThat(page).contains(Sample.FINDING, "Permission to use", "treemapSquarify"));
+        assertThat(home.resolve("share/doc/gclens/licenses/d3-hierarchy/LICENSE"))
+                .isNotEmptyFile();
+    }
+
+    @Test
     void theJarRunsAlone() throws IOException {
         Path jar = Files.copy(TARGET.resolve(NAME + ".jar"), folder.resolve("gclens.jar"));
         Outcome outcome = Command.of(

@@ -10,7 +10,7 @@ import java.util.Map;
  * @param tiles in address order; the last may be short
  */
 public record BlockMap(long tileBytes, List<Tile> tiles) {
-    /** @param bytes only the parts that occur */
+    /** One stretch of the heap, with the bytes of each part that occurs in it. */
     public record Tile(long address, Map<Part, Long> bytes) {}
 
     /** Every byte of the heap is in exactly one. */

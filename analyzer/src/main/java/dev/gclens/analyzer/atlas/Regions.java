@@ -56,10 +56,12 @@ final class Regions {
         return range.kind().endsWith("stack") ? Role.STACK : Role.ROOT;
     }
 
-    /** The name of a scanned stack, or of static data, says only whose it is. */
     private static String name(RootRange range) {
-        boolean isOwned =
-                role(range) == Role.STACK || (range.scanned() && range.kind().equals("static-data"));
+        if (!range.scanned()) {
+            return range.kind().equals("stack") ? "unscanned part of the " + range.name() : range.name();
+        }
+        // The name of a scanned stack, or of static data, says only whose it is.
+        boolean isOwned = role(range) == Role.STACK || range.kind().equals("static-data");
         return isOwned ? range.kind().replace('-', ' ') + " of " + range.name() : range.name();
     }
 

@@ -1,18 +1,17 @@
 package dev.gclens.reports.html;
 
-import dev.gclens.reports.json.DiffJson;
-import dev.gclens.reports.DiffReport;
-import dev.gclens.reports.text.DiffText;
-
 import dev.gclens.analyzer.atlas.Atlas;
 import dev.gclens.analyzer.gate.GateReport;
 import dev.gclens.reports.AnalysisReport;
+import dev.gclens.reports.DiffReport;
 import dev.gclens.reports.Presentation;
 import dev.gclens.reports.RunReport;
 import dev.gclens.reports.json.AnalysisJson;
+import dev.gclens.reports.json.DiffJson;
 import dev.gclens.reports.json.GateJson;
 import dev.gclens.reports.json.RunJson;
 import dev.gclens.reports.text.AnalysisText;
+import dev.gclens.reports.text.DiffText;
 import dev.gclens.reports.text.GateText;
 import dev.gclens.reports.text.RunText;
 import java.io.IOException;
@@ -27,7 +26,7 @@ public final class HtmlPages {
 
     public static void analysis(Mapped mapped, OutputStream out, Presentation presentation) throws IOException {
         Shell.write(
-                mapped.report,
+                new AnalysisReport(Abridgement.of(mapped.report.analysis()), mapped.report.gate()),
                 "analyze",
                 GateText.summary(mapped.report.gate()),
                 (report, json) -> {

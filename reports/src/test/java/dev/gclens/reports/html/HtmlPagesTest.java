@@ -16,12 +16,16 @@ import dev.gclens.analyzer.atlas.BlockMap;
 import dev.gclens.analyzer.atlas.BlockMap.Part;
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.gate.GateReport;
+import dev.gclens.analyzer.result.Change;
+import dev.gclens.analyzer.result.Difference;
+import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.watch.Moment;
 import dev.gclens.analyzer.watch.WatchResult;
 import dev.gclens.analyzer.watch.WatchedProgram;
 import dev.gclens.fixtures.Tools;
 import dev.gclens.image.Range;
 import dev.gclens.reports.AnalysisReport;
+import dev.gclens.reports.DiffReport;
 import dev.gclens.reports.Printable;
 import dev.gclens.reports.ReportWriter;
 import dev.gclens.reports.Results;
@@ -32,6 +36,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -146,10 +151,19 @@ class HtmlPagesTest {
     }
 
     @Test
+    void aDiffShowsWhatGrewAndThroughWhichPath() throws IOException {
+        Page page = open(HtmlPages::diff, diff("server->listeners"));
+        assertThat(page.locator("#growth-by-path .change"))
+                .containsText(new String[] {"server->listeners✕fail+2 MiB", "Listener → char[]+2 MiB"});
+        assertThat(page.locator("#what-shrank .change")).containsText("cache−1 KiB");
+    }
+
+    @Test
     void hostileNamesStayTextAndFitANarrowScreen() throws IOException {
         for (Path file : List.of(
                 save(HtmlPages::analysis, mapped(HOSTILE)),
                 save(HtmlPages::gate, Results.gate(HOSTILE)),
+                save(HtmlPages::diff, diff(HOSTILE)),
                 save(HtmlPages::run, run(HOSTILE)))) {
             Page page = chromium.open(file, new NewPageOptions().setViewportSize(360, 700));
             assertThat(page.locator("main").textContent())
@@ -199,6 +213,21 @@ class HtmlPagesTest {
 
     private static AddressSpace.Region region(Range range, AddressSpace.Role role, String name) {
         return new AddressSpace.Region(range, role, name, range.length(), 1, List.of());
+    }
+
+    private static DiffReport diff(String name) {
+        Change grown = new Change(name, new Tally(10, 1 << 20), new Tally(30, 3 << 20));
+        List<Difference.Container> containers = List.of(
+                new Difference.Container(
+                        grown, List.of(new Change("Listener → char[]", grown.before(), grown.after()))),
+                new Difference.Container(new Change("cache", new Tally(1, 1024), Tally.NONE), List.of()));
+        List<Difference.Owner> owners = List.of(
+                new Difference.Owner("collector", 2 << 20, 4 << 20, OptionalLong.empty(), OptionalLong.empty()));
+        return new DiffReport(
+                name,
+                "new",
+                new Difference(grown, containers, List.of(grown), owners, List.of()),
+                OptionalLong.of(1024));
     }
 
     /** A command that exits with code 2, and has no finding that counts. */

@@ -56,8 +56,9 @@ export function addressSpaceSection({ window: plausible, regions, findings }) {
     lanesPicture(plausible, regions, findings, reveal),
     element(
       "p.readout",
-      "Addresses rise to the right, and widths are not to scale. A solid range holds heap pointers, a hollow one none; ",
-      "! marks the holder of a finding. Not every unscanned pointer is a fault: many are stale, or lead to objects that are kept anyway.",
+      "Addresses rise to the right, and widths are not to scale. ",
+      "A solid range holds heap pointers, and a hollow one none. The sign ! marks the holder of a finding. ",
+      "Not every unscanned pointer is a fault: many are stale, or lead to objects that are kept anyway.",
     ),
     tables.node,
   );
@@ -74,16 +75,20 @@ function lanesPicture(plausible, regions, findings, reveal) {
     const gap = position > 0 ? BigInt(region.start) - BigInt(regions[position - 1].end) : 0n;
     const before =
       gap >= WIDE_GAP &&
-      element("span.gap", { title: `a gap of ${size(Number(gap))}`, style: place(8 + regions.length / 5, `2 / span ${roles.length}`) });
-    // A small range with pointers must not vanish among hundreds of large ones.
-    const least = region.pointers > 0 ? regions.length / 3 : 0;
+      element("span.gap", {
+        title: `a gap of ${size(Number(gap))}`,
+        style: place(8 + regions.length / 5, `2 / span ${roles.length}`),
+      });
+    const isSolid = region.pointers > 0 || region.role === "heap";
+    // A small range that matters must not vanish among hundreds of large ones.
+    const least = isSolid ? regions.length / 3 : 0;
     const width = Math.max(least, Math.max(1, Math.log2(region.bytes) - 8) ** 1.5);
     const style = place(width, roles.indexOf(region.role) + 2);
     if (BigInt(region.start) < BigInt(plausible.end) && BigInt(plausible.start) < BigInt(region.end)) {
       inWindow.push(widths.length);
     }
     const worst = findings.find(({ fingerprint }) => region.findings.includes(fingerprint));
-    const look = worst ? `blamed.${worst.severity}` : region.pointers > 0 || region.role === "heap" ? "solid" : "";
+    const look = worst ? `blamed.${worst.severity}` : isSolid ? "solid" : "";
     const title = `${region.name}, ${size(region.bytes)} at ${region.start}`;
     const onclick = () => reveal(region);
     return [before, element(`span.region.in-${region.role}.${look}`, { title, style, onclick })];
@@ -108,7 +113,7 @@ function regionTable(regions) {
     { ...textColumn("What it is", (region) => region.name, "name"), cell: name },
     textColumn("Collector", (region) => TREATMENTS[region.role]),
     numberColumn("Size", (region) => region.bytes, size),
-    numberColumn("Heap pointers", (region) => region.pointers),
+    numberColumn("Pointers", (region) => region.pointers),
   ];
   return sortableTable("Ranges", columns, regions);
 }

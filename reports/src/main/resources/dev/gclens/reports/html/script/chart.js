@@ -29,20 +29,27 @@ export function liveChart(points, until) {
     element(
       "svg",
       { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
-      element("polygon", { points: `${parseFloat(x(first))},100 ${line} ${parseFloat(x(points.at(-1).collection))},100` }),
+      element("polygon", {
+        points: `${parseFloat(x(first))},100 ${line} ${parseFloat(x(points.at(-1).collection))},100`,
+      }),
       element("polyline", { points: line }),
     ),
     points.length <= MAX_DOTS && points.map((point) => element("span.dot", { style: at(point) })),
     cursor,
   );
   const highest = points.findLast((point) => point.bytes === peak);
-  const readout = element("p.readout", { role: "status" }, `Live bytes at the collections that were checked: at most ${describe(highest)}.`);
+  const readout = element(
+    "p.readout",
+    { role: "status" },
+    `Live bytes at the collections that were checked: at most ${describe(highest)}.`,
+  );
 
   addCursor(plot, {
     length: points.length,
     placeAt({ clientX }) {
       const box = plot.getBoundingClientRect();
-      const distance = (point) => Math.abs(point.collection - first - ((last - first) * (clientX - box.left)) / box.width);
+      const distance = (point) =>
+        Math.abs(point.collection - first - ((last - first) * (clientX - box.left)) / box.width);
       return points.reduce((best, point, place) => (distance(point) < distance(points[best]) ? place : best), 0);
     },
     show(place) {

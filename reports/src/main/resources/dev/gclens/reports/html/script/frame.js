@@ -8,7 +8,7 @@ export function badge(word) {
 }
 
 /** The whole page. The summary starts with the verdict, if there is one; `failed` overrules it. */
-export function frame(report, { failed, notices, figures, sections }) {
+export function frame(report, { failed, notice, figures, sections }) {
   const present = sections.filter(Boolean);
   const [, verdict, headline] = report.summary.match(/^(?:(pass|fail|incomplete): )?(.*)$/);
   const links = present.map((part) => element("a", { href: `#${part.id}` }, part.ariaLabel));
@@ -22,7 +22,7 @@ export function frame(report, { failed, notices, figures, sections }) {
     element(
       "main",
       element("h1", verdict && badge(failed ? "fail" : verdict), element("span", headline)),
-      notices.map((notice) => notice && element("p.notice", notice)),
+      notice && element("p.notice", notice),
       facts("dl.figures", figures),
       present,
     ),
@@ -33,7 +33,9 @@ export function frame(report, { failed, notices, figures, sections }) {
 function themeButton() {
   const style = document.documentElement.style;
   const toggle = () => {
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = style.colorScheme
+      ? style.colorScheme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     style.colorScheme = isDark ? "light" : "dark";
   };
   const label = "Switch between light and dark";

@@ -13,10 +13,6 @@ export function crashNotice({ crash, snapshots }) {
   return `The program ended with ${crash.signal} in ${crash.thread}${address}${crash.place && `, ${crash.place}`}.`;
 }
 
-export function limitsNotice({ verdict, limits }) {
-  return verdict === "incomplete" && limits.length > 0 && element("a", { href: "#limits" }, "See what could not be seen.");
-}
-
 export function tally({ bytes, objects }) {
   return [size(bytes), element("small", count(objects, "object"))];
 }

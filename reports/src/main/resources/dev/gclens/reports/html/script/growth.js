@@ -33,7 +33,7 @@ export function growthSections({ containers, over_budget: excesses, types, owner
       element(
         "p.lead",
         grown.length > 0
-          ? "Each variable or field, and the paths below it. The plain part of a bar was there before; the hatched part is new."
+          ? "Each variable or field, and the paths below it. The hatched part of a bar is new."
           : "Nothing grew.",
       ),
       containerList(grown, scale, excesses),
@@ -68,9 +68,16 @@ function changeLine(change, scale, verdict) {
   return [
     element("span.name", element("code", name), verdict),
     element("b.number", signedSize(grown)),
-    element("span.bar", part("stayed", Math.min(before.bytes, after.bytes)), part(grown > 0 ? "came" : "went", Math.abs(grown))),
+    element(
+      "span.bar",
+      part("stayed", Math.min(before.bytes, after.bytes)),
+      part(grown > 0 ? "came" : "went", Math.abs(grown)),
+    ),
     element("span.number.faint.optional", `${size(before.bytes)} → ${size(after.bytes)}`),
-    element("span.number.faint.optional", signed(grownObjects(change), (number) => count(number, "object"))),
+    element(
+      "span.number.faint.optional",
+      signed(grownObjects(change), (number) => count(number, "object")),
+    ),
   ];
 }
 

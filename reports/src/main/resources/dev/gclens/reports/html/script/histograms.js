@@ -2,7 +2,11 @@ import { section } from "./dom.js";
 import { count, size } from "./format.js";
 import { barColumn, numberColumn, sortableTable, switcher, textColumn } from "./table.js";
 
-export function objectsSection({ types, size_classes: sizeClasses, retainers }) {
+export function objectsSection(report) {
+  const { retainers } = report;
+  const [types, sizeClasses] = [report.types, report.size_classes].map((rows) =>
+    rows.toSorted((a, b) => b.reachable.bytes - a.reachable.bytes),
+  );
   const name = (title) => textColumn(title, (row) => row.name, "name");
   const cell = numberColumn("Cell", (row) => row.cell_size, size);
   const byRoot = [

@@ -8,7 +8,6 @@ import {
   collectorSection,
   crashNotice,
   heapFigures,
-  limitsNotice,
   limitsSection,
   snapshotsSection,
   suppressedSection,
@@ -19,19 +18,15 @@ import { memorySection } from "./memory.js";
 import { retainersSection } from "./retainers.js";
 import { collectionsSection, runFigures } from "./run.js";
 
-function gatePage(report, figures, findings, ...more) {
-  return {
-    notices: [crashNotice(report), limitsNotice(report)],
-    figures,
-    sections: [
-      findings,
-      ...more,
-      snapshotsSection(report),
-      suppressedSection(report),
-      limitsSection(report),
-      collectorSection(report),
-    ],
-  };
+function gatePage(report, figures, ...own) {
+  const sections = withLimits(report, [...own, snapshotsSection(report), suppressedSection(report)]);
+  return { notice: crashNotice(report), figures, sections: [...sections, collectorSection(report)] };
+}
+
+/** Limits come first when they are the reason for the verdict. */
+function withLimits(report, sections) {
+  const limits = limitsSection(report);
+  return report.verdict === "incomplete" ? [limits, ...sections] : [...sections, limits];
 }
 
 const PAGES = {
@@ -48,9 +43,9 @@ const PAGES = {
     failed: report.run.exit_code !== 0,
   }),
   diff: (report) => ({
-    notices: [`From ${report.old} to ${report.new}.`, limitsNotice(report)],
+    notice: `From ${report.old} to ${report.new}.`,
     figures: growthFigures(report),
-    sections: [...growthSections(report), limitsSection(report)],
+    sections: withLimits(report, growthSections(report)),
   }),
 };
 

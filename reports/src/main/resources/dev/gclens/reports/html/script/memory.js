@@ -18,7 +18,14 @@ export function memorySection(report) {
   const owners = ownerEntries(report, isResident).filter((owner) => owner.bytes > 0);
   const node = section(
     "Memory",
-    element("p.lead", comparison(parts, sum(owners, (owner) => owner.bytes), isResident)),
+    element(
+      "p.lead",
+      comparison(
+        parts,
+        sum(owners, (owner) => owner.bytes),
+        isResident,
+      ),
+    ),
     element(
       "div.ledgers",
       ledger("The heap", parts, map.isolate),
@@ -63,7 +70,7 @@ function comparison(parts, processBytes, isResident) {
     live ? ["For ", element("b", size(live)), " of live data, the "] : "No data is known to be live. The ",
     `heap has ${size(heapBytes)}`,
     times(heapBytes),
-    `, and the process ${isResident ? "has" : "maps"} ${size(processBytes)}`,
+    `, and the process has ${size(processBytes)} ${isResident ? "resident" : "mapped"}`,
     times(processBytes),
     ".",
     most && ` The largest part of the heap that is not live: ${most.title.toLowerCase()}, ${size(most.bytes)}.`,

@@ -11,10 +11,7 @@ const MIN_FOLDED = 3;
 export function pathPicture(steps) {
   const fault = steps.findIndex((step) => step.link !== "sound");
   const boxes = steps.map((step, position) =>
-    element(
-      `li.${step.link}.${fault >= 0 && position >= fault ? "beyond" : ""}`,
-      stepPicture(step, position === 0),
-    ),
+    element(`li.${step.link}.${fault >= 0 && position >= fault ? "beyond" : ""}`, stepPicture(step, position === 0)),
   );
   const picture = element("ol.path", { "aria-label": "Path", tabindex: -1 });
   const resume = (fault >= 0 ? fault : steps.length - 1) - APPROACH_STEPS;
@@ -22,7 +19,11 @@ export function pathPicture(steps) {
     return fill(picture, boxes);
   }
   const onclick = () => fill(picture, boxes).focus({ preventScroll: true });
-  const fold = element("li", element("div.arrow"), element("button.link", { onclick }, `${resume - LEADING_STEPS} more steps`));
+  const fold = element(
+    "li",
+    element("div.arrow"),
+    element("button.link", { onclick }, `${resume - LEADING_STEPS} more steps`),
+  );
   return fill(picture, boxes.slice(0, LEADING_STEPS), fold, boxes.slice(resume));
 }
 

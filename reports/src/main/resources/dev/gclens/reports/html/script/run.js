@@ -30,7 +30,10 @@ function programAccount({ name, processes, collections, checks, live_bytes: poin
     ),
     points.length > 0 && liveChart(points, processes === 1 ? collections : 0),
     teardown.length > 0 && [
-      element("p.lead", "These were taken as teardown, and do not count: they were not seen while the program allocated."),
+      element(
+        "p.lead",
+        "These were taken as teardown, and do not count: they were not seen while the program allocated.",
+      ),
       teardown.map((finding) => findingCard(finding, false)),
     ],
   ];

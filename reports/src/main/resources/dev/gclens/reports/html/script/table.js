@@ -28,7 +28,9 @@ export function meter(part, whole) {
 export function sortableTable(label, columns, rows) {
   const sorted = [...rows];
   const body = element("tbody");
-  const more = element("button.more", { onclick: () => draw(body.rows.length === rows.length ? FIRST_ROWS : Infinity) });
+  const more = element("button.more", {
+    onclick: () => draw(body.rows.length === rows.length ? FIRST_ROWS : Infinity),
+  });
   const headers = columns.map((column) =>
     element(`th.${column.classes}`, { scope: "col" }, element("button", { onclick: () => sort(column) }, column.title)),
   );
@@ -76,5 +78,8 @@ export function switcher(label, views) {
   }
 
   choose(views[0]);
-  return { node: element("div", element("div.switch", { role: "group", "aria-label": label }, buttons), shown), choose };
+  return {
+    node: element("div", element("div.switch", { role: "group", "aria-label": label }, buttons), shown),
+    choose,
+  };
 }

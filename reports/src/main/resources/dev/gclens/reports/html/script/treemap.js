@@ -11,7 +11,13 @@ const HUES = [250, 185, 300, 145, 220, 330];
 export function treemap(root, choose) {
   let top = root;
   const trail = element("nav.trail", { "aria-label": "Zoom" });
-  const canvas = element("div.treemap", { role: "group", "aria-label": "Treemap of retained size", tabindex: -1 });
+  const style = { "--leaves": root.leaves().length };
+  const canvas = element("div.treemap", {
+    role: "group",
+    "aria-label": "Treemap of retained size",
+    tabindex: -1,
+    style,
+  });
   const onkeydown = (event) => event.key === "Escape" && top.parent && choose(top.parent);
 
   function draw() {
@@ -25,7 +31,9 @@ export function treemap(root, choose) {
       .paddingOuter((box) => (box.data === root ? 0 : 3))
       .paddingTop((box) => (box.data === root ? 0 : TITLE_HEIGHT))
       .round(true)(layout);
-    const boxes = layout.descendants().filter((box) => box.data !== root && box.depth <= TREEMAP_DEPTH && isLegible(box));
+    const boxes = layout
+      .descendants()
+      .filter((box) => box.data !== root && box.depth <= TREEMAP_DEPTH && isLegible(box));
     fill(
       canvas,
       boxes.map((box) => treemapBox(box, choose)),
@@ -57,7 +65,13 @@ function chain(node) {
 
 function isLegible(box) {
   const isAtLeast = ({ x0, x1, y0, y1 }, width, height) => x1 - x0 >= width && y1 - y0 >= height;
-  return isAtLeast(box, 2, 2) && box.ancestors().slice(1).every((above) => isAtLeast(above, 48, TITLE_HEIGHT + 14));
+  return (
+    isAtLeast(box, 2, 2) &&
+    box
+      .ancestors()
+      .slice(1)
+      .every((above) => isAtLeast(above, 48, TITLE_HEIGHT + 14))
+  );
 }
 
 function treemapBox(box, choose) {
