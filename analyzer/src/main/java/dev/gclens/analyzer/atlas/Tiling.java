@@ -21,12 +21,11 @@ import java.util.TreeMap;
 final class Tiling {
     static final int MAX_TILES = 2048;
     private static final long PAGE = 4096;
-    private static final List<Part> PARTS = List.of(Part.values());
 
     private final Heap heap;
     private final long tileBytes;
     private final long[] addresses;
-    private final long[][] bytes;
+    private final Map<Part, long[]> bytes = new EnumMap<>(Part.class);
 
     /** Each section by its start, and where it begins once they are laid end to end. */
     private final NavigableMap<Long, Placed> sections = new TreeMap<>();
@@ -37,7 +36,6 @@ final class Tiling {
         this.heap = heap;
         this.tileBytes = Math.max(PAGE, Long.highestOneBit(Math.ceilDiv(ranges.length(), MAX_TILES) * 2 - 1));
         this.addresses = new long[(int) Math.ceilDiv(ranges.length(), tileBytes)];
-        this.bytes = new long[addresses.length][PARTS.size()];
         long position = 0;
         int tile = 0;
         for (Range range : ranges.ranges()) {
@@ -102,6 +100,7 @@ final class Tiling {
 
     /** Leaves out whatever lies in no section. */
     private void add(Range range, Part part, int sign) {
+        long[] tiles = bytes.computeIfAbsent(part, _ -> new long[addresses.length]);
         for (Map.Entry<Long, Placed> entry = sections.lowerEntry(range.end());
                 entry != null && entry.getValue().range.overlaps(range);
                 entry = sections.lowerEntry(entry.getKey())) {
@@ -110,7 +109,7 @@ final class Tiling {
             for (long end = position + inside.length(); position < end; ) {
                 int tile = (int) (position / tileBytes);
                 long next = Math.min(end, (tile + 1) * tileBytes);
-                bytes[tile][part.ordinal()] += sign * (next - position);
+                tiles[tile] += sign * (next - position);
                 position = next;
             }
         }
@@ -120,9 +119,9 @@ final class Tiling {
         List<BlockMap.Tile> tiles = new ArrayList<>();
         for (int tile = 0; tile < addresses.length; tile++) {
             Map<Part, Long> parts = new EnumMap<>(Part.class);
-            for (Part part : PARTS) {
-                if (bytes[tile][part.ordinal()] > 0) {
-                    parts.put(part, bytes[tile][part.ordinal()]);
+            for (Map.Entry<Part, long[]> part : bytes.entrySet()) {
+                if (part.getValue()[tile] > 0) {
+                    parts.put(part.getKey(), part.getValue()[tile]);
                 }
             }
             tiles.add(new BlockMap.Tile(addresses[tile], Collections.unmodifiableMap(parts)));
