@@ -11,7 +11,7 @@ pub fn main() !void {
     for (0..1000) |id| try list.append(std.heap.page_allocator, try createNode(id));
 
     // Dump core now, while the nodes are intact. The next collection would free them.
-    std.process.abort();
+    @trap();
 }
 
 fn createNode(id: u64) !*Node {
@@ -19,3 +19,6 @@ fn createNode(id: u64) !*Node {
     node.* = .{ .id = id, .weight = 1, .parent = null };
     return node;
 }
+
+// Without a handler the core stops in main, so reading it needs none of the libraries that the program ran with.
+pub const std_options: std.Options = .{ .enable_segfault_handler = false };
