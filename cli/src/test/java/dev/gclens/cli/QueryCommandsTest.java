@@ -13,7 +13,7 @@ class QueryCommandsTest {
         Invocation invocation = Invocation.of("analyze", Sample.PATH);
         assertThat(invocation.exitCode()).isZero();
         assertThat(invocation.out())
-                .containsSubsequence("crash: SIGABRT", "fail: 1 error", Sample.FINDING, "fix: ", "Heap: ")
+                .containsSubsequence("crash: SIGILL", "fail: 1 error", Sample.FINDING, "fix: ", "Heap: ")
                 .doesNotContain("\u001b");
     }
 
