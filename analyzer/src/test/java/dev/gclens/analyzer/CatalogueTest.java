@@ -61,7 +61,7 @@ class CatalogueTest {
                 .as("%s in %s", summary(findings), confirmed.core())
                 .allMatch(other -> other.equals(finding) || other.severity() == Severity.NOTE);
         if (build.hasDebugInformation()) {
-            assertThat(finding.holder().name()).as("in %s", confirmed.core()).contains(fault.holder());
+            assertThat(finding.holder().name()).as("in %s", confirmed.core()).contains(fault.holder(build));
         }
     }
 
