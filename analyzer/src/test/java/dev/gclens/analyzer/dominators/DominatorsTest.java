@@ -106,7 +106,7 @@ class DominatorsTest {
         return IntStream.range(0, lost.length)
                 .filter(other -> other != node && lost[other].get(node))
                 .boxed()
-                .min(Comparator.comparing(other -> lost[other].cardinality()))
+                .min(Comparator.comparingInt(other -> lost[other].cardinality()))
                 .orElse(0);
     }
 
