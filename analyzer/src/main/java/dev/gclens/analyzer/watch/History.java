@@ -3,6 +3,7 @@ package dev.gclens.analyzer.watch;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.watch.WatchedProgram.LiveBytes;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -28,6 +29,7 @@ final class History {
     private @Nullable CheckResult latest;
     private @Nullable String failure;
     private boolean failedAtEnd;
+    private boolean wasNoticedLate;
     private long inheritedCollections;
     private long collections;
     private volatile Counters counters = Counters.UNKNOWN;
@@ -87,6 +89,10 @@ final class History {
         failedAtEnd = moment == Moment.EXIT || moment == Moment.CRASH;
     }
 
+    synchronized void noticedLate() {
+        wasNoticedLate = true;
+    }
+
     synchronized void addGap(String sentence) {
         gaps.add(new Limit(sentence, false));
     }
@@ -107,6 +113,13 @@ final class History {
         List<Limit> limits = new ArrayList<>(latest().limits());
         limits.addAll(failures());
         limits.addAll(gaps);
+        if (wasNoticedLate) {
+            // What looks like teardown may then have been a fault all along.
+            limits.add(new Limit(
+                    "The collector was loaded late, and its first allocations went unchecked: load it at the start,"
+                            + " as with LD_PRELOAD.",
+                    uncounted().stream().anyMatch(finding -> finding.severity() == Severity.ERROR)));
+        }
         return limits;
     }
 

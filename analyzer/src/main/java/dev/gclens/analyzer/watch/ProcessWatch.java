@@ -48,6 +48,9 @@ final class ProcessWatch implements Observer {
     @Override
     public void found() {
         sampler.insist(Moment.MAPPING);
+        if (history.counters().isStarted()) {
+            history.noticedLate();
+        }
         collections = read(history.counters().collections());
         arm();
     }

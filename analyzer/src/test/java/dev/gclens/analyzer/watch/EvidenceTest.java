@@ -138,6 +138,16 @@ class EvidenceTest {
     }
 
     @Test
+    void teardownIsNotPresumedOfACollectorThatWasNoticedLate() {
+        history.noticedLate();
+        check(Moment.MAPPING, 0);
+        assertThat(merged().result().limits()).extracting(Limit::blocksVerdict).containsExactly(false);
+
+        check(Moment.EXIT, 0, HIDDEN);
+        assertThat(merged().result().limits()).extracting(Limit::blocksVerdict).containsExactly(true);
+    }
+
+    @Test
     void onlyAFailureAtTheEndPreventsAPass() {
         check(Moment.COLLECTION, 0);
         history.failed(Moment.TIMER, "one of its threads would not stop");
