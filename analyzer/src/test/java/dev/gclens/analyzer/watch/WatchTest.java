@@ -101,6 +101,13 @@ class WatchTest {
         assertThat(watch(program, "rooted").result().verdict()).isEqualTo(Verdict.PASS);
     }
 
+    @Test
+    void a32BitProgramIsChecked() {
+        Path program = lifetimes().with(Libgc.I386).build();
+
+        assertThat(onlyError(watch(program, "collected")).stake().objects()).isBetween(3900L, 4000L);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"rooted", "left-behind", "workers", "busy"})
     void teardownIsNoFault(String scenario) {
