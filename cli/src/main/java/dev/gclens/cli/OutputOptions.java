@@ -37,6 +37,10 @@ final class OutputOptions {
             description = "Show N entries of each list in a report for people, or all.")
     private @Nullable Long limit;
 
+    boolean namesFiles() {
+        return !files.isEmpty();
+    }
+
     /**
      * Checks the request, before any long work.
      *

@@ -46,9 +46,9 @@ class RunCommandTest {
 
     @Test
     void jsonHasTheMomentsAndTheTeardown() {
-        Invocation run = Invocation.of("run", "--format", "json", "--", program, "rooted");
+        Invocation run = Invocation.of("run", "--format", "json", "-o", "-", "--", program, "rooted");
 
-        assertThat(run.err().replaceAll("\\s", ""))
+        assertThat(run.out().replaceAll("\\s", ""))
                 .contains(
                         "\"verdict\":\"pass\"",
                         "\"exit_code\":0",

@@ -44,6 +44,7 @@ final class Merge {
         }
         List<Finding> findings = counted.values().stream()
                 .filter(finding -> !isConsequence(finding, counted.values()))
+                .filter(finding -> !isLesserSighting(finding, counted.values()))
                 .sorted(WORST_FIRST)
                 .toList();
         List<Finding> teardown = uncounted.values().stream()
@@ -78,6 +79,16 @@ final class Merge {
                 figures.heap(),
                 findings,
                 limits);
+    }
+
+    /** One holder of the same objects can have two fingerprints, if the way to it changes as the program runs. */
+    private static boolean isLesserSighting(Finding finding, Collection<Finding> all) {
+        return all.stream()
+                .anyMatch(other -> other.holder().address() == finding.holder().address()
+                        && other.rule() == finding.rule()
+                        && other.cause() == finding.cause()
+                        && WORST_FIRST.compare(other, finding) < 0
+                        && !Collections.disjoint(other.examples(), finding.examples()));
     }
 
     /** An invisible pointer dangles after the next collection, which is still the same mistake. */

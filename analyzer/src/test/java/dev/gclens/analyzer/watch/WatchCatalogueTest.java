@@ -31,7 +31,7 @@ class WatchCatalogueTest {
     void theFaultFailsAndItsTwinPasses(Fault fault) {
         assertThat(errorsOf(fault, fault.commandLine(BUILD)))
                 .extracting(finding -> finding.cause().label())
-                .contains(fault.cause());
+                .containsExactly(fault.cause());
         assertThat(errorsOf(fault, fault.repairedCommandLine(BUILD))).isEmpty();
     }
 
