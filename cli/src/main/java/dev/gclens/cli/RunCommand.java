@@ -87,7 +87,8 @@ final class RunCommand implements Callable<Integer> {
                 reading.inputs(invocation.program().contains("/") ? List.of(Path.of(invocation.program())) : List.of());
         Gate gate = terms.gate(inputs);
         inputs.addAll(terms.files());
-        Outputs<RunReport> outputs = output.plan(writers(), inputs, output.namesFiles() ? console.out() : console.err());
+        Outputs<RunReport> outputs =
+                output.plan(writers(), inputs, output.namesFiles() ? console.out() : console.err());
         DumpKeeper keeper = dump == null ? null : new DumpKeeper(dump, inputs, gate);
         Options options = findings.applyTo(reading.builder(Progress.NONE)).build();
 
