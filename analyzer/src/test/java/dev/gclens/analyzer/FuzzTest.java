@@ -179,6 +179,9 @@ class FuzzTest {
     private static boolean isReported(Path file, boolean fully) {
         try (Snapshot snapshot = Snapshot.open(file, OPTIONS)) {
             assertThat(fully ? snapshot.analyze().check() : snapshot.check()).isNotNull();
+            if (fully) {
+                assertThat(snapshot.atlas().blocks().tiles()).hasSizeLessThanOrEqualTo(2048);
+            }
             return true;
         } catch (SnapshotException refusal) {
             assertThat(refusal).isNotInstanceOf(MissingMemoryException.class);

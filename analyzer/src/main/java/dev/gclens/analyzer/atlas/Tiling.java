@@ -54,15 +54,19 @@ final class Tiling {
         Tiling tiling = new Tiling(stages.subject().heap(), territory.sections());
         territory.unmapped().ranges().forEach(range -> tiling.move(range, Part.FREE, Part.UNMAPPED));
         territory.blackListed().ranges().forEach(range -> tiling.move(range, Part.FREE, Part.BLACK_LISTED));
-        tiling.takePages();
+        tiling.takePages(stages);
         tiling.takeCells(stages, hidden);
         return tiling.map();
     }
 
-    private void takePages() {
+    private void takePages(Stages stages) {
         long taken = 0;
         for (int group = 0; group < heap.groupCount(); group++) {
             int first = group * Heap.GROUP_SIZE;
+            // A free-list allocator describes even its unused end as one cell.
+            if (heap.size(first) > PAGE && stages.cellsIn(group, CellState.FREE) == heap.cellsIn(group)) {
+                continue;
+            }
             long start = Math.max(taken, Addresses.alignDown(heap.address(first), PAGE));
             taken = Addresses.alignUp(
                     heap.range(first + Long.bitCount(heap.cellsIn(group)) - 1).end(), PAGE);

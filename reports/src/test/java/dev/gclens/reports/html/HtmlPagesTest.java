@@ -14,10 +14,13 @@ import dev.gclens.analyzer.atlas.AddressSpace;
 import dev.gclens.analyzer.atlas.Atlas;
 import dev.gclens.analyzer.atlas.BlockMap;
 import dev.gclens.analyzer.atlas.BlockMap.Part;
+import dev.gclens.analyzer.gate.Checked;
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.gate.GateReport;
 import dev.gclens.analyzer.result.Change;
 import dev.gclens.analyzer.result.Difference;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.watch.Moment;
 import dev.gclens.analyzer.watch.WatchResult;
@@ -34,6 +37,8 @@ import dev.gclens.reports.text.GateText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -95,6 +100,33 @@ class HtmlPagesTest {
         assertThat(page.locator("#memory .readout")).containsText("4 KiB free blocks");
         button(page, "At risk").click();
         assertThat(page.locator(".block-map .paint:not(.faded)")).hasClass("paint at-risk");
+    }
+
+    @Test
+    void aLongPathIsFoldedAroundItsFault() throws IOException {
+        List<Step> path = new ArrayList<>(Collections.nCopies(12, Step.sound(0x4010, ".next → 0x5000", "Node")));
+        Finding lost = Results.lostNodes("list");
+        path.addAll(lost.path());
+        Finding finding = new Finding(
+                lost.rule(),
+                lost.cause(),
+                lost.severity(),
+                lost.confidence(),
+                lost.stake(),
+                lost.fingerprint(),
+                lost.headline(),
+                lost.message(),
+                lost.fix(),
+                lost.holder(),
+                lost.examples(),
+                path);
+        Page page = open(
+                HtmlPages::gate,
+                Gate.DEFAULT.judge(List.of(new Checked("core", Results.check("list", List.of(), finding))), List.of()));
+        assertThat(page.locator(".path .box")).hasCount(5);
+        assertThat(page.locator(".path .unseen")).isInViewport();
+        button(page, "11 more steps").click();
+        assertThat(page.locator(".path .box")).hasCount(16);
     }
 
     @Test

@@ -14,6 +14,7 @@ const TREATMENTS = { heap: "heap", root: "scanned", stack: "scanned", unscanned:
 
 /** A smaller gap between two regions is not drawn. */
 const WIDE_GAP = 1n << 24n;
+const MAX_LINKS = 3;
 
 /** `locate` links a finding to the region of its holder. */
 export function addressSpaceSection({ window: plausible, regions, findings }) {
@@ -107,7 +108,10 @@ function lanesPicture(plausible, regions, findings, reveal) {
 
 function regionTable(regions) {
   const address = (region) => element("code", `${region.start}–${region.end}`);
-  const name = (region) => [region.name, region.findings.map((fingerprint) => [" ", findingLink(fingerprint)])];
+  const name = (region) => [
+    region.name,
+    region.findings.slice(0, MAX_LINKS).map((fingerprint) => [" ", findingLink(fingerprint)]),
+  ];
   const columns = [
     { ...textColumn("Range", (region) => BigInt(region.start), "optional"), cell: address },
     { ...textColumn("What it is", (region) => region.name, "name"), cell: name },

@@ -42,7 +42,19 @@ export function facts(selector, pairs) {
   );
 }
 
+/** The first nodes, and the rest behind a line that opens. */
+export function firstOf(nodes, length) {
+  const rest = nodes.slice(length);
+  return [
+    nodes.slice(0, length),
+    rest.length > 0 && element("details", element("summary.more", `${rest.length} more`), rest),
+  ];
+}
+
 export function goTo(node) {
+  for (let fold = node.closest("details"); fold; fold = fold.parentNode.closest("details")) {
+    fold.open = true;
+  }
   node.scrollIntoView({ block: "center" });
   node.focus({ preventScroll: true });
 }

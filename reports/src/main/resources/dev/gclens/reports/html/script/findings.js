@@ -1,9 +1,10 @@
-import { element, facts, goTo, section } from "./dom.js";
+import { element, facts, firstOf, goTo, section } from "./dom.js";
 import { badge } from "./frame.js";
 import { pathPicture } from "./path.js";
 
 /** The first findings start open, except notes that follow something worse. */
 const OPEN_FINDINGS = 3;
+const FIRST_FINDINGS = 10;
 
 /** Each of the `locators` gives, for a finding, a link to its place elsewhere on the page, or nothing. */
 export function findingsSection(report, locators = []) {
@@ -17,7 +18,7 @@ export function findingsSection(report, locators = []) {
   return section(
     "Findings",
     budgets.map((sentence) => element("p.finding.plain", badge("error"), element("b", sentence))),
-    cards,
+    firstOf(cards, FIRST_FINDINGS),
     findings.length + budgets.length === 0 && element("p.finding.plain", `Nothing to report${calm}.`),
   );
 }
@@ -60,7 +61,6 @@ export function findingCard(finding, namesSource, locators = []) {
 export function findingLink(fingerprint) {
   const open = () => {
     const card = [...document.querySelectorAll(".finding")].find((one) => one.dataset.fingerprint === fingerprint);
-    card.open = true;
     goTo(card.querySelector("summary"));
   };
   return element("button.link", { onclick: open }, "finding");

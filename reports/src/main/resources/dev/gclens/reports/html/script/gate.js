@@ -71,6 +71,7 @@ export function collectorSection({ snapshots, program, architecture, collector }
         ["Settings", collector.settings.join(", ")],
         ["Phase", collector.phase],
         ["Allocated", since >= 0 && `${size(since)} since the last collection${next}`],
+        ...(collector.figures ?? []).map((figure) => [figure.name, figure.description]),
       ]),
     )
   );

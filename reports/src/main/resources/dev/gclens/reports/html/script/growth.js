@@ -1,6 +1,6 @@
 // The page of diff.
 
-import { element, section } from "./dom.js";
+import { element, firstOf, section } from "./dom.js";
 import { count, largest, percent, signed, size } from "./format.js";
 import { badge } from "./frame.js";
 import { tally } from "./gate.js";
@@ -55,11 +55,7 @@ function containerList(containers, scale, excesses) {
       paths.map((path) => element("div.change", changeLine(path, scale))),
     );
   });
-  const rest = entries.slice(FIRST_CONTAINERS);
-  return [
-    entries.slice(0, FIRST_CONTAINERS),
-    rest.length > 0 && element("details", element("summary.more", `${count(rest.length)} more`), rest),
-  ];
+  return firstOf(entries, FIRST_CONTAINERS);
 }
 
 function changeLine(change, scale, verdict) {
