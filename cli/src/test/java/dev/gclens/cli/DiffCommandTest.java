@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Dumper;
+import dev.gclens.fixtures.Libgc;
 import dev.gclens.fixtures.Program;
 import dev.gclens.fixtures.RunningProgram;
+import dev.gclens.fixtures.oracle.RandomHeap;
 import dev.gclens.fixtures.synthetic.BdwgcLayout;
 import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
 import java.io.IOException;
@@ -79,6 +81,18 @@ class DiffCommandTest {
         assertThat(invocation.out())
                 .containsSubsequence(
                         "pass: the reachable heap kept its size", "What grew", "What shrank", "Mapped writable");
+    }
+
+    @Test
+    void doesNotPassAHeapThatItCannotSeeWhole() {
+        Path core = RandomHeap.on(Libgc.SYSTEM)
+                .observe(1, directory, RandomHeap.Option.MARK_PROCEDURE, RandomHeap.Option.ONE_THREAD)
+                .core();
+
+        Invocation invocation = Invocation.of("diff", core, core, "--max-growth", "1M");
+
+        assertThat(invocation.exitCode()).isEqualTo(3);
+        assertThat(invocation.out()).startsWith("incomplete: ").contains("mark procedure");
     }
 
     @Test

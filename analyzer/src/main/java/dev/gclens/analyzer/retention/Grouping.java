@@ -72,7 +72,7 @@ final class Grouping {
         return weights;
     }
 
-    /** Each source has two groups: its id is that of the one for what it alone keeps, and the other follows them all. */
+    /** Each source has a group for what it alone keeps, whose id is its node, and a later one for what it shares. */
     private void placeAll(BitSet joint) {
         Group root = add(null, "", null, false);
         int sources = graph.firstCell() - 1;

@@ -49,7 +49,7 @@ final class SourceNames {
     }
 
     /** {@code table[3].name} becomes {@code table[].name}. */
-    static String withoutIndices(String expression) {
+    private static String withoutIndices(String expression) {
         StringBuilder result = new StringBuilder();
         boolean inIndex = false;
         for (int at = 0; at < expression.length(); at++) {

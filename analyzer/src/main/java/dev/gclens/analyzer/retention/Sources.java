@@ -21,6 +21,7 @@ import java.util.Map;
 final class Sources {
     static final Source COLLECTOR = new Source("the collector's records", Standing.COLLECTOR, true);
     private static final Source UNCOLLECTABLE = new Source("uncollectable objects", Standing.UNCOLLECTABLE, true);
+    private static final Source PINNED = new Source("pinned objects", Standing.UNCOLLECTABLE, true);
     private static final Source FINALIZATION = new Source("awaiting finalization", Standing.FINALIZATION, true);
 
     private final Stages stages;
@@ -67,7 +68,8 @@ final class Sources {
 
     private void addCells() {
         Census census = collector.census();
-        census.uncollectable().forEach(cell -> add(census.isObject(cell) ? UNCOLLECTABLE : COLLECTOR, cell));
+        Source own = stages.subject().declarations().isPresent() ? PINNED : UNCOLLECTABLE;
+        census.uncollectable().forEach(cell -> add(census.isObject(cell) ? own : COLLECTOR, cell));
         census.internal().forEach(cell -> add(COLLECTOR, cell));
         References references = collector.references();
         census.alwaysScanned().forEach(cell -> {

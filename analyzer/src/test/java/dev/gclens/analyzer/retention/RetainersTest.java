@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RetainersTest {
@@ -109,10 +110,10 @@ class RetainersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
-    void accountsForEveryObjectOfARealHeapWithAllTheCollectorsCorners(int seed) {
+    @EnumSource(RandomHeap.Option.class)
+    void accountsForEveryObjectOfARealHeapWithAllTheCollectorsCorners(RandomHeap.Option option) {
         try (Snapshot snapshot = Snapshot.open(
-                RandomHeap.on(Libgc.SYSTEM).observe(seed, directory).core(),
+                RandomHeap.on(Libgc.SYSTEM).observe(1, directory, option).core(),
                 Options.DEFAULTS.withoutDebugInformation())) {
             assertAddsUp(snapshot);
         }
