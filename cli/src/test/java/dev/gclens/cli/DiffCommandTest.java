@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DiffCommandTest {
-    private static final Program LISTENERS = Program.of(Program.source("listeners.c"));
+    private final Program listeners = Program.of(Program.source("listeners.c"));
 
     @TempDir
     Path directory;
@@ -30,7 +30,7 @@ class DiffCommandTest {
         Path newer;
         // The shell stands between, or this JVM's wait for its child would take the stops that capture waits for.
         try (RunningProgram program =
-                Command.of("sh", "-c", "\"$0\" 2000; exit", LISTENERS.build()).start()) {
+                Command.of("sh", "-c", "\"$0\" 2000; exit", listeners.build()).start()) {
             program.awaitLine("served");
             older = capture(program, "older");
             program.send("\n");
@@ -52,7 +52,7 @@ class DiffCommandTest {
     @ParameterizedTest
     @CsvSource({"-g, server->listeners", "-g0, server->\\+8", "-s, \\w+\\+0x\\w+->\\+8"})
     void namesItAcrossRuns(String flag, String container) {
-        Path program = LISTENERS.flags("-O2", flag).build();
+        Path program = listeners.flags("-O2", flag).build();
         Path older = Dumper.KERNEL.atLine("served", Command.of(program, 1000), directory);
         Path newer = Dumper.KERNEL.atLine("served", Command.of(program, 6000), directory);
 
