@@ -61,6 +61,8 @@ class ForgeTest {
         assertThat(Summaries.findings(result)).containsExactly("error pointer-free-object 1 200", "error unfreed 1 64");
         assertThat(result.findings()).noneMatch(finding -> finding.fix().contains("GC_"));
 
+        assertThat(result.limits()).isEmpty();
+
         Files.delete(executable);
         assertThat(Summaries.findings(Summaries.check(dumped.core()))).isEqualTo(Summaries.findings(result));
     }

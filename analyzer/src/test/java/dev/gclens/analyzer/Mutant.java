@@ -16,8 +16,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -29,17 +31,18 @@ interface Mutant {
     /** Replaces up to three of a text's tokens, by others of its own or by odd ones. */
     static Mutant ofText(Path file, String text, String separator, List<String> odd) {
         String[] tokens = text.split(separator, -1);
+        Map<String, List<String>> byShape = Stream.of(tokens).collect(Collectors.groupingBy(Mutant::shape));
         return random -> {
             String[] changed = tokens.clone();
             for (int left = 1 + random.nextInt(3); left > 0; left--) {
                 int place = random.nextInt(tokens.length);
                 // A token of the same shape keeps the text well formed, so that the damage gets past the parser.
-                List<String> alike = Stream.of(tokens)
-                        .filter(token -> shape(token).equals(shape(tokens[place])))
-                        .toList();
+                List<String> alike = byShape.get(shape(tokens[place]));
                 List<String> choices = random.nextInt(4) == 0 ? odd : alike;
                 changed[place] = choices.get(random.nextInt(choices.size()));
             }
+            // Truncating a file makes some file systems flush it.
+            Files.deleteIfExists(file);
             Files.writeString(file, String.join("", changed));
         };
     }
@@ -98,12 +101,8 @@ interface Mutant {
 
     private static String shape(String token) {
         String text = token.strip();
-        return text.isEmpty()
-                ? ""
-                : text.contains("0x") || Character.isDigit(text.charAt(0))
-                        ? "0"
-                        : Character.isLetter(text.charAt(0))
-                                ? (Character.isUpperCase(text.charAt(0)) ? "A" : "a")
-                                : text.substring(0, 1);
+        return text.replaceAll("(0x)?[0-9][0-9a-f]*", "0")
+                .replaceAll("[A-Z][a-z]*", "A")
+                .replaceAll("[a-z_]+", "a");
     }
 }

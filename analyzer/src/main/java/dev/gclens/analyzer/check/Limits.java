@@ -22,6 +22,7 @@ public final class Limits {
     /** Call it last, since it reports on the debug information that was read. */
     public static List<Limit> of(Stages stages, boolean hasNamesToShow) {
         Subject subject = stages.subject();
+        boolean isBdwgc = subject.collector().family() instanceof Family.Bdwgc;
         List<Limit> limits = new ArrayList<>();
         for (BlindSpot spot : stages.prediction().blindSpots()) {
             limits.add(new Limit(spot.text(), spot.effect() != BlindSpot.Effect.NONE));
@@ -39,20 +40,20 @@ public final class Limits {
                     true));
         }
         subject.image().remarks().forEach(remark -> limits.add(new Limit(remark, false)));
-        if (lacksVectorRegisters(subject)) {
+        if (isBdwgc && lacksVectorRegisters(subject)) {
             limits.add(new Limit(
                     "The snapshot has no vector registers, so an object that only one of those holds is taken as unreachable.",
                     false));
         }
         subject.malloc().damage().forEach(damage -> limits.add(new Limit(damage, true)));
         if (subject.malloc().allocator() == MallocHeap.Allocator.OTHER
-                && subject.declarations().isEmpty()
+                && isBdwgc
                 && !subject.image().modules().isEmpty()) {
             limits.add(new Limit(
                     "The program's malloc is not glibc's, so its chunks are read as plain mappings, and none is reported as leaked.",
                     false));
         }
-        if (hasNamesToShow) {
+        if (hasNamesToShow && isBdwgc) {
             subject.types().advice().ifPresent(advice -> limits.add(new Limit(advice, false)));
         }
         limits.sort(Comparator.comparing(limit -> !limit.blocksVerdict()));
@@ -64,7 +65,7 @@ public final class Limits {
         for (ThreadState thread : subject.image().threads()) {
             lacks |= !thread.hasVectorRegisters();
         }
-        return lacks && subject.collector().family() instanceof Family.Bdwgc;
+        return lacks;
     }
 
     /** A core leaves out a shared mapping of a file by default, and such a mapping outlives any address in it. */

@@ -217,7 +217,7 @@ public final class Names {
      */
     public String anchor(Word word) {
         Optional<NamedRange> place = subject.placeAt(word.address());
-        if (place.isPresent()) {
+        if (place.isPresent() && subject.heap().cellAt(word.address()) < 0) {
             return place.get().name();
         }
         Area area = word.register() == null ? subject.map().at(word.address()) : null;

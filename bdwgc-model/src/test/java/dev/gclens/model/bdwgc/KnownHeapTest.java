@@ -19,6 +19,7 @@ import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.open.Collectors;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -111,6 +112,19 @@ class KnownHeapTest {
 
         assertThat(keptIn(gc)).containsExactlyInAnyOrder(ofRegistered, ofBlocked);
         assertThat(addresses(collector.census().listed())).contains(free);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"V8_2", "V8_3"})
+    void takesNoTableAfterAThreadRecordForFreeLists(BdwgcLayout layout) {
+        SyntheticBdwgc gc = new SyntheticBdwgc(layout);
+        long[] table = new long[30];
+        Arrays.setAll(table, _ -> gc.object(0, 0, 0, 0, 0));
+        gc.afterThreadRecord(table);
+        gc.global(table);
+
+        assertThat(keptIn(gc)).hasSize(table.length);
+        assertThat(addresses(collector.census().listed())).doesNotContain(table[3]);
     }
 
     @ParameterizedTest
