@@ -69,7 +69,11 @@ final class Trials {
         current = seed;
         long before = THREADS.getCurrentThreadAllocatedBytes();
         try (Snapshot snapshot = Snapshot.open(file, OPTIONS)) {
-            CheckResult _ = seed % 10 == 0 ? snapshot.analyze().check() : snapshot.check();
+            snapshot.check();
+            if (seed % 10 == 0) {
+                snapshot.analyze();
+                assertThat(snapshot.atlas().blocks().tiles()).hasSizeLessThanOrEqualTo(2048);
+            }
             reports++;
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
             boolean isRefusal = failure instanceof SnapshotException
