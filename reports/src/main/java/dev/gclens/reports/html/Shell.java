@@ -16,27 +16,6 @@ import java.util.Base64;
 
 /** The markup that every page has. Its policy lets only our own script and styles run, and nothing be fetched. */
 final class Shell {
-    private static final String PAGE = """
-        <!doctype html>
-        <html lang="en">
-        <head>
-        <meta charset="utf-8">
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src '%s'; style-src '%s'; \
-        img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'">
-        <meta name="viewport" content="width=device-width, initial-scale=1">
-        <meta name="generator" content="gclens %s">
-        <title>gclens: %s</title>
-        <link rel="icon" href="data:,">
-        <style>%s</style>
-        </head>
-        <body>
-        <pre id="plain">%s</pre>
-        <script type="application/json" id="report">%s</script>
-        <script type="module">%s</script>
-        </body>
-        </html>
-        """;
-
     private Shell() {}
 
     /**
@@ -61,7 +40,26 @@ final class Shell {
         plain.write(result, text, Presentation.PLAIN);
         String script = Assets.script();
         String styles = Assets.styles();
-        String page = PAGE.formatted(
+        String page = """
+            <!doctype html>
+            <html lang="en">
+            <head>
+            <meta charset="utf-8">
+            <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src '%s'; style-src '%s'; \
+            img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'">
+            <meta name="viewport" content="width=device-width, initial-scale=1">
+            <meta name="generator" content="gclens %s">
+            <title>gclens: %s</title>
+            <link rel="icon" href="data:,">
+            <style>%s</style>
+            </head>
+            <body>
+            <pre id="plain">%s</pre>
+            <script type="application/json" id="report">%s</script>
+            <script type="module">%s</script>
+            </body>
+            </html>
+            """.formatted(
                 hash(script),
                 hash(styles),
                 Printable.markup(Product.version()),
