@@ -3,7 +3,6 @@ package dev.gclens.analyzer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.image.MissingMemoryException;
 import dev.gclens.image.SnapshotException;
