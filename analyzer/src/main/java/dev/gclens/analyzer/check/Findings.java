@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.check;
 
+import dev.gclens.analyzer.doubtful.FalseRetentions;
 import dev.gclens.analyzer.hidden.HiddenPointers;
 import dev.gclens.analyzer.hidden.UnpinnedTargets;
 import dev.gclens.analyzer.leaks.Leaks;
@@ -11,7 +12,6 @@ import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Severity;
-import dev.gclens.analyzer.retained.FalseRetentions;
 import dev.gclens.model.BlindSpot;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;

@@ -1,5 +1,5 @@
 /** False retentions: what only doubtful words keep. */
 @NullMarked
-package dev.gclens.analyzer.retained;
+package dev.gclens.analyzer.doubtful;
 
 import org.jspecify.annotations.NullMarked;

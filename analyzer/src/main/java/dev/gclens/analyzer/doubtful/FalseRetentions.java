@@ -1,4 +1,4 @@
-package dev.gclens.analyzer.retained;
+package dev.gclens.analyzer.doubtful;
 
 import dev.gclens.analyzer.marking.DoubtfulWords;
 import dev.gclens.analyzer.marking.Fingerprints;
