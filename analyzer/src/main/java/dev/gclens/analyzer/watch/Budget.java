@@ -4,11 +4,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /**
- * Keeps sampling to a share of the time that has passed. The shares add up to a quarter, so that sampling makes a run
- * at most a third longer, even if the examining thread has no processor to itself.
+ * Keeps sampling to a share of the time that has passed. A run should be at most half as long again, even on one
+ * processor, and that must also cover the check at exit and the JVM's compiling of the analysis.
  */
 final class Budget {
-    private static final double CHECKS_SHARE = 0.2;
+    private static final double CHECKS_SHARE = 0.1;
     private static final double STOPS_SHARE = 0.05;
 
     /** Most of a stop's time passes in the kernel and the hypervisor, where it cannot be measured from here. */

@@ -10,7 +10,7 @@ class SamplingTest {
     private long now;
 
     @Test
-    void aProgramThatCanAlwaysBeCheckedIsSlowedByAboutAThird() {
+    void aProgramThatCanAlwaysBeCheckedIsSlowedByAboutASixth() {
         Budget budget = new Budget(() -> now);
         long ownTime = 10_000_000_000L;
         for (long step = 0; step < ownTime / 10_000; step++) {
@@ -25,7 +25,7 @@ class SamplingTest {
             }
         }
 
-        assertThat((double) now / ownTime).isBetween(1.3, 1.35);
+        assertThat((double) now / ownTime).isBetween(1.15, 1.2);
     }
 
     @Test
