@@ -82,7 +82,7 @@ class WatchTest {
     @ParameterizedTest
     @MethodSource("dev.gclens.fixtures.Libgc#all")
     void aCollectionIsCheckedBeforeItsSweep(Libgc libgc) {
-        assumeTrue(libgc.hasThreads() && libgc.pointerMask() == Libgc.SYSTEM.pointerMask());
+        assumeTrue(libgc.hasThreads() && libgc.pointerMask().equals(Libgc.SYSTEM.pointerMask()));
 
         WatchedProgram program = watch(lifetimes().with(libgc).build(), "collected");
 
