@@ -54,7 +54,7 @@ final class Shell {
             <style>%s</style>
             </head>
             <body>
-            <pre id="plain">%s</pre>
+            <pre>%s</pre>
             <script type="application/json" id="report">%s</script>
             <script type="module">%s</script>
             </body>

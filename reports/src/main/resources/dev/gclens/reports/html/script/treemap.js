@@ -93,11 +93,12 @@ function treemapBox(box, choose) {
     "--hue": HUES[root.children.indexOf(topmost) % HUES.length],
     "--depth": box.depth,
   };
+  const wraps = !node.children && height >= 3 * TITLE_HEIGHT && width >= 70;
   // The tree reaches the rest by keyboard.
   const tabindex = box.depth === 1 && hasTitle ? 0 : -1;
   return element(
-    `button.${doubtful ? "doubtful" : ""}`,
+    `button.${doubtful ? "doubtful" : ""}.${wraps ? "wraps" : ""}`,
     { "aria-label": label, title: label, tabindex, style, onclick: () => choose(node) },
-    hasTitle && [element("span", name), width >= 150 && element("small", amount)],
+    hasTitle && [element("span", name), (width >= 150 || wraps) && element("small", amount)],
   );
 }
