@@ -1,7 +1,5 @@
 package dev.gclens.cli;
 
-import dev.gclens.reports.html.HtmlPages;
-
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.diff.Comparison;
@@ -10,6 +8,7 @@ import dev.gclens.image.SnapshotException;
 import dev.gclens.reports.DiffReport;
 import dev.gclens.reports.Format;
 import dev.gclens.reports.ReportWriter;
+import dev.gclens.reports.html.HtmlPages;
 import dev.gclens.reports.json.DiffJson;
 import dev.gclens.reports.text.DiffText;
 import java.nio.file.Path;

@@ -23,16 +23,19 @@ public record Difference(
 
     /** The writable memory of one owner. The resident sizes are present if both snapshots record them. */
     public record Owner(
-            String name, long mappedBefore, long mappedAfter, OptionalLong residentBefore, OptionalLong residentAfter) {}
+            String name,
+            long mappedBefore,
+            long mappedAfter,
+            OptionalLong residentBefore,
+            OptionalLong residentAfter) {}
 
     /**
      * The containers that grew by more than a number of bytes or, if none did, the total if that did. Objects that only
      * moved from one container to another are no growth: some type must have more bytes than it had.
      */
     public List<Change> grownBeyond(long bytes) {
-        long added = types.stream()
-                .mapToLong(type -> Math.max(0, type.grownBytes()))
-                .sum();
+        long added =
+                types.stream().mapToLong(type -> Math.max(0, type.grownBytes())).sum();
         List<Change> grown = containers.stream()
                 .map(Container::change)
                 .filter(change -> Math.min(change.grownBytes(), added) > bytes)
