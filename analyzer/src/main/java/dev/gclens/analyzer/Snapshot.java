@@ -25,14 +25,14 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.debug.DebugInfo;
 import dev.gclens.image.manifest.Manifest;
-import dev.gclens.image.open.Snapshot.OfProcess;
-import dev.gclens.image.open.Snapshot.OfText;
+import dev.gclens.image.open.Input.OfProcess;
+import dev.gclens.image.open.Input.OfText;
 import dev.gclens.image.open.Snapshots;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.Collector;
 import dev.gclens.model.heap.Heap;
-import dev.gclens.model.open.Collectors;
+import dev.gclens.model.open.CollectorSearch;
 import dev.gclens.model.script.Script;
 import java.nio.file.Path;
 import java.util.List;
@@ -88,19 +88,19 @@ public final class Snapshot implements AutoCloseable {
                                 image,
                                 options,
                                 (symbols, threads) ->
-                                        Collectors.find(image, manifest.get(), symbols, threads, options.model));
+                                        CollectorSearch.find(image, manifest.get(), symbols, threads, options.model));
             case OfText script -> {
                 Collector collector = Script.run(
                                 script.name(), script.notEmpty().text(), _ -> {})
                         .collector();
-                yield of(collector.image(), options, (_, _) -> Collectors.adjust(collector, options.model));
+                yield of(collector.image(), options, (_, _) -> CollectorSearch.adjust(collector, options.model));
             }
         };
     }
 
     /** Takes over an image, which is closed with the snapshot, or at once if it has no usable collector. */
     public static Snapshot of(ProcessImage image, Options options) {
-        return of(image, options, (symbols, threads) -> Collectors.find(image, symbols, threads, options.model));
+        return of(image, options, (symbols, threads) -> CollectorSearch.find(image, symbols, threads, options.model));
     }
 
     private static Snapshot of(

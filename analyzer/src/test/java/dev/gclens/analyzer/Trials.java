@@ -19,9 +19,9 @@ import java.util.stream.Stream;
 
 /** Requires each damaged input to end in a report or a refusal, within a cap on time and on memory. */
 final class Trials {
-    private static final int MOST_SECONDS = 30;
-    private static final long MOST_ALLOCATION = 256 << 20;
-    private static final int MOST_FAULTS = 5;
+    private static final int MAX_SECONDS = 30;
+    private static final long MAX_ALLOCATION = 256 << 20;
+    private static final int MAX_FAULTS = 5;
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final Options OPTIONS =
             Options.builder().readDebugInformation(false).build();
@@ -36,7 +36,7 @@ final class Trials {
     static void run(String kind, int count, Path file, Mutant mutant) {
         Trials trials = new Trials();
         FutureTask<Void> task = new FutureTask<>(() -> {
-            for (int seed = 0; seed < count && trials.faults.size() < MOST_FAULTS; seed++) {
+            for (int seed = 0; seed < count && trials.faults.size() < MAX_FAULTS; seed++) {
                 mutant.damage(new SplittableRandom(seed));
                 trials.attempt(file, seed);
             }
@@ -53,7 +53,7 @@ final class Trials {
         for (int seen = -1; seen != current; ) {
             seen = current;
             try {
-                task.get(MOST_SECONDS, TimeUnit.SECONDS);
+                task.get(MAX_SECONDS, TimeUnit.SECONDS);
                 return;
             } catch (TimeoutException stillBusy) {
                 // It is a hang only if the seed has not moved on.
@@ -84,7 +84,7 @@ final class Trials {
         }
         long allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
         mostAllocated = Math.max(mostAllocated, allocated);
-        if (allocated > MOST_ALLOCATION) {
+        if (allocated > MAX_ALLOCATION) {
             faults.add("seed " + seed + " allocates " + Quantities.bytes(allocated));
         }
     }

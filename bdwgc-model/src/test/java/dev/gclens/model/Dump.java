@@ -6,7 +6,7 @@ import dev.gclens.image.SnapshotException;
 import dev.gclens.image.open.Snapshots;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
-import dev.gclens.model.open.Collectors;
+import dev.gclens.model.open.CollectorSearch;
 import java.nio.file.Path;
 
 /** An open core with its collector, for tests. */
@@ -18,7 +18,7 @@ public record Dump(Collector collector) implements AutoCloseable {
     public static Dump of(Path core, ModelOptions options) {
         ProcessImage image = Snapshots.open(core, ImageOptions.DEFAULTS);
         try {
-            return new Dump(Collectors.find(image, Symbols.of(image), ThreadMemory.of(image), options));
+            return new Dump(CollectorSearch.find(image, Symbols.of(image), ThreadMemory.of(image), options));
         } catch (SnapshotException refusal) {
             image.close();
             throw refusal;

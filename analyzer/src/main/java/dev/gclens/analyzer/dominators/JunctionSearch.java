@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.dominators;
 
+import dev.gclens.analyzer.lists.Ints;
 import java.util.BitSet;
 
 /** Numbers the junctions depth first, passing through the nodes between them, and gives each its dominator. */

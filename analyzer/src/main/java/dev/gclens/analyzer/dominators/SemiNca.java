@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.dominators;
 
+import dev.gclens.analyzer.lists.Ints;
+
 /**
  * The Semi-NCA algorithm of Georgiadis, Tarjan and Werneck ("Finding Dominators in Practice", 2006), over vertices that
  * are numbered depth first from 0. Skew-binary jump pointers keep its last step from being quadratic.

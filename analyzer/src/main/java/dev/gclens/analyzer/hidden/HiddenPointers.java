@@ -1,12 +1,12 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.marking.Stake;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Finding;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Names;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;

@@ -1,9 +1,9 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.subject.Area;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Mapping;

@@ -1,8 +1,8 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.Shape;
 import dev.gclens.analyzer.subject.Area;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Trail;
 import dev.gclens.analyzer.subject.Word;

@@ -1,12 +1,12 @@
 package dev.gclens.analyzer.leaks;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Step;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Names;
 import dev.gclens.analyzer.subject.Steps;
 import dev.gclens.analyzer.subject.Subject;

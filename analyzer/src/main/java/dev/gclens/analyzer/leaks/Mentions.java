@@ -1,8 +1,8 @@
 package dev.gclens.analyzer.leaks;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.subject.Area;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Range;
 import dev.gclens.image.Register;

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.leaks;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.Fingerprints;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Confidence;
@@ -10,7 +11,6 @@ import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.subject.Area;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.malloc.MallocHeap;

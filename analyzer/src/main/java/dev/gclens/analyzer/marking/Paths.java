@@ -1,6 +1,6 @@
 package dev.gclens.analyzer.marking;
 
-import dev.gclens.analyzer.subject.Longs;
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Trail;
 import dev.gclens.analyzer.subject.Word;

@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.result.CellState;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Progress;

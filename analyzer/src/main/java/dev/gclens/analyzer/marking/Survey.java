@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.subject.Area;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;

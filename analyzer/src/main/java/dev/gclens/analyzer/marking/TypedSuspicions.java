@@ -1,9 +1,9 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Quantities;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.types.Container;
 import dev.gclens.analyzer.types.Role;

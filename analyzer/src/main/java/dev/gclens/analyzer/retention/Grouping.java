@@ -33,7 +33,7 @@ final class Grouping {
     private final KeptGraph graph;
     private final Tree tree;
     private final ObjectTypes types;
-    private final Fields fields;
+    private final FieldLabels fields;
     private final CellSet trusted;
     private final List<Group> groups = new ArrayList<>();
 
@@ -46,7 +46,7 @@ final class Grouping {
         this.graph = graph;
         this.tree = tree;
         this.types = types;
-        this.fields = new Fields(graph, tree, types);
+        this.fields = new FieldLabels(graph, tree, types);
         this.trusted = graph.stages().afterTrusted().marks();
         this.entries = weights();
         this.total = entries[Graph.ROOT];

@@ -1,10 +1,11 @@
 package dev.gclens.analyzer.retention;
 
 import dev.gclens.analyzer.dominators.Graph;
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.Stages;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.model.Census;
 import dev.gclens.model.heap.Heap;
+import dev.gclens.model.heap.Ranks;
 import dev.gclens.model.mark.References;
 import java.util.List;
 import java.util.Map;

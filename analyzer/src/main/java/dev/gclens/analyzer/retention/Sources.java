@@ -1,8 +1,8 @@
 package dev.gclens.analyzer.retention;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.retention.Source.Standing;
-import dev.gclens.analyzer.subject.Longs;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.model.Census;
 import dev.gclens.model.Collector;

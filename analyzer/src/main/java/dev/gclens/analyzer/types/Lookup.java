@@ -18,7 +18,7 @@ final class Lookup {
     private long address;
     private Type type;
 
-    private Lookup(Store store, Layouts layouts, Root root, String rest) {
+    private Lookup(Store store, Layouts layouts, RootVariable root, String rest) {
         this.store = store;
         this.layouts = layouts;
         this.rest = rest;
@@ -27,14 +27,14 @@ final class Lookup {
     }
 
     /** Of several variables with one name, {@code function::name} picks one; else the first that fits is taken. */
-    static Optional<Place> of(String typed, List<Root> roots, Store store, Layouts layouts) {
+    static Optional<Place> of(String typed, List<RootVariable> roots, Store store, Layouts layouts) {
         String expression = typed.replace(" ", "");
         int stars = 0;
         while (expression.startsWith("*", stars)) {
             stars++;
         }
         String path = expression.substring(stars) + ".*".repeat(stars);
-        for (Root root : roots) {
+        for (RootVariable root : roots) {
             Variable variable = root.variable();
             for (String name : List.of(variable.name(), variable.function() + "::" + variable.name())) {
                 if (path.startsWith(name) && wordLength(path.substring(name.length())) == 0) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes out the way to a word as an expression, and as the steps of a path. */
 record Spelling(Store store, Layouts layouts, Views views) {
     /** Up to this many, a repeated step is written out. */
-    private static final int MOST_REPEATS = 3;
+    private static final int MAX_REPEATS = 3;
 
     private static final String ELLIPSIS = "…";
 
@@ -32,7 +32,7 @@ record Spelling(Store store, Layouts layouts, Views views) {
             Access step = access(hop, expression.toString());
             steps.add(step);
             expression.append(
-                    step.repeats() <= MOST_REPEATS
+                    step.repeats() <= MAX_REPEATS
                             ? step.label().repeat((int) step.repeats())
                             : step.label() + "{×" + step.repeats() + "}");
         }

@@ -59,7 +59,7 @@ final class StackSlots {
         return debug.frames(thread).stream().findFirst().map(frame -> of(frame, StackSlot.Use.UNKNOWN));
     }
 
-    private static StackSlot of(Root local) {
+    private static StackSlot of(RootVariable local) {
         Origin origin = local.origin();
         return new StackSlot(
                 origin.threadId(), origin.function(), origin.location(), origin.module(), StackSlot.Use.VARIABLE);
@@ -67,6 +67,10 @@ final class StackSlots {
 
     private static StackSlot of(Frame frame, StackSlot.Use use) {
         return new StackSlot(
-                frame.threadId(), frame.function(), Root.location(frame.file(), frame.line()), frame.module(), use);
+                frame.threadId(),
+                frame.function(),
+                RootVariable.location(frame.file(), frame.line()),
+                frame.module(),
+                use);
     }
 }

@@ -25,7 +25,7 @@ public final class TypeMap {
     private final Store store;
     private final PointerScan scan;
     private final Views views;
-    private @Nullable Roots roots;
+    private @Nullable RootVariables roots;
     private @Nullable StackSlots stackSlots;
     private boolean walked;
     private boolean walkedToEnd = true;
@@ -144,9 +144,10 @@ public final class TypeMap {
                 : Optional.of(new Spelling(store, scan.layouts(), views).word(view, address));
     }
 
-    private Roots roots() {
+    private RootVariables roots() {
         if (roots == null) {
-            roots = Roots.of(debug, store, allocations, (long) Math.max(budget, DEFAULT_BUDGET) * ENTRIES_PER_OBJECT);
+            roots = RootVariables.of(
+                    debug, store, allocations, (long) Math.max(budget, DEFAULT_BUDGET) * ENTRIES_PER_OBJECT);
         }
         return roots;
     }

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hop the last pointer on that way; null for the variable itself
  */
-record View(Region region, Root root, @Nullable Hop hop) {
+record View(Region region, RootVariable root, @Nullable Hop hop) {
     /** A way has no more hops than this: the middle of a longer one is left out, so that its memory is bounded. */
-    private static final int MOST_HOPS = 8;
+    private static final int MAX_HOPS = 8;
 
     /**
      * One pointer that was followed.
@@ -29,7 +29,7 @@ record View(Region region, Root root, @Nullable Hop hop) {
             long repeats,
             long omitted) {}
 
-    static View of(Root root) {
+    static View of(RootVariable root) {
         return new View(root.region(), root, null);
     }
 
@@ -40,10 +40,10 @@ record View(Region region, Root root, @Nullable Hop hop) {
             next = new Hop(null, region, slot, target, contents, 1, 1, 0);
         } else if (contents == null && isSameStep(hop, slot)) {
             next = new Hop(hop.previous(), region, slot, target, null, hop.depth(), hop.repeats() + 1, hop.omitted());
-        } else if (hop.depth() < MOST_HOPS) {
+        } else if (hop.depth() < MAX_HOPS) {
             next = new Hop(hop, region, slot, target, contents, hop.depth() + 1, 1, 0);
         } else {
-            next = new Hop(hop.previous(), region, slot, target, contents, MOST_HOPS, 1, hop.omitted() + hop.repeats());
+            next = new Hop(hop.previous(), region, slot, target, contents, MAX_HOPS, 1, hop.omitted() + hop.repeats());
         }
         return new View(target, root, next);
     }

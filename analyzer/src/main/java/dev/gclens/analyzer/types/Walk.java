@@ -32,8 +32,8 @@ final class Walk {
     }
 
     /** Whether it got to the end. */
-    boolean run(List<Root> roots, long budget) {
-        for (Root root : roots) {
+    boolean run(List<RootVariable> roots, long budget) {
+        for (RootVariable root : roots) {
             reach(View.of(root));
         }
         objects = 0;

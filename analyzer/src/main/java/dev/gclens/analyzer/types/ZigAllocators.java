@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ZigAllocators {
     static final String ARENA = "heap.arena_allocator.ArenaAllocator";
 
-    private static final int MOST_ARENA_BUFFERS = 4096;
+    private static final int MAX_ARENA_BUFFERS = 4096;
     private static final Map<String, String> USUAL_NAMES = Map.of(
             "PageAllocator", "page_allocator",
             "CAllocator", "c_allocator",
@@ -59,7 +59,7 @@ final class ZigAllocators {
             List<Contents.Buffer> buffers = new ArrayList<>();
             long length = 0;
             long capacity = 0;
-            for (long link = first.read(store, address); buffers.size() < MOST_ARENA_BUFFERS; link = store.word(link)) {
+            for (long link = first.read(store, address); buffers.size() < MAX_ARENA_BUFFERS; link = store.word(link)) {
                 long size = store.word(link - word);
                 long end = used.read(store, address);
                 long inUse = buffers.isEmpty() && end != Store.MISSING ? end + 2L * word : size;

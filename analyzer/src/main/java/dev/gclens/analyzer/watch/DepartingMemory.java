@@ -4,7 +4,7 @@ import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.trace.Tracee;
-import dev.gclens.image.trace.linux.Region;
+import dev.gclens.image.trace.linux.LiveMapping;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -18,9 +18,9 @@ final class DepartingMemory {
 
     /** Whether it seems to point into other anonymous memory, which is where the collector's heap lies. */
     static boolean holdsPointers(Tracee process, Range range) {
-        RangeSet targets = new RangeSet(Region.listed(process.memory().thread()).stream()
+        RangeSet targets = new RangeSet(LiveMapping.listed(process.memory().thread()).stream()
                 .filter(region -> !region.isFile() && region.isReadable())
-                .map(Region::range)
+                .map(LiveMapping::range)
                 .toList());
         int wordSize = process.wordSize();
         try (Arena arena = Arena.ofConfined()) {

@@ -26,7 +26,7 @@ import java.util.Set;
  */
 final class Examiner {
     /** If a process's exhibits take more than this, they are checked in full at once. */
-    private static final long MOST_KEPT_BYTES = 256 << 20;
+    private static final long MAX_KEPT_BYTES = 256 << 20;
 
     private final Options options;
     private final Options quickOptions;
@@ -58,7 +58,7 @@ final class Examiner {
         kept.offer(
                 sample,
                 counting.stream().filter(finding -> !isBeyondTypes(finding)).toList());
-        if (kept.copiedBytes() > Math.max(MOST_KEPT_BYTES, sample.copy().copiedBytes() * 3 / 2)) {
+        if (kept.copiedBytes() > Math.max(MAX_KEPT_BYTES, sample.copy().copiedBytes() * 3 / 2)) {
             kept.take().forEach(exhibit -> fullCheck(exhibit, history));
         }
     }

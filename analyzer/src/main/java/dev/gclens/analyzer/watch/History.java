@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** What the checks of one process have found. The tracing and the examining thread both add to it. */
 final class History {
     private final String name;
-    private final Evidence evidence = new Evidence();
+    private final TeardownFilter teardown = new TeardownFilter();
     private final Map<String, Finding> counted = new LinkedHashMap<>();
     private final Map<String, Finding> seen = new LinkedHashMap<>();
     private final Set<String> everCounted = new HashSet<>();
@@ -61,7 +61,7 @@ final class History {
     /** Gives the findings that count. They are reported only once they have been handed to {@link #count}. */
     synchronized List<Finding> add(Occasion occasion, CheckResult result) {
         Moment moment = occasion.moment();
-        List<Finding> counting = evidence.weigh(occasion, result);
+        List<Finding> counting = teardown.weigh(occasion, result);
         counting.forEach(finding -> everCounted.add(finding.fingerprint()));
         result.findings().forEach(finding -> seen.merge(finding.fingerprint(), finding, Merge::worse));
         checks.merge(moment, 1L, Long::sum);

@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.watch;
 
 import dev.gclens.image.trace.Tracee;
-import dev.gclens.image.trace.linux.Region;
+import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.SystemCall;
 
 /**
@@ -42,7 +42,7 @@ final class Probes {
     /** Where {@code mmap} will return to, or 0 if that is not on top of the stack. */
     private static long caller(Tracee process, SystemCall call) {
         long word = call.kind() == SystemCall.Kind.MAP ? process.word(call.stackPointer()) : 0;
-        boolean isCode = Region.listed(process.memory().thread()).stream()
+        boolean isCode = LiveMapping.listed(process.memory().thread()).stream()
                 .anyMatch(region -> region.isExecutable()
                         && region.isFile()
                         && region.range().contains(word));

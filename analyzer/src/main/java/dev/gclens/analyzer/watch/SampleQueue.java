@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** Has samples examined, in order, on a thread of its own, while the program goes on. */
 final class SampleQueue implements AutoCloseable {
     /** The program waits rather than let unexamined copies take more than this. */
-    private static final int MOST_WAITING_MEBIBYTES = 256;
+    private static final int MAX_WAITING_MEBIBYTES = 256;
 
     private final Examiner examiner;
     private final Budget budget;
-    private final Semaphore room = new Semaphore(MOST_WAITING_MEBIBYTES);
+    private final Semaphore room = new Semaphore(MAX_WAITING_MEBIBYTES);
     private final ExecutorService thread = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().name("gclens-examine").daemon().factory());
     private volatile @Nullable Throwable fault;
@@ -24,12 +24,12 @@ final class SampleQueue implements AutoCloseable {
     }
 
     boolean isIdle() {
-        return room.availablePermits() == MOST_WAITING_MEBIBYTES;
+        return room.availablePermits() == MAX_WAITING_MEBIBYTES;
     }
 
     /** Takes over the sample's copy. Until the collector is known, waits to learn where its counters are. */
     void submit(Sample sample, History history) {
-        int mebibytes = Math.clamp(sample.copy().copiedBytes() >> 20, 1, MOST_WAITING_MEBIBYTES);
+        int mebibytes = Math.clamp(sample.copy().copiedBytes() >> 20, 1, MAX_WAITING_MEBIBYTES);
         room.acquireUninterruptibly(mebibytes);
         CompletableFuture<Boolean> located = new CompletableFuture<>();
         thread.execute(() -> {

@@ -147,7 +147,7 @@ public final class Bdwgc {
         features.add(threads.isPresent() ? "threads" : "no threads");
         features.addAll(statics.scansModules() ? List.of() : List.of("static data not scanned"));
         features.addAll(findsLeaks ? List.of("finding leaks") : List.of());
-        Vitals vitals = new Figures(tables, variables).vitals(pointers, sweep.phase(), counter, features);
+        Vitals vitals = new VitalsReader(tables, variables).vitals(pointers, sweep.phase(), counter, features);
         return new Collector(
                 tables.image(),
                 new Family.Bdwgc(),

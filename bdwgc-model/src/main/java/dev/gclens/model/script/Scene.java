@@ -40,29 +40,29 @@ final class Scene {
     final Heap heap;
     final Pointers pointers;
     private final World world;
-    private final Layout layout;
+    private final ScriptMemory memory;
     private final long[] addresses;
 
     /** Of the freed objects, {@code remembered} are given a free cell in any case. */
     Scene(World world, Collection<Node> remembered) {
         this.world = world;
-        this.layout = new Layout(world, remembered);
+        this.memory = new ScriptMemory(world, remembered);
         this.addresses =
-                layout.objects.stream().mapToLong(object -> object.address).toArray();
+                memory.objects.stream().mapToLong(object -> object.address).toArray();
         Blocks blocks = new Blocks();
-        for (Node object : layout.objects) {
+        for (Node object : memory.objects) {
             boolean atomic = object.sort == Node.Sort.ATOMIC;
             blocks.addCell(
                     object.address,
-                    Layout.range(object).length(),
+                    ScriptMemory.range(object).length(),
                     atomic ? POINTER_FREE : NORMAL,
-                    atomic ? 0 : Layout.written(object),
+                    atomic ? 0 : ScriptMemory.written(object),
                     null);
         }
         if (!world.finalizable.isEmpty()) {
-            blocks.add(layout.finalizerRecord.start(), Layout.WORD, 1, RECORD, 0);
+            blocks.add(memory.finalizerRecord.start(), ScriptMemory.WORD, 1, RECORD, 0);
         }
-        this.heap = blocks.toHeap(layout.memory);
+        this.heap = blocks.toHeap(memory.contents);
         this.pointers = Pointers.anywhereInside(heap);
     }
 
@@ -71,7 +71,7 @@ final class Scene {
     }
 
     Node object(int cell) {
-        return layout.objects.get(Arrays.binarySearch(addresses, heap.address(cell)));
+        return memory.objects.get(Arrays.binarySearch(addresses, heap.address(cell)));
     }
 
     /** In the order added. An object's root is a slot that points to it, and a buffer is a root itself. */
@@ -81,14 +81,14 @@ final class Scene {
         for (Node node : world.roots) {
             roots.add(
                     node.sort == Node.Sort.BUFFER
-                            ? Root.of(RootKind.ADDED, node.name, Layout.range(node))
-                            : Root.of(RootKind.SLOT, "root " + node.name, Layout.slot(slots++)));
+                            ? Root.of(RootKind.ADDED, node.name, ScriptMemory.range(node))
+                            : Root.of(RootKind.SLOT, "root " + node.name, ScriptMemory.slot(slots++)));
         }
         return roots;
     }
 
     Finalization finalization() {
-        long record = layout.finalizerRecord.start();
+        long record = memory.finalizerRecord.start();
         List<Finalizer> finalizers = new ArrayList<>();
         world.finalizable.forEach(
                 object -> finalizers.add(new Finalizer(cell(object), heap.cellAt(record), 0, record, Ordering.NORMAL)));
@@ -98,13 +98,13 @@ final class Scene {
     Collector collector(String program, int collections) {
         Declarations declarations = declarations();
         CellSet free =
-                cells(layout.objects.stream().filter(object -> object.isFreed).toList());
-        CellSet internal = heap.allCells().removeAll(cells(layout.objects));
+                cells(memory.objects.stream().filter(object -> object.isFreed).toList());
+        CellSet internal = heap.allCells().removeAll(cells(memory.objects));
         ProcessImage image = new ProcessImage(
                 Architecture.X86_64,
                 0,
                 program,
-                layout.memory,
+                memory.contents,
                 List.of(),
                 List.of(),
                 0,
@@ -138,20 +138,20 @@ final class Scene {
         roots().stream()
                 .filter(root -> root.kind() == RootKind.SLOT)
                 .forEach(root -> named.add(new NamedRange(root.range(), root.name())));
-        layout.objects.forEach(object -> named.add(place(object)));
+        memory.objects.forEach(object -> named.add(place(object)));
         List<Range> numbers = new ArrayList<>();
         for (Node node : world.live.values()) {
             long slot = node.address;
             for (Node.Link link : node.links()) {
                 if (link.isNumber) {
-                    numbers.add(Range.ofLength(slot, Layout.WORD));
+                    numbers.add(Range.ofLength(slot, ScriptMemory.WORD));
                 }
-                slot += Layout.WORD;
+                slot += ScriptMemory.WORD;
             }
         }
         return new Declarations(
                 new Places(named),
-                new Places(layout.buffers.stream().map(Scene::place).toList()),
+                new Places(memory.buffers.stream().map(Scene::place).toList()),
                 new RangeSet(numbers));
     }
 
@@ -162,6 +162,6 @@ final class Scene {
     }
 
     private static NamedRange place(Node node) {
-        return new NamedRange(Layout.range(node), node.name);
+        return new NamedRange(ScriptMemory.range(node), node.name);
     }
 }

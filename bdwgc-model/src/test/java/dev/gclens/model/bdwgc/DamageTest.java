@@ -19,7 +19,7 @@ import dev.gclens.model.Dump;
 import dev.gclens.model.ModelOptions;
 import dev.gclens.model.NoCollectorException;
 import dev.gclens.model.Prediction;
-import dev.gclens.model.open.Collectors;
+import dev.gclens.model.open.CollectorSearch;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -116,7 +116,7 @@ class DamageTest {
     private static boolean predicts(ProcessImage image) {
         try {
             Collector collector =
-                    Collectors.find(image, Symbols.of(image), ThreadMemory.of(image), ModelOptions.DEFAULTS);
+                    CollectorSearch.find(image, Symbols.of(image), ThreadMemory.of(image), ModelOptions.DEFAULTS);
             return !Prediction.of(collector, collector.marker()).kept().isEmpty();
         } catch (SnapshotException refusal) {
             assertThat(refusal.getMessage()).doesNotContain("\n");

@@ -16,7 +16,7 @@ import dev.gclens.model.ModelOptions;
 import dev.gclens.model.Prediction;
 import dev.gclens.model.Vitals;
 import dev.gclens.model.heap.CellSet;
-import dev.gclens.model.open.Collectors;
+import dev.gclens.model.open.CollectorSearch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -167,7 +167,7 @@ class KnownHeapTest {
     /** The program's objects that the next collection keeps. */
     private List<Long> keptIn(Path core) {
         image = Snapshots.open(core, ImageOptions.DEFAULTS);
-        collector = Collectors.find(image, Symbols.of(image), ThreadMemory.of(image), ModelOptions.DEFAULTS);
+        collector = CollectorSearch.find(image, Symbols.of(image), ThreadMemory.of(image), ModelOptions.DEFAULTS);
         CellSet kept = Prediction.of(collector, collector.marker()).kept();
         return addresses(kept.removeAll(collector.census().internal())
                 .removeAll(collector.census().listed()));

@@ -14,7 +14,7 @@ public record AuxiliaryVector(MemorySegment bytes, int wordSize) {
     /** The kernel puts the random bytes just above the vector, with at most some padding between. */
     private static final int FARTHEST_FROM_RANDOM = 16384;
 
-    private static final int MOST_ARGUMENTS = 1 << 20;
+    private static final int MAX_ARGUMENTS = 1 << 20;
 
     long programHeaders() {
         return value(PROGRAM_HEADERS);
@@ -46,7 +46,7 @@ public record AuxiliaryVector(MemorySegment bytes, int wordSize) {
 
     /** The program may have changed the pointers between, but the count is the first small number among them. */
     private long argumentCountBelow(Memory memory, long vector) {
-        for (int words = 1; words < MOST_ARGUMENTS; words++) {
+        for (int words = 1; words < MAX_ARGUMENTS; words++) {
             long at = vector - (long) words * wordSize;
             long value = memory.wordOr(at, -1);
             if (value < 0) {

@@ -25,7 +25,7 @@ final class CoreMappings {
     private final ElfFile core;
     private final CoreNotes notes;
     private final TreeMap<Long, MappedFile> files = new TreeMap<>();
-    private final AddressSpace space = new AddressSpace();
+    private final MappingOverlay space = new MappingOverlay();
     private final List<Range> meantToBeSaved = new ArrayList<>();
     private long savedBytes;
     private long lostBytes;

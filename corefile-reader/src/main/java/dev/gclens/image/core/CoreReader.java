@@ -10,8 +10,8 @@ import java.util.List;
 
 /** Reads an ELF core as the kernel, gdb or qemu-user writes it. */
 public final class CoreReader {
-    private static final int MOST_SEGMENTS = 2_000_000;
-    private static final int MOST_NOTE_BYTES = 1 << 30;
+    private static final int MAX_SEGMENTS = 2_000_000;
+    private static final int MAX_NOTE_BYTES = 1 << 30;
 
     private CoreReader() {}
 
@@ -20,9 +20,9 @@ public final class CoreReader {
                 .orElseThrow(
                         () -> new SnapshotException("the core is from an unsupported processor (" + 8 * core.wordSize()
                                 + "-bit ELF machine " + core.machine() + "): use one from x86-64, aarch64 or i386"));
-        if (core.programHeaderCount() > MOST_SEGMENTS) {
+        if (core.programHeaderCount() > MAX_SEGMENTS) {
             throw new SnapshotException("the core claims " + core.programHeaderCount() + " segments, and the limit is "
-                    + MOST_SEGMENTS + ": if it is damaged, take it again");
+                    + MAX_SEGMENTS + ": if it is damaged, take it again");
         }
         List<ProgramHeader> headers = core.programHeaders();
         if (headers.size() < core.programHeaderCount()) {
@@ -49,7 +49,7 @@ public final class CoreReader {
     private static List<Note> notes(ElfFile core, List<ProgramHeader> headers) {
         for (ProgramHeader header : headers) {
             if (header.type() == ProgramHeader.NOTE) {
-                if (header.fileSize() > MOST_NOTE_BYTES) {
+                if (header.fileSize() > MAX_NOTE_BYTES) {
                     throw damaged("its notes claim over 1 GiB");
                 }
                 // Without all the notes, a thread could be absent and nothing would show it.

@@ -18,7 +18,7 @@ import java.util.function.Function;
 
 /** Looks on this machine for the files that a process had mapped, and remembers those that it could not find. */
 final class ModuleFiles {
-    private static final int MOST_NAMED = 3;
+    private static final int MAX_NAMED = 3;
 
     private final ImageOptions options;
     private final Arena arena;
@@ -79,8 +79,8 @@ final class ModuleFiles {
         List<String> all = new ArrayList<>(remarks);
         int count = absentLibraries.size();
         if (count > 0) {
-            all.add("No file here matches " + String.join(", ", absentLibraries.subList(0, Math.min(count, MOST_NAMED)))
-                    + (count > MOST_NAMED ? " and " + (count - MOST_NAMED) + " more" : "")
+            all.add("No file here matches " + String.join(", ", absentLibraries.subList(0, Math.min(count, MAX_NAMED)))
+                    + (count > MAX_NAMED ? " and " + (count - MAX_NAMED) + " more" : "")
                     + ", so code and names from there are unknown: give the other machine's files with --sysroot.");
         }
         return all;

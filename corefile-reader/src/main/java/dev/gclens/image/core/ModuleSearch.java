@@ -26,13 +26,13 @@ import java.util.function.Function;
  */
 final class ModuleSearch {
     private static final String DELETED = " (deleted)";
-    private static final int MOST_LINKS = 65536;
+    private static final int MAX_LINKS = 65536;
 
     private final ProcessParts parts;
     private final AuxiliaryVector auxiliary;
     private final ModuleFiles files;
     private final Memory saved;
-    private final AddressSpace space = new AddressSpace();
+    private final MappingOverlay space = new MappingOverlay();
     private final List<LoadedModule> modules = new ArrayList<>();
 
     ModuleSearch(ProcessParts parts, ModuleFiles files) {
@@ -109,7 +109,7 @@ final class ModuleSearch {
         long executableLink = rendezvous == 0 ? 0 : memory.wordOr(rendezvous + word, 0);
         long link = memory.wordOr(executableLink + 3 * word, 0);
         Set<Long> seen = new HashSet<>();
-        while (memory.has(link, 4 * word) && seen.add(link) && seen.size() < MOST_LINKS) {
+        while (memory.has(link, 4 * word) && seen.add(link) && seen.size() < MAX_LINKS) {
             String path = memory.text(memory.word(link + word), 4096).orElse("");
             // The vDSO has a name but no file.
             if (path.contains("/")) {

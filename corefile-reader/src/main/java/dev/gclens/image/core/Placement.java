@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The claim that an ELF file was loaded with a certain bias, and the ways to test it against memory. */
 record Placement(ElfFile elf, List<ProgramHeader> loads, long bias) {
-    private static final int MOST_HEADERS = 256;
+    private static final int MAX_HEADERS = 256;
     private static final int FIRST_PAGE = 4096;
     private static final int DEBUG_TAG = 21;
 
@@ -27,7 +27,7 @@ record Placement(ElfFile elf, List<ProgramHeader> loads, long bias) {
 
     static Optional<Placement> withBias(ElfFile elf, long bias) {
         boolean loadable = elf.type() == ElfFile.EXECUTABLE || elf.type() == ElfFile.SHARED_OBJECT;
-        if (!loadable || elf.architecture().isEmpty() || elf.programHeaderCount() > MOST_HEADERS) {
+        if (!loadable || elf.architecture().isEmpty() || elf.programHeaderCount() > MAX_HEADERS) {
             return Optional.empty();
         }
         List<ProgramHeader> loads = new ArrayList<>();

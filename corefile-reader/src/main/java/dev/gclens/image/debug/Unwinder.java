@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * thousand threads that wait in the same place cost as much as one.
  */
 final class Unwinder {
-    private static final int MOST_FRAMES = 100_000;
-    private static final int MOST_SIGNALS = 16;
+    private static final int MAX_FRAMES = 100_000;
+    private static final int MAX_SIGNALS = 16;
     private static final int REGISTERS = 33;
 
     /** The x86 number of the program counter, which CFI for a procedure linkage table reads. */
@@ -68,7 +68,7 @@ final class Unwinder {
         }
         List<Activation> activations = new ArrayList<>();
         int signals = 0;
-        for (Position at = stoppedAt(thread, true); at != null && activations.size() < MOST_FRAMES; ) {
+        for (Position at = stoppedAt(thread, true); at != null && activations.size() < MAX_FRAMES; ) {
             long code = at.interrupted() ? at.counter() : at.counter() - 1;
             UnwindRule rule = at.interrupted() && !isCode(code) ? onEntry() : known.computeIfAbsent(code, rules::apply);
             long frameAddress = new Evaluator(memory, 0, at.registers(), 0, 0, 0).address(rule.frameAddress());
@@ -84,7 +84,7 @@ final class Unwinder {
                     ? callers.get(rule.returnRegister()).word(memory).orElse(0) & ADDRESS_BITS
                     : 0;
             if (frameAddress == 0) {
-                at = signals++ < MOST_SIGNALS ? beyondSignal(thread, at.stackPointer()) : null;
+                at = signals++ < MAX_SIGNALS ? beyondSignal(thread, at.stackPointer()) : null;
             } else if (rule.signalFrame() || (advances && counter != 0)) {
                 at = position(counter, frameAddress, callers, rule.signalFrame());
             } else {

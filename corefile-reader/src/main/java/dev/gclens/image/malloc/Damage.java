@@ -6,12 +6,12 @@ import java.util.List;
 
 /** The first few things that are wrong with malloc's records. One overrun can break thousands. */
 final class Damage {
-    private static final int MOST_REPORTED = 10;
+    private static final int MAX_REPORTED = 10;
 
     private final List<String> sentences = new ArrayList<>();
 
     void report(String subject, long address, String fault) {
-        if (sentences.size() < MOST_REPORTED) {
+        if (sentences.size() < MAX_REPORTED) {
             sentences.add("The malloc " + subject + " at " + Addresses.hex(address) + " " + fault + ".");
         }
     }

@@ -16,7 +16,7 @@ record MallocArena(Memory memory, long address, long topOffset) {
     private static final int BINS = 127;
     private static final int BITMAP_SIZE = 16;
     private static final int LONGEST_HEAD = 128;
-    private static final int MOST_ARENAS = 8192;
+    private static final int MAX_ARENAS = 8192;
     private static final int NOT_CONTIGUOUS = 2;
 
     /**
@@ -56,7 +56,7 @@ record MallocArena(Memory memory, long address, long topOffset) {
     List<MallocArena> ring() {
         List<MallocArena> arenas = new ArrayList<>(List.of(this));
         MallocArena other = new MallocArena(memory, next(), topOffset);
-        while (other.address != address && other.hasEmptyLastBin() && arenas.size() < MOST_ARENAS) {
+        while (other.address != address && other.hasEmptyLastBin() && arenas.size() < MAX_ARENAS) {
             arenas.add(other);
             other = new MallocArena(memory, other.next(), topOffset);
         }

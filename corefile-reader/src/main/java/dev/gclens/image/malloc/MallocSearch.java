@@ -48,10 +48,10 @@ final class MallocSearch {
         searchPages(foreign, parameters.map(MallocParameters::mappedBytes).orElse(Long.MAX_VALUE));
 
         table.sort();
-        FreeLists freeLists = new FreeLists(chunks, table, damage);
-        arenas.forEach(freeLists::dropFastBins);
+        CachedChunks cached = new CachedChunks(chunks, table, damage);
+        arenas.forEach(cached::dropFastBins);
         for (ThreadState thread : image.threads()) {
-            threads.threadLocal(thread).forEach(freeLists::dropCaches);
+            threads.threadLocal(thread).forEach(cached::dropCaches);
             if (thread.threadPointer() != 0 && !image.memory().has(thread.threadPointer() - 1, 2)) {
                 damage.report(
                         "cache of the thread",

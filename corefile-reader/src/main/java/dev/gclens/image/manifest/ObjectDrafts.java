@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** The objects as a manifest lists them, in flat tables because there may be millions. */
 final class ObjectDrafts {
-    private static final int MOST_OBJECTS = 200_000_000;
+    private static final int MAX_OBJECTS = 200_000_000;
 
     private final ManifestText text;
 
@@ -29,8 +29,8 @@ final class ObjectDrafts {
     }
 
     void readObject() throws IOException {
-        if (count == MOST_OBJECTS) {
-            throw text.mistake("there are over " + MOST_OBJECTS + " objects, the limit: describe a smaller heap");
+        if (count == MAX_OBJECTS) {
+            throw text.mistake("there are over " + MAX_OBJECTS + " objects, the limit: describe a smaller heap");
         }
         if (count == addresses.length) {
             addresses = Arrays.copyOf(addresses, 2 * count);

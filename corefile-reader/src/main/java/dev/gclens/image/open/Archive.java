@@ -19,7 +19,7 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
 
 /** Extracts the regular files of a tar or zip archive. It makes no links, so nothing can lead out of the folder. */
 final class Archive {
-    private static final int MOST_ENTRIES = 100_000;
+    private static final int MAX_ENTRIES = 100_000;
     private static final int DEEPEST = 64;
 
     private final SparseCopier copier;
@@ -89,8 +89,8 @@ final class Archive {
 
     /** Whether the entry is a regular file, and so was written. */
     private boolean add(ArchiveEntry entry, boolean isLink, InputStream content) throws IOException {
-        if (++entries > MOST_ENTRIES) {
-            throw new SnapshotException(name + " has over " + MOST_ENTRIES + " entries, the limit: leave some out");
+        if (++entries > MAX_ENTRIES) {
+            throw new SnapshotException(name + " has over " + MAX_ENTRIES + " entries, the limit: leave some out");
         }
         if (entry.isDirectory() || isLink) {
             return false;

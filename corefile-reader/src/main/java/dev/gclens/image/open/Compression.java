@@ -19,7 +19,7 @@ final class Compression {
     private static final Set<String> FORMATS = Set.of(ZSTANDARD, LZ4_FRAMED, GZIP, XZ, BZIP2);
 
     /** Twice what {@code xz -9} needs. */
-    private static final int MOST_DECODER_KIB = 130 * 1024;
+    private static final int MAX_DECODER_KIB = 130 * 1024;
 
     private Compression() {}
 
@@ -31,7 +31,7 @@ final class Compression {
         Optional<String> format = format(head);
         return format.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new CompressorStreamFactory(true, MOST_DECODER_KIB)
+                : Optional.of(new CompressorStreamFactory(true, MAX_DECODER_KIB)
                         .createCompressorInputStream(format.get(), input));
     }
 

@@ -40,7 +40,7 @@ final class Opening {
         this.unpacker = new Unpacker(workspace, name, options.progress());
     }
 
-    Snapshot ofPath(Path path) throws IOException {
+    Input ofPath(Path path) throws IOException {
         if (Files.isDirectory(path)) {
             Path manifest = path.resolve(MANIFEST_NAME);
             if (!Files.isRegularFile(manifest)) {
@@ -53,18 +53,18 @@ final class Opening {
         return Files.isRegularFile(path) ? ofFile(path) : ofPacked(path, 0);
     }
 
-    Snapshot ofStream(InputStream input, long size) throws IOException {
+    Input ofStream(InputStream input, long size) throws IOException {
         Path unpacked = unpacker.unpack(input, size);
         return Files.isDirectory(unpacked) ? ofArchive(unpacked) : ofFile(unpacked);
     }
 
-    private Snapshot ofPacked(Path file, long size) throws IOException {
+    private Input ofPacked(Path file, long size) throws IOException {
         try (InputStream input = Files.newInputStream(file)) {
             return ofStream(input, size);
         }
     }
 
-    private Snapshot ofFile(Path file) throws IOException {
+    private Input ofFile(Path file) throws IOException {
         return switch (FileKind.ofSnapshot(FileKind.head(file), name)) {
             case CORE -> ofCore(file);
             case MANIFEST -> ofManifest(file, name);
@@ -74,7 +74,7 @@ final class Opening {
     }
 
     /** A plain core comes first, then a manifest, then a packed file. All programs and libraries are candidates. */
-    private Snapshot ofArchive(Path folder) throws IOException {
+    private Input ofArchive(Path folder) throws IOException {
         List<Path> manifests = new ArrayList<>();
         List<Path> cores = new ArrayList<>();
         List<Path> packed = new ArrayList<>();
@@ -102,13 +102,13 @@ final class Opening {
         return manifests.contains(file) ? ofManifest(file, folder.relativize(file) + " in " + name) : ofFile(file);
     }
 
-    private Snapshot ofCore(Path file) throws IOException {
+    private Input ofCore(Path file) throws IOException {
         MemorySegment bytes = ElfFile.map(file, workspace);
         ProcessParts parts = CoreReader.read(ElfFile.parse(bytes).orElseThrow());
         return assemble(parts, Holes.in(parts.mappings(), file, bytes), Optional.empty());
     }
 
-    private Snapshot ofManifest(Path file, String shownName) throws IOException {
+    private Input ofManifest(Path file, String shownName) throws IOException {
         ManifestReader.Result result = ManifestReader.read(file, shownName, workspace);
         // Memory that begins with a module's first page would pass for that module's file.
         for (Path other : List.copyOf(beside)) {
@@ -119,7 +119,7 @@ final class Opening {
         return assemble(result.parts(), RangeSet.EMPTY, Optional.of(result.manifest()));
     }
 
-    private Snapshot ofText(Path file) throws IOException {
+    private Input ofText(Path file) throws IOException {
         if (unpacker.wasCutShort()) {
             throw new SnapshotException(name + " is packed text that is cut short: copy it again");
         }
@@ -127,10 +127,10 @@ final class Opening {
             throw new SnapshotException(name + " is text of over 64 MiB, the limit for a heap script: give a core");
         }
         String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
-        return new Snapshot.OfText(name, text.startsWith("\ufeff") ? text.substring(1) : text);
+        return new Input.OfText(name, text.startsWith("\ufeff") ? text.substring(1) : text);
     }
 
-    private Snapshot assemble(ProcessParts parts, RangeSet knownZeros, Optional<Manifest> manifest) {
+    private Input assemble(ProcessParts parts, RangeSet knownZeros, Optional<Manifest> manifest) {
         ProcessParts remarked = unpacker.wasCutShort()
                 ? parts.withRemark(
                         "The packed file ends too early, so its checksum could not be tested: copy it again.")
@@ -144,6 +144,6 @@ final class Opening {
         if (!needsFiles) {
             workspace.removeFiles();
         }
-        return new Snapshot.OfProcess(image, manifest);
+        return new Input.OfProcess(image, manifest);
     }
 }

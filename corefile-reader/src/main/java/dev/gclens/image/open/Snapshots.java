@@ -17,22 +17,22 @@ public final class Snapshots {
     /** The process in a snapshot. The caller closes it. */
     public static ProcessImage open(Path path, ImageOptions options) {
         return switch (read(path, options)) {
-            case Snapshot.OfProcess process -> process.image();
-            case Snapshot.OfText text ->
+            case Input.OfProcess process -> process.image();
+            case Input.OfText text ->
                 throw new SnapshotException(text.notEmpty().name() + " is plain text: give a core or a manifest");
         };
     }
 
     /** Whatever the file holds. The path {@code -} stands for standard input. */
-    public static Snapshot read(Path path, ImageOptions options) {
+    public static Input read(Path path, ImageOptions options) {
         String name = name(path);
         Workspace workspace = new Workspace();
         boolean handedOver = false;
         try {
             Opening opening = new Opening(name, options, workspace);
-            Snapshot snapshot =
+            Input snapshot =
                     path.toString().equals(STANDARD_INPUT) ? opening.ofStream(System.in, 0) : opening.ofPath(path);
-            handedOver = snapshot instanceof Snapshot.OfProcess;
+            handedOver = snapshot instanceof Input.OfProcess;
             return snapshot;
         } catch (NoSuchFileException failure) {
             throw new SnapshotException(name + " does not exist: check its name", failure);

@@ -9,7 +9,7 @@ import java.util.Arrays;
 
 /** Copies streams into the workspace, with holes for pages of zeros, which are most of a typical core. */
 final class SparseCopier {
-    private static final long MOST_BYTES = 256L << 30;
+    private static final long MAX_BYTES = 256L << 30;
     private static final int PAGE = 4096;
     private static final byte[] ZEROS = new byte[PAGE];
 
@@ -25,7 +25,7 @@ final class SparseCopier {
 
     /** Refuses at once what is known to go over the limit. */
     void expect(long bytes) {
-        if (bytes > MOST_BYTES - copied) {
+        if (bytes > MAX_BYTES - copied) {
             throw new SnapshotException(
                     name + " unpacks to over 256 GiB, the limit: unpack it yourself, and give the plain file");
         }

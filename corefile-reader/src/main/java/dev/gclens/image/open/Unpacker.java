@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** Turns a stream, packed or not, into a plain file or, if it is an archive, into a folder. */
 final class Unpacker {
-    private static final int MOST_LAYERS = 4;
+    private static final int MAX_LAYERS = 4;
 
     private final SparseCopier copier;
     private final String name;
@@ -65,8 +65,8 @@ final class Unpacker {
             copier.copy(input, target);
             return;
         }
-        if (++layers > MOST_LAYERS) {
-            throw new SnapshotException(name + " is packed over " + MOST_LAYERS + " times, the limit: unpack it first");
+        if (++layers > MAX_LAYERS) {
+            throw new SnapshotException(name + " is packed over " + MAX_LAYERS + " times, the limit: unpack it first");
         }
         Optional<InputStream> decoder = Compression.decoder(head, input);
         if (decoder.isPresent()) {

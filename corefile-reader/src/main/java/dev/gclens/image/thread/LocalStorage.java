@@ -17,7 +17,7 @@ final class LocalStorage {
     /** What glibc reserves beyond the static blocks, for libraries that it loads later. */
     private static final int SURPLUS = 1664;
 
-    private static final int MOST_MODULES = 4096;
+    private static final int MAX_MODULES = 4096;
 
     private final Memory memory;
     private final ThreadLayout layout;
@@ -85,7 +85,7 @@ final class LocalStorage {
     /** Entries are two words. Entry -1 is the length, entry 0 a generation, and the rest are the modules' blocks. */
     private List<Block> blocks(long threadPointer) {
         long vector = vector(threadPointer);
-        long length = Math.clamp(memory.wordOr(vector - 2L * word, 0), 0, MOST_MODULES);
+        long length = Math.clamp(memory.wordOr(vector - 2L * word, 0), 0, MAX_MODULES);
         List<Block> blocks = new ArrayList<>();
         for (long module = 1; module <= length; module++) {
             long entry = vector + 2 * module * word;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.trace.linux.Libc;
+import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.Proc;
-import dev.gclens.image.trace.linux.Region;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -47,7 +47,7 @@ final class CodeSearch {
 
     Set<Library> inLoadedFiles(int thread) {
         Set<Library> found = EnumSet.noneOf(Library.class);
-        for (Region region : Region.listed(thread)) {
+        for (LiveMapping region : LiveMapping.listed(thread)) {
             if (region.isExecutable() && region.isFile()) {
                 found.addAll(in(Proc.path(thread, "root") + Proc.decode(region.name())));
             }

@@ -28,7 +28,7 @@ class MallocHeapTest {
     private static final int LIBC_CHUNKS = 3;
 
     /** A static program also keeps its search path and link map there. */
-    private static final int MOST_STATIC_CHUNKS = 6;
+    private static final int MAX_STATIC_CHUNKS = 6;
 
     @TempDir
     Path directory;
@@ -126,7 +126,7 @@ class MallocHeapTest {
         assertThat(dumped.lines().stream().filter(line -> line.startsWith("live") && !found.contains(line)))
                 .isEmpty();
         assertThat(heap.count() - live)
-                .isBetween(LIBC_CHUNKS, LIBC_CHUNKS + (platform.isStatic() ? MOST_STATIC_CHUNKS : 0));
+                .isBetween(LIBC_CHUNKS, LIBC_CHUNKS + (platform.isStatic() ? MAX_STATIC_CHUNKS : 0));
         for (int id = 0; id < heap.count(); id++) {
             assertThat(heap.chunkAt(heap.start(id) + heap.size(id) - 1)).isEqualTo(id);
             assertThat(heap.chunkAt(heap.start(id) - 1)).isEqualTo(-1);

@@ -17,7 +17,7 @@ import dev.gclens.image.Register;
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.malloc.MallocHeap;
-import dev.gclens.image.open.Snapshot;
+import dev.gclens.image.open.Input;
 import dev.gclens.image.open.Snapshots;
 import dev.gclens.image.thread.ThreadMemory;
 import java.io.IOException;
@@ -130,7 +130,7 @@ class ManifestTest {
     }
 
     private static void assertIsTheExample(Path path) {
-        Snapshot.OfProcess snapshot = (Snapshot.OfProcess) Snapshots.read(path, ImageOptions.DEFAULTS);
+        Input.OfProcess snapshot = (Input.OfProcess) Snapshots.read(path, ImageOptions.DEFAULTS);
         try (ProcessImage image = snapshot.image()) {
             assertThat(image.program()).isEqualTo("demo");
             assertThat(image.memory().word(0x7f010)).isEqualTo(42);

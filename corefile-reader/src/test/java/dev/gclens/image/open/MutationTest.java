@@ -180,7 +180,7 @@ class MutationTest {
 
     private void read(byte[] content) throws IOException {
         if (Snapshots.read(Files.write(directory.resolve("mutant"), content), ImageOptions.DEFAULTS)
-                instanceof Snapshot.OfProcess process) {
+                instanceof Input.OfProcess process) {
             try (ProcessImage image = process.image()) {
                 explore(image);
             }

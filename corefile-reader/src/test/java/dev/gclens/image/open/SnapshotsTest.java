@@ -162,7 +162,7 @@ class SnapshotsTest {
     @Test
     void handsOverText() {
         assertThat(Snapshots.read(made("printf '\\357\\273\\277new a 16\\r\\n' | gzip"), ImageOptions.DEFAULTS))
-                .isEqualTo(new Snapshot.OfText(directory.resolve("upload.txt").toString(), "new a 16\r\n"));
+                .isEqualTo(new Input.OfText(directory.resolve("upload.txt").toString(), "new a 16\r\n"));
     }
 
     @Test

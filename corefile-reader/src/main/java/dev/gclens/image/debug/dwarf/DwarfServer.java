@@ -21,7 +21,7 @@ final class DwarfServer {
     private final Map<String, Readers> files = new HashMap<>();
 
     private record Readers(
-            DwarfFile file, SourceLines lines, ScopeReader scopes, Declarations declarations, TypeReader types) {}
+            DwarfFile file, SourceLines lines, ScopeReader scopes, DeclarationIndex declarations, TypeReader types) {}
 
     private DwarfServer() {}
 
@@ -87,7 +87,7 @@ final class DwarfServer {
 
     private Readers readers(String path, DwarfFile file) {
         SourceLines lines = new SourceLines(path);
-        Declarations declarations = new Declarations(handles);
+        DeclarationIndex declarations = new DeclarationIndex(handles);
         return new Readers(
                 file,
                 lines,

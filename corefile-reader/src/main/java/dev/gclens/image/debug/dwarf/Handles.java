@@ -11,7 +11,7 @@ final class Handles {
     /** DWARF has one entry for {@code int[2][3]}; its element type {@code int[3]} is dimension 1 of that entry. */
     record Entry(Die die, int dimension) {}
 
-    private static final int MOST_DIMENSIONS = 64;
+    private static final int MAX_DIMENSIONS = 64;
 
     private final List<Entry> entries = new ArrayList<>();
     private final Map<Long, Integer> numbers = new HashMap<>();
@@ -22,7 +22,7 @@ final class Handles {
     }
 
     int of(Die die, int dimension) {
-        return numbers.computeIfAbsent(die.identity() * MOST_DIMENSIONS + dimension, _ -> {
+        return numbers.computeIfAbsent(die.identity() * MAX_DIMENSIONS + dimension, _ -> {
             entries.add(new Entry(die, dimension));
             return entries.size();
         });

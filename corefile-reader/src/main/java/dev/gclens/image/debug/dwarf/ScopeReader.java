@@ -122,7 +122,7 @@ final class ScopeReader {
             if (tag == Tag.VARIABLE || tag == Tag.PARAMETER) {
                 State state = inScope ? stateOf(entry, passedAddress, locals) : State.OUT_OF_SCOPE;
                 List<Operation> location = entry.expression(Attribute.LOCATION, locals.address());
-                if (!location.isEmpty() && !Declarations.isStatic(location)) {
+                if (!location.isEmpty() && !DeclarationIndex.isStatic(location)) {
                     int type = handles.of(entry.reference(Attribute.TYPE));
                     locals.found().add(new VariableEntry(0, entry.name(), "", type, location, state));
                 }

@@ -17,10 +17,10 @@ final class TypeReader {
     private static final Set<Long> INTEGER_ENCODINGS = Set.of(1L, 5L, 6L, 7L, 8L);
 
     private final Handles handles;
-    private final Declarations declarations;
+    private final DeclarationIndex declarations;
     private final FieldReader fields;
 
-    TypeReader(Handles handles, Declarations declarations) {
+    TypeReader(Handles handles, DeclarationIndex declarations) {
         this.handles = handles;
         this.declarations = declarations;
         this.fields = new FieldReader(handles);

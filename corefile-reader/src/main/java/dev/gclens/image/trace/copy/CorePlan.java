@@ -2,8 +2,8 @@ package dev.gclens.image.trace.copy;
 
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
+import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.ProcessMemory;
-import dev.gclens.image.trace.linux.Region;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
@@ -18,7 +18,7 @@ public final class CorePlan {
     private static final int LONGEST_EXTENT = 16 << 20;
 
     /** Sanitizers reserve terabytes and keep them from dumps. Even listing the touched pages would take seconds. */
-    private static final long MOST_SEARCHED = 64L << 30;
+    private static final long MAX_SEARCHED = 64L << 30;
 
     private final ProcessMemory memory;
     private final byte[] front;
@@ -33,19 +33,19 @@ public final class CorePlan {
     /** Memory marked MADV_DONTDUMP is left out if {@code honourDontDump} says so. */
     public CorePlan(StoppedProcess process, boolean honourDontDump) throws IOException {
         memory = process.memory();
-        List<Region> regions = Region.measured(process.liveThread());
+        List<LiveMapping> regions = LiveMapping.measured(process.liveThread());
         if (regions.isEmpty()) {
             throw new IOException("it has ended, or has made itself not dumpable");
         }
         List<Segment> segments = new ArrayList<>();
-        for (Region region : regions) {
-            if (region.isKeptFromDumps() && (honourDontDump || region.range().length() > MOST_SEARCHED)) {
+        for (LiveMapping region : regions) {
+            if (region.isKeptFromDumps() && (honourDontDump || region.range().length() > MAX_SEARCHED)) {
                 segments.add(Segment.omitted(region, region.range()));
             } else {
                 segments.addAll(Segment.of(region, memory));
             }
         }
-        front = Headers.of(process.architecture(), segments, Notes.of(process, regions));
+        front = CoreHeaders.of(process.architecture(), segments, Notes.of(process, regions));
         size = front.length;
         segments.forEach(this::place);
     }

@@ -4,9 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.gclens.image.core.CoreNotes;
 import dev.gclens.image.core.RegisterSets;
+import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.Proc;
 import dev.gclens.image.trace.linux.ProcessMemory;
-import dev.gclens.image.trace.linux.Region;
 import dev.gclens.image.trace.linux.Registers;
 import dev.gclens.image.trace.linux.SignalInfo;
 import java.util.List;
@@ -18,21 +18,21 @@ final class Notes {
     private final StoppedProcess process;
     private final int wordSize;
     private final boolean is64Bit;
-    private final Structure notes;
+    private final StructureBuilder notes;
 
     private Notes(StoppedProcess process) {
         this.process = process;
         this.wordSize = process.architecture().wordSize();
         this.is64Bit = wordSize == 8;
-        this.notes = new Structure(wordSize);
+        this.notes = new StructureBuilder(wordSize);
     }
 
-    static byte[] of(StoppedProcess process, List<Region> regions) {
+    static byte[] of(StoppedProcess process, List<LiveMapping> regions) {
         Notes notes = new Notes(process);
         notes.addProcess();
         process.threads().forEach(notes::addThread);
         notes.addSignal();
-        notes.addFiles(regions.stream().filter(Region::isFile).toList());
+        notes.addFiles(regions.stream().filter(LiveMapping::isFile).toList());
         notes.addResidentSizes(regions);
         return notes.notes.toBytes();
     }
@@ -41,7 +41,8 @@ final class Notes {
         String name = Proc.read(Proc.path(process.id(), "comm")).strip();
         byte[] shortName = Proc.bytes(name.substring(0, Math.min(15, name.length())));
         int nameOffset = is64Bit ? 40 : 28;
-        Structure info = new Structure(wordSize).padTo(is64Bit ? 24 : 12).number(process.id(), 4);
+        StructureBuilder info =
+                new StructureBuilder(wordSize).padTo(is64Bit ? 24 : 12).number(process.id(), 4);
         info.padTo(nameOffset)
                 .add(shortName)
                 .padTo(nameOffset + 16)
@@ -54,7 +55,8 @@ final class Notes {
     private void addThread(Registers thread) {
         SignalInfo fatal = process.fatalSignal();
         int signal = fatal == null ? 0 : fatal.number();
-        Structure status = new Structure(wordSize).number(signal, 4).padTo(12).number(signal, 2);
+        StructureBuilder status =
+                new StructureBuilder(wordSize).number(signal, 4).padTo(12).number(signal, 2);
         status.padTo(is64Bit ? 32 : 24).number(thread.thread(), 4);
         status.padTo(is64Bit ? 112 : 72).add(thread.general()).words(1);
         add(CORE, RegisterSets.GENERAL, status.toBytes());
@@ -68,7 +70,8 @@ final class Notes {
     private void addSignal() {
         SignalInfo fatal = process.fatalSignal();
         if (fatal != null) {
-            Structure info = new Structure(wordSize).number(fatal.number(), 8).number(fatal.code(), 4);
+            StructureBuilder info =
+                    new StructureBuilder(wordSize).number(fatal.number(), 8).number(fatal.code(), 4);
             add(
                     CORE,
                     CoreNotes.SIGNAL_INFO,
@@ -76,20 +79,20 @@ final class Notes {
         }
     }
 
-    private void addFiles(List<Region> files) {
-        Structure table = new Structure(wordSize).words(files.size(), ProcessMemory.PAGE);
-        for (Region file : files) {
+    private void addFiles(List<LiveMapping> files) {
+        StructureBuilder table = new StructureBuilder(wordSize).words(files.size(), ProcessMemory.PAGE);
+        for (LiveMapping file : files) {
             table.words(file.range().start(), file.range().end(), file.offset() / ProcessMemory.PAGE);
         }
-        for (Region file : files) {
+        for (LiveMapping file : files) {
             table.add(Proc.bytes(file.name() + "\0"));
         }
         add(CORE, CoreNotes.FILES, table.toBytes());
     }
 
-    private void addResidentSizes(List<Region> regions) {
-        Structure sizes = new Structure(8);
-        for (Region region : regions) {
+    private void addResidentSizes(List<LiveMapping> regions) {
+        StructureBuilder sizes = new StructureBuilder(8);
+        for (LiveMapping region : regions) {
             sizes.words(region.range().start(), region.residentBytes());
         }
         add(CoreNotes.GCLENS, CoreNotes.RESIDENT_SIZES, sizes.toBytes());

@@ -1,8 +1,8 @@
 package dev.gclens.image.trace.copy;
 
 import dev.gclens.image.Range;
+import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.ProcessMemory;
-import dev.gclens.image.trace.linux.Region;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,12 +13,12 @@ import java.util.List;
  * @param savedLength how much of it, from its start, has a place in the core
  * @param runs the parts of that which must be read; the rest is zeros
  */
-record Segment(Region region, Range range, long savedLength, List<Range> runs) {
+record Segment(LiveMapping region, Range range, long savedLength, List<Range> runs) {
     /** From this size on, zeros are left out of the core rather than left as a hole that every reader must scan. */
     private static final long VAST = 256L << 20;
 
     /** What to save of a mapping. Unchanged parts of files are left out, as the kernel leaves them out. */
-    static List<Segment> of(Region region, ProcessMemory memory) throws IOException {
+    static List<Segment> of(LiveMapping region, ProcessMemory memory) throws IOException {
         Range range = region.range();
         boolean isVast = range.length() >= VAST;
         if (region.isDevice()) {
@@ -41,11 +41,11 @@ record Segment(Region region, Range range, long savedLength, List<Range> runs) {
                         : omitted(region, range));
     }
 
-    static Segment omitted(Region region, Range range) {
+    static Segment omitted(LiveMapping region, Range range) {
         return new Segment(region, range, 0, List.of());
     }
 
-    private static Segment saved(Region region, long length) {
+    private static Segment saved(LiveMapping region, long length) {
         return new Segment(
                 region,
                 region.range(),
@@ -53,7 +53,7 @@ record Segment(Region region, Range range, long savedLength, List<Range> runs) {
                 List.of(Range.ofLength(region.range().start(), length)));
     }
 
-    private static List<Segment> touchedParts(Region region, ProcessMemory memory) throws IOException {
+    private static List<Segment> touchedParts(LiveMapping region, ProcessMemory memory) throws IOException {
         Range range = region.range();
         if (region.residentBytes() == range.length()) {
             return List.of(saved(region, range.length()));

@@ -24,8 +24,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Tries each kind of collector in turn, and applies what the user states. */
-public final class Collectors {
-    private Collectors() {}
+public final class CollectorSearch {
+    private CollectorSearch() {}
 
     /**
      * Finds the collector.

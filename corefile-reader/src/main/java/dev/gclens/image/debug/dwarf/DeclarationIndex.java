@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The static variables and named types of one file, found in one pass over the top of each unit. */
-final class Declarations {
+final class DeclarationIndex {
     private static final int DEEPEST_NESTING = 32;
 
     /** The C++ library's headers make up most of a unit, and define none of the program's variables. */
@@ -24,7 +24,7 @@ final class Declarations {
     private final Set<Long> readUnits = new HashSet<>();
     private long entriesRead;
 
-    Declarations(Handles handles) {
+    DeclarationIndex(Handles handles) {
         this.handles = handles;
     }
 

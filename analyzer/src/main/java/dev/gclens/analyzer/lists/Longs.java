@@ -1,4 +1,4 @@
-package dev.gclens.analyzer.subject;
+package dev.gclens.analyzer.lists;
 
 import java.util.Arrays;
 import java.util.Objects;

@@ -5,12 +5,12 @@ import dev.gclens.image.Architecture;
 import dev.gclens.image.Range;
 import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.elf.ProgramHeader;
+import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.ProcessMemory;
-import dev.gclens.image.trace.linux.Region;
 import java.util.List;
 
 /** Writes the front of a core: the ELF header, the segment table and the notes. The segments follow it, in order. */
-final class Headers {
+final class CoreHeaders {
     /** From this many segments on, their count stands in a section header. */
     private static final int PN_XNUM = 0xffff;
 
@@ -19,20 +19,20 @@ final class Headers {
     private final int headerSize;
     private final int entrySize;
     private final int sectionSize;
-    private final Structure front;
+    private final StructureBuilder front;
 
-    private Headers(Architecture architecture) {
+    private CoreHeaders(Architecture architecture) {
         this.architecture = architecture;
         this.is64Bit = architecture.wordSize() == 8;
         this.headerSize = is64Bit ? 64 : 52;
         this.entrySize = is64Bit ? 56 : 32;
         this.sectionSize = is64Bit ? 64 : 40;
-        this.front = new Structure(architecture.wordSize());
+        this.front = new StructureBuilder(architecture.wordSize());
     }
 
     /** A whole number of pages. */
     static byte[] of(Architecture architecture, List<Segment> segments, byte[] notes) {
-        return new Headers(architecture).write(segments, notes);
+        return new CoreHeaders(architecture).write(segments, notes);
     }
 
     private byte[] write(List<Segment> segments, byte[] notes) {
@@ -66,7 +66,7 @@ final class Headers {
         front.number(flags, is64Bit ? 0 : 4).words(alignment);
     }
 
-    private static int flags(Region region) {
+    private static int flags(LiveMapping region) {
         return (region.isReadable() ? 4 : 0) | (region.isWritable() ? 2 : 0) | (region.isExecutable() ? 1 : 0);
     }
 

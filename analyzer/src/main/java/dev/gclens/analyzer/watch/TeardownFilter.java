@@ -14,7 +14,7 @@ import java.util.Set;
  * or returns from {@code main} and leaves a table behind. No harm can come of these, because the collector runs only
  * when the program allocates or asks for it. So a finding counts only if the collector could have run while it held.
  */
-final class Evidence {
+final class TeardownFilter {
     /** Fingerprints that counted at the previous check. */
     private Set<String> proven = Set.of();
 

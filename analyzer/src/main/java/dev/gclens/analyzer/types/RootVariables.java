@@ -15,8 +15,8 @@ import java.util.List;
  *
  * @param complete false if some debug information was too large to read whole
  */
-record Roots(List<Root> all, boolean complete) {
-    static Roots of(DebugInfo debug, Store store, Allocations allocations, long entryBudget) {
+record RootVariables(List<RootVariable> all, boolean complete) {
+    static RootVariables of(DebugInfo debug, Store store, Allocations allocations, long entryBudget) {
         List<Variable> locals = new ArrayList<>();
         for (ThreadState thread : debug.isAvailable() ? debug.image().threads() : List.<ThreadState>of()) {
             for (Frame frame : debug.frames(thread).reversed()) {
@@ -25,15 +25,19 @@ record Roots(List<Root> all, boolean complete) {
         }
         // After the frames, whose units are read first; before any type, which may be defined in another unit.
         Globals globals = debug.globals(entryBudget);
-        List<Root> all = new ArrayList<>();
+        List<RootVariable> all = new ArrayList<>();
         add(Origin.Kind.GLOBAL, globals.statics(), store, allocations, all);
         add(Origin.Kind.THREAD_LOCAL, globals.threadLocals(), store, allocations, all);
         add(Origin.Kind.LOCAL, locals, store, allocations, all);
-        return new Roots(all, globals.complete());
+        return new RootVariables(all, globals.complete());
     }
 
     private static void add(
-            Origin.Kind kind, List<Variable> variables, Store store, Allocations allocations, List<Root> roots) {
+            Origin.Kind kind,
+            List<Variable> variables,
+            Store store,
+            Allocations allocations,
+            List<RootVariable> roots) {
         for (Variable variable : variables) {
             if (variable.state() == VariableEntry.State.OUT_OF_SCOPE
                     || variable.name().isEmpty()
@@ -44,7 +48,7 @@ record Roots(List<Root> all, boolean complete) {
             long size = variable.type().size();
             long address = size == 0 ? 0 : store.place(variable);
             if (Store.isMadeUp(address) || (address != 0 && store.memory().has(address, size))) {
-                roots.add(new Root(kind, variable, address));
+                roots.add(new RootVariable(kind, variable, address));
             }
         }
     }

@@ -1,10 +1,7 @@
-package dev.gclens.analyzer.retention;
-
-import dev.gclens.model.heap.CellSet;
-import dev.gclens.model.heap.Heap;
+package dev.gclens.model.heap;
 
 /** Numbers the members of a set of cells without gaps, in address order. Cell ids have gaps, and cover garbage too. */
-final class Ranks {
+public final class Ranks {
     private static final int STRIDE_BITS = 5;
 
     private final CellSet cells;
@@ -15,7 +12,7 @@ final class Ranks {
     /** The group of every 32nd member. */
     private final int[] signposts;
 
-    Ranks(CellSet cells, int groupCount) {
+    public Ranks(CellSet cells, int groupCount) {
         this.cells = cells;
         this.before = new int[groupCount + 1];
         this.signposts = new int[(cells.size() >>> STRIDE_BITS) + 1];
@@ -27,18 +24,18 @@ final class Ranks {
         }
     }
 
-    int count() {
+    public int count() {
         return before[before.length - 1];
     }
 
     /** -1 for a cell that is no member. */
-    int rank(int cell) {
+    public int rank(int cell) {
         int group = cell / Heap.GROUP_SIZE;
         long bits = cells.bits(group);
         return (bits & 1L << cell) == 0 ? -1 : before[group] + Long.bitCount(bits & ((1L << cell) - 1));
     }
 
-    int cell(int rank) {
+    public int cell(int rank) {
         int group = signposts[rank >>> STRIDE_BITS];
         while (before[group + 1] <= rank) {
             group++;

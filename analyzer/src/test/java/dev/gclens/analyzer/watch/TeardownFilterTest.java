@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class EvidenceTest {
+class TeardownFilterTest {
     private static final Finding HIDDEN = finding(Rule.INVISIBLE_POINTER, 10);
     private static final Finding DANGLING = finding(Rule.DANGLING_POINTER, 10);
 

@@ -17,7 +17,7 @@ import java.util.Set;
  * Gives a world's nodes addresses, and writes their words into memory: root slots, then buffers, then the heap. An
  * object that is too small for its links grows to hold them.
  */
-final class Layout {
+final class ScriptMemory {
     static final int WORD = 8;
     private static final long ROOTS = 0x1000_0000L;
     private static final long BUFFERS = 0x2000_0000L;
@@ -37,11 +37,11 @@ final class Layout {
     /** A word after the objects, which stands for the collector's record of each finalizer. */
     final Range finalizerRecord;
 
-    final Memory memory;
+    final Memory contents;
     private final List<Mapping> mappings = new ArrayList<>();
 
     /** Of the freed objects, {@code remembered} are given a free cell in any case. */
-    Layout(World world, Collection<Node> remembered) {
+    ScriptMemory(World world, Collection<Node> remembered) {
         Set<Node> freed = new HashSet<>(remembered);
         objects = new ArrayList<>();
         for (Node node : world.live.values()) {
@@ -62,7 +62,7 @@ final class Layout {
         write(buffers);
         write(objects);
         map(finalizerRecord.start(), new long[world.finalizable.isEmpty() ? 0 : 1]);
-        memory = new Memory(WORD, mappings);
+        contents = new Memory(WORD, mappings);
     }
 
     static Range slot(int root) {

@@ -12,7 +12,7 @@ import java.util.List;
  * @param writtenBytes private pages that the process has written, in memory or in swap
  * @param flags the kernel's two-letter flags, each with a space on both sides
  */
-public record Region(
+public record LiveMapping(
         Range range,
         String permissions,
         long offset,
@@ -22,12 +22,12 @@ public record Region(
         String flags) {
 
     /** All the mappings, with their sizes and flags. */
-    public static List<Region> measured(int thread) {
+    public static List<LiveMapping> measured(int thread) {
         return parse(Proc.read(Proc.path(thread, "smaps")));
     }
 
     /** All the mappings, without their sizes and flags, which is much quicker. */
-    public static List<Region> listed(int thread) {
+    public static List<LiveMapping> listed(int thread) {
         return parse(Proc.read(Proc.path(thread, "maps")));
     }
 
@@ -62,8 +62,8 @@ public record Region(
         return flags.contains(" dd ");
     }
 
-    private static List<Region> parse(String text) {
-        List<Region> regions = new ArrayList<>();
+    private static List<LiveMapping> parse(String text) {
+        List<LiveMapping> regions = new ArrayList<>();
         int at = 0;
         while (at < text.length()) {
             int end = text.indexOf('\n', at);
@@ -87,7 +87,7 @@ public record Region(
             String name = words.length > 5 ? words[5].stripLeading().replace("\\012", "\n") : "";
             // The vsyscall page lies in the kernel's half.
             if (range.start() >= 0) {
-                regions.add(new Region(range, words[1], hex(words[2]), name, resident, written, flags));
+                regions.add(new LiveMapping(range, words[1], hex(words[2]), name, resident, written, flags));
             }
         }
         return regions;

@@ -7,7 +7,7 @@ import dev.gclens.image.debug.dwarf.VariableEntry;
 import org.jspecify.annotations.Nullable;
 
 /** A variable from which types are carried, at the address that the {@link Store} has given it. */
-record Root(Origin.Kind kind, Variable variable, long address) {
+record RootVariable(Origin.Kind kind, Variable variable, long address) {
     Region region() {
         boolean assigned = variable.state() == VariableEntry.State.ASSIGNED;
         return Region.single(address, address + variable.type().size(), variable.type(), Region.Shape.VALUE, assigned);

@@ -5,7 +5,7 @@ import dev.gclens.image.Range;
 import java.util.List;
 
 /** Drops the chunks in thread caches and fast bins, which are free although their neighbours call them allocated. */
-final class FreeLists {
+final class CachedChunks {
     private static final int SMALL_BINS = 64;
     private static final int SAFE_LINKING_SHIFT = 12;
 
@@ -21,7 +21,7 @@ final class FreeLists {
     /** A count for each bin, and then a pointer for each. The newest layout counts vacancies, not entries. */
     private record CacheLayout(int bins, int countSize, boolean countsEntries) {}
 
-    FreeLists(Chunks chunks, ChunkTable table, Damage damage) {
+    CachedChunks(Chunks chunks, ChunkTable table, Damage damage) {
         this.chunks = chunks;
         this.memory = chunks.memory();
         this.table = table;

@@ -6,43 +6,43 @@ import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 
 /** Builds a little-endian C structure, field by field. */
-final class Structure {
+final class StructureBuilder {
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     private final int wordSize;
 
-    Structure(int wordSize) {
+    StructureBuilder(int wordSize) {
         this.wordSize = wordSize;
     }
 
-    Structure number(long value, int size) {
+    StructureBuilder number(long value, int size) {
         for (int i = 0; i < size; i++) {
             bytes.write((int) (value >>> (8 * i)));
         }
         return this;
     }
 
-    Structure words(long... values) {
+    StructureBuilder words(long... values) {
         for (long value : values) {
             number(value, wordSize);
         }
         return this;
     }
 
-    Structure add(byte[] more) {
+    StructureBuilder add(byte[] more) {
         bytes.writeBytes(more);
         return this;
     }
 
-    Structure add(MemorySegment more) {
+    StructureBuilder add(MemorySegment more) {
         return add(more.toArray(JAVA_BYTE));
     }
 
     /** Adds zeros up to this length. */
-    Structure padTo(int length) {
+    StructureBuilder padTo(int length) {
         return add(new byte[length - bytes.size()]);
     }
 
-    Structure align(int alignment) {
+    StructureBuilder align(int alignment) {
         return add(new byte[-bytes.size() & (alignment - 1)]);
     }
 

@@ -11,7 +11,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 
 /** Mappings under construction, where a later one replaces what it covers, as with MAP_FIXED. */
-final class AddressSpace {
+final class MappingOverlay {
     private final TreeMap<Long, Mapping> byStart = new TreeMap<>();
 
     Collection<Mapping> mappings() {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** Reads the collector's settings and running figures. */
-record Figures(Tables tables, Variables variables) {
+record VitalsReader(Tables tables, Variables variables) {
     Vitals vitals(Pointers pointers, Vitals.Phase phase, OptionalLong counter, List<String> features) {
         OptionalLong collections =
                 counter.isPresent() ? OptionalLong.of(tables.field(counter.getAsLong(), 0)) : counter;

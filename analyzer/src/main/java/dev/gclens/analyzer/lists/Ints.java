@@ -1,16 +1,16 @@
-package dev.gclens.analyzer.dominators;
+package dev.gclens.analyzer.lists;
 
 import java.util.Arrays;
 
 /** A stack of {@code int}s that grows by pages, so that it never holds two copies of itself. */
-final class Ints {
+public final class Ints {
     private static final int PAGE_BITS = 14;
     private static final int PAGE = 1 << PAGE_BITS;
 
     private int[][] pages = new int[1][];
     private int size;
 
-    void add(int value) {
+    public void add(int value) {
         int page = size >>> PAGE_BITS;
         if (page == pages.length) {
             pages = Arrays.copyOf(pages, 2 * page);
@@ -22,15 +22,15 @@ final class Ints {
         size = Math.incrementExact(size);
     }
 
-    int get(int index) {
+    public int get(int index) {
         return pages[index >>> PAGE_BITS][index & (PAGE - 1)];
     }
 
-    int removeLast() {
+    public int removeLast() {
         return get(--size);
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 }

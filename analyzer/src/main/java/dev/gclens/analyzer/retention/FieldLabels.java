@@ -13,7 +13,7 @@ import java.util.Set;
  * Tells the children of a record apart by field, so that two lists of one type in one structure are two containers. The
  * elements of an array and the links of a list stay together.
  */
-record Fields(KeptGraph graph, Tree tree, ObjectTypes types) {
+record FieldLabels(KeptGraph graph, Tree tree, ObjectTypes types) {
     private static final long MAX_TYPED_RECORD = 4096;
 
     /** Without a type, an object with so many children, all alike, is taken for an array. */
