@@ -27,20 +27,20 @@ public final class Options {
                 List.copyOf(builder.roots), List.copyOf(builder.excludedRoots), builder.hookRoots, builder.pointerMask);
         policy = new Findings.Policy(builder.unfreed, builder.maxFalseRetention);
         showContents = builder.showContents;
-        readsDebugInformation = builder.readsDebugInformation;
+        readsDebugInformation = true;
     }
 
-    private Options(Options other, boolean readsDebugInformation) {
+    private Options(Options other) {
         image = other.image;
         model = other.model;
         policy = other.policy;
         showContents = other.showContents;
-        this.readsDebugInformation = readsDebugInformation;
+        readsDebugInformation = false;
     }
 
     /** The same options, for a quicker analysis that names less and proves nothing by type. */
     public Options withoutDebugInformation() {
-        return new Options(this, false);
+        return new Options(this);
     }
 
     public static Builder builder() {
@@ -65,7 +65,6 @@ public final class Options {
         private boolean unfreed;
         private OptionalLong maxFalseRetention = OptionalLong.empty();
         private boolean showContents;
-        private boolean readsDebugInformation = true;
 
         private Builder() {}
 
@@ -84,12 +83,6 @@ public final class Options {
         /** Whether debug information may be fetched over the network. */
         public Builder debuginfod(boolean allowed) {
             debuginfod = allowed;
-            return this;
-        }
-
-        /** Without debug information an analysis is quicker, but it names less and proves nothing by type. */
-        public Builder readDebugInformation(boolean wanted) {
-            readsDebugInformation = wanted;
             return this;
         }
 

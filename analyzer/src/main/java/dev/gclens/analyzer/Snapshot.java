@@ -82,17 +82,10 @@ public final class Snapshot implements AutoCloseable {
     public static Snapshot open(Path path, Options options) {
         return switch (Snapshots.read(path, options.image)) {
             case OfProcess(ProcessImage image, Optional<Manifest> manifest) ->
-                manifest.isEmpty()
-                        ? of(image, options)
-                        : of(
-                                image,
-                                options,
-                                (symbols, threads) ->
-                                        CollectorSearch.find(image, manifest.get(), symbols, threads, options.model));
+                manifest.isEmpty() ? of(image, options) : of(image, manifest.get(), options);
             case OfText script -> {
-                Collector collector = Script.run(
-                                script.name(), script.notEmpty().text(), _ -> {})
-                        .collector();
+                String text = script.notEmpty().text();
+                Collector collector = Script.run(script.name(), text, _ -> {}).collector();
                 yield of(collector.image(), options, (_, _) -> CollectorSearch.adjust(collector, options.model));
             }
         };
@@ -101,6 +94,13 @@ public final class Snapshot implements AutoCloseable {
     /** Takes over an image, which is closed with the snapshot, or at once if it has no usable collector. */
     public static Snapshot of(ProcessImage image, Options options) {
         return of(image, options, (symbols, threads) -> CollectorSearch.find(image, symbols, threads, options.model));
+    }
+
+    private static Snapshot of(ProcessImage image, Manifest manifest, Options options) {
+        return of(
+                image,
+                options,
+                (symbols, threads) -> CollectorSearch.find(image, manifest, symbols, threads, options.model));
     }
 
     private static Snapshot of(

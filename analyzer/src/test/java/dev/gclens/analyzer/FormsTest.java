@@ -29,8 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** However a program's memory arrives, it gives the findings of its plain core. */
 class FormsTest {
     private static final List<String> FINDINGS = List.of("error finalizer-cycle 400 12800", "error malloc 200 9600");
-    private static final Options QUICK =
-            Options.builder().readDebugInformation(false).build();
+    private static final Options QUICK = Options.DEFAULTS.withoutDebugInformation();
 
     @TempDir
     static Path source;
@@ -90,8 +89,7 @@ class FormsTest {
         Path moved = sysroot.resolve(executable.getRoot().relativize(executable));
         Files.createDirectories(moved.getParent());
         Files.move(executable, moved);
-        Options inSysroot =
-                Options.builder().readDebugInformation(false).sysroot(sysroot).build();
+        Options inSysroot = Options.builder().sysroot(sysroot).build().withoutDebugInformation();
         assertThat(Summaries.check(own, inSysroot).findings()).isEqualTo(named);
         assertThat(Summaries.check(made("tar c core -C " + moved.getParent() + " program", own.getParent()), QUICK)
                         .findings())

@@ -23,8 +23,7 @@ final class Trials {
     private static final long MAX_ALLOCATION = 256 << 20;
     private static final int MAX_FAULTS = 5;
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    private static final Options OPTIONS =
-            Options.builder().readDebugInformation(false).build();
+    private static final Options OPTIONS = Options.DEFAULTS.withoutDebugInformation();
 
     private final List<String> faults = new ArrayList<>();
     private volatile int current;

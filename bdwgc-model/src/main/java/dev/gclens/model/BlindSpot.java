@@ -19,4 +19,8 @@ public record BlindSpot(String text, Effect effect) {
     public static BlindSpot harmless(String text) {
         return new BlindSpot(text, Effect.NONE);
     }
+
+    public boolean hidesErrors() {
+        return effect != Effect.NONE;
+    }
 }

@@ -66,15 +66,26 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
             markFromOutside(collector, marker);
         }
         missingRoots(collector, marker).ifPresent(blindSpots::add);
-        if (blindSpots.stream().anyMatch(spot -> spot.effect() == BlindSpot.Effect.HIDES_ROOTS)) {
-            marker.marks()
-                    .addAll(collector
-                            .heap()
-                            .allCells()
-                            .removeAll(collector.census().dead()));
+        if (hideRoots(blindSpots)) {
+            CellSet all = collector.heap().allCells();
+            marker.marks().addAll(all.removeAll(collector.census().dead()));
         }
         CellSet possible = marker.marks().copy().removeAll(kept);
         return new Prediction(kept, possible, possible.copy().removeAll(explained), blindSpots);
+    }
+
+    /** Whether an error could hide behind some blind spot. */
+    public boolean isBlind() {
+        return blindSpots.stream().anyMatch(BlindSpot::hidesErrors);
+    }
+
+    /** Whether any object could be kept by what is not seen. */
+    public boolean lacksRoots() {
+        return hideRoots(blindSpots);
+    }
+
+    private static boolean hideRoots(List<BlindSpot> blindSpots) {
+        return blindSpots.stream().anyMatch(spot -> spot.effect() == BlindSpot.Effect.HIDES_ROOTS);
     }
 
     private static void markEagerly(Collector collector, Marker marker, int cell) {

@@ -25,11 +25,9 @@ public record Territory(
 
     /** For a collector that has nothing but its heap. */
     public static Territory of(List<Range> heap) {
-        Range window = heap.isEmpty()
-                ? new Range(0, 0)
-                : new Range(heap.getFirst().start(), heap.getLast().end());
+        RangeSet sections = new RangeSet(heap);
         return new Territory(
-                new RangeSet(heap), RangeSet.EMPTY, RangeSet.EMPTY, window, RangeSet.EMPTY, RangeSet.EMPTY);
+                sections, RangeSet.EMPTY, RangeSet.EMPTY, sections.bounds(), RangeSet.EMPTY, RangeSet.EMPTY);
     }
 
     public Territory withBookkeeping(List<Range> more) {

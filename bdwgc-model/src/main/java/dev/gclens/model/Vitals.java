@@ -40,7 +40,7 @@ public record Vitals(
         return new Vitals(name, "", "", settings, Phase.IDLE, collections, none, none, Counters.NONE);
     }
 
-    public Vitals withRuntime(String runtime) {
+    Vitals withRuntime(String runtime) {
         return new Vitals(
                 name, version, runtime, settings, phase, collections, bytesSinceCollection, threshold, counters);
     }

@@ -1,7 +1,6 @@
 package dev.gclens.cli;
 
 import dev.gclens.analyzer.Snapshot;
-import dev.gclens.analyzer.gate.Checked;
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.gate.GateReport;
 import dev.gclens.analyzer.result.ObjectGraph;
@@ -18,7 +17,6 @@ import dev.gclens.reports.junit.JunitXml;
 import dev.gclens.reports.profile.FoldedStacks;
 import dev.gclens.reports.profile.Pprof;
 import dev.gclens.reports.text.AnalysisText;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +81,7 @@ final class AnalyzeCommand implements Callable<Integer> {
         }
 
         GateReport gate() {
-            return Gate.DEFAULT.judge(List.of(new Checked(name, snapshot.check())), List.of());
+            return Gate.DEFAULT.judge(name, snapshot.check());
         }
     }
 

@@ -8,6 +8,7 @@ import dev.gclens.analyzer.gate.GateReport;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Verdict;
 import dev.gclens.image.SnapshotException;
+import dev.gclens.image.open.Snapshots;
 import dev.gclens.reports.text.GateText;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ final class CheckCommand implements Callable<Integer> {
         List<Limit> unusable = new ArrayList<>();
         for (Path path : snapshots) {
             try (Snapshot snapshot = Snapshot.open(path, options)) {
-                results.add(new Checked(SnapshotFiles.name(path), snapshot.check()));
+                results.add(new Checked(Snapshots.name(path), snapshot.check()));
             } catch (SnapshotException failure) {
                 String named = snapshots.size() == 1
                         ? String.valueOf(failure.getMessage())

@@ -3,6 +3,7 @@ package dev.gclens.cli;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Labelled;
 import dev.gclens.analyzer.result.Severity;
+import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
 import dev.gclens.reports.Format;
 import java.math.BigDecimal;
@@ -48,12 +49,7 @@ final class Converters {
     static final class Hexadecimal implements ITypeConverter<Long> {
         @Override
         public Long convert(String text) {
-            String digits = text.strip().toLowerCase(Locale.ROOT);
-            try {
-                return Long.parseUnsignedLong(digits.startsWith("0x") ? digits.substring(2) : digits, 16);
-            } catch (NumberFormatException _) {
-                throw new TypeConversionException("'" + text + "' is not a hexadecimal number such as 0x7f3a2c000000");
-            }
+            return Addresses.parse(text.strip()).orElseThrow(() -> notHexadecimal(text));
         }
     }
 
@@ -83,6 +79,10 @@ final class Converters {
                     "'" + text + "' holds no address of a process: the end must lie above the start");
         }
         return range;
+    }
+
+    private static TypeConversionException notHexadecimal(String text) {
+        return new TypeConversionException("'" + text + "' is not a hexadecimal number such as 0x7f3a2c000000");
     }
 
     /** An empty argument is an unset shell variable, and must not stand for the working folder. */

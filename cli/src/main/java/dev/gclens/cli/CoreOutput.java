@@ -1,10 +1,10 @@
 package dev.gclens.cli;
 
 import dev.gclens.image.elf.ElfFile;
+import dev.gclens.image.files.PrivateFiles;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
 /** A file that a core may be written to. Only its owner can read it, and it appears only when it is whole. */
@@ -47,7 +47,6 @@ final class CoreOutput {
     }
 
     private PendingFile create() throws IOException {
-        return PendingFile.create(
-                path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        return PendingFile.create(path, PrivateFiles.ownerOnly());
     }
 }

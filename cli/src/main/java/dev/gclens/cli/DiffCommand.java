@@ -5,6 +5,7 @@ import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.diff.Comparison;
 import dev.gclens.analyzer.result.Profile;
 import dev.gclens.image.SnapshotException;
+import dev.gclens.image.open.Snapshots;
 import dev.gclens.reports.DiffReport;
 import dev.gclens.reports.Format;
 import dev.gclens.reports.ReportWriter;
@@ -72,8 +73,8 @@ final class DiffCommand implements Callable<Integer> {
         Outputs<DiffReport> outputs = output.plan(WRITERS, reading.inputs(List.of(older, newer)), console.out());
         Options options = reading.builder(console.progress()).build();
         DiffReport report = new DiffReport(
-                SnapshotFiles.name(older),
-                SnapshotFiles.name(newer),
+                Snapshots.name(older),
+                Snapshots.name(newer),
                 Comparison.of(profile(older, options), profile(newer, options)),
                 maxGrowth == null ? OptionalLong.empty() : OptionalLong.of(maxGrowth));
         outputs.write(report);

@@ -1,6 +1,5 @@
 package dev.gclens.cli;
 
-import dev.gclens.analyzer.gate.Checked;
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Verdict;
@@ -25,8 +24,7 @@ final class DumpKeeper implements Watch.Listener {
 
     @Override
     public void found(CheckResult result, ProcessCopy copy) {
-        if (outcome.isEmpty()
-                && gate.judge(List.of(new Checked("", result)), List.of()).verdict() == Verdict.FAIL) {
+        if (outcome.isEmpty() && gate.judge("", result).verdict() == Verdict.FAIL) {
             try {
                 output.write(copy::save);
                 outcome = Optional.of("the core of the first error is in " + path);

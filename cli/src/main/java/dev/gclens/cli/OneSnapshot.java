@@ -1,6 +1,7 @@
 package dev.gclens.cli;
 
 import dev.gclens.analyzer.Snapshot;
+import dev.gclens.image.open.Snapshots;
 import dev.gclens.reports.Format;
 import dev.gclens.reports.ReportWriter;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ final class OneSnapshot {
     private final SnapshotOptions reading = new SnapshotOptions();
 
     String name() {
-        return SnapshotFiles.name(path);
+        return Snapshots.name(path);
     }
 
     <T> int answer(Console console, Map<Format, ReportWriter<T>> writers, Function<Snapshot, T> question) {

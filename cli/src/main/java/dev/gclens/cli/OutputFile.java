@@ -1,18 +1,18 @@
 package dev.gclens.cli;
 
+import dev.gclens.image.elf.ElfFile;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.List;
 
 /** A file that a report may be written to. */
 final class OutputFile {
-    private static final byte[] ELF_MAGIC = {0x7f, 'E', 'L', 'F'};
 
     private final Path path;
 
@@ -47,7 +47,7 @@ final class OutputFile {
         }
         // The programs and libraries that a snapshot names are inputs too, though no argument shows them.
         try (InputStream in = Files.newInputStream(path)) {
-            if (Arrays.equals(in.readNBytes(ELF_MAGIC.length), ELF_MAGIC)) {
+            if (ElfFile.hasMagic(MemorySegment.ofArray(in.readNBytes(Integer.BYTES)))) {
                 throw new UsageException(
                         path + " is a program or a core, which a report never replaces: choose another name");
             }

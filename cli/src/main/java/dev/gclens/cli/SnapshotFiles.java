@@ -2,6 +2,7 @@ package dev.gclens.cli;
 
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.elf.ElfFile;
+import dev.gclens.image.open.Snapshots;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
@@ -13,16 +14,11 @@ import java.util.stream.Stream;
 
 /** Finds the snapshots that the arguments of {@code check} stand for. */
 final class SnapshotFiles {
-    private static final String MANIFEST = "manifest.json";
+
     private static final List<String> ENDINGS =
             List.of(".core", ".gz", ".tgz", ".xz", ".zst", ".lz4", ".bz2", ".tar", ".zip");
 
     private SnapshotFiles() {}
-
-    /** What a report calls the snapshot. */
-    static String name(Path snapshot) {
-        return snapshot.toString().equals("-") ? "standard input" : snapshot.toString();
-    }
 
     /** The failure's message, made to say which of several snapshots it is about. */
     static String naming(Path snapshot, SnapshotException failure) {
@@ -60,7 +56,7 @@ final class SnapshotFiles {
     /** The name counts too, so that an empty core is reported and not passed over. So is a file that cannot be read. */
     private static boolean isSnapshot(Path path) {
         if (!Files.isRegularFile(path)) {
-            return Files.isRegularFile(path.resolve(MANIFEST));
+            return Files.isRegularFile(path.resolve(Snapshots.MANIFEST_NAME));
         }
         String name = path.getFileName().toString();
         if (name.matches("core(\\.\\d+)?") || ENDINGS.stream().anyMatch(name::endsWith)) {

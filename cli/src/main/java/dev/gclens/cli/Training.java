@@ -1,5 +1,6 @@
 package dev.gclens.cli;
 
+import dev.gclens.image.files.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ public final class Training {
     /** Classes that capture loads lengthen its pause. Its process must not be our own child. */
     private static void capture() throws IOException {
         Process shell = new ProcessBuilder("sh", "-c", "sleep 2 & echo $!").start();
-        Path core = Files.createTempFile("gclens-", ".core");
+        Path core = PrivateFiles.temporaryCore();
         run("capture", shell.inputReader().readLine(), "-o", core.toString());
         Files.delete(core);
     }

@@ -8,4 +8,4 @@ import java.util.OptionalLong;
  * @param name such as {@code SIGSEGV}
  * @param faultAddress present if the processor raised the signal and the snapshot says for which address
  */
-public record FatalSignal(int number, String name, int threadId, OptionalLong faultAddress) {}
+public record FatalSignal(String name, int threadId, OptionalLong faultAddress) {}

@@ -1,6 +1,7 @@
 package dev.gclens.image;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,17 @@ public record LoadedModule(
     /** The last part of the path. */
     public String name() {
         return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    /** The writable segments, with the part that the loader makes read-only. */
+    public List<Range> data() {
+        List<Range> data = new ArrayList<>();
+        for (Segment segment : segments) {
+            if (segment.writable()) {
+                data.add(segment.range());
+            }
+        }
+        return data;
     }
 
     public boolean contains(long address) {

@@ -28,6 +28,13 @@ public record ProcessImage(
         Arena arena)
         implements AutoCloseable {
 
+    /** Empty if the snapshot does not show which module it is. */
+    public Optional<LoadedModule> executable() {
+        return modules.isEmpty() || !modules.getFirst().isExecutable()
+                ? Optional.empty()
+                : Optional.of(modules.getFirst());
+    }
+
     public Optional<LoadedModule> moduleAt(long address) {
         for (LoadedModule module : modules) {
             if (module.contains(address)) {

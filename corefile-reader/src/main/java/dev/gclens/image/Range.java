@@ -7,6 +7,8 @@ import java.util.List;
 
 /** The addresses from {@code start} up to, and not including, {@code end}. Empty if the end is not above the start. */
 public record Range(long start, long end) {
+    public static final Range EMPTY = new Range(0, 0);
+
     public static Range ofLength(long start, long length) {
         return new Range(start, start + length);
     }

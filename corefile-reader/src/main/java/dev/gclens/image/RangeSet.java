@@ -25,6 +25,13 @@ public final class RangeSet {
         return ranges;
     }
 
+    /** From the first address to the last, gaps included. */
+    public Range bounds() {
+        return ranges.isEmpty()
+                ? Range.EMPTY
+                : new Range(ranges.getFirst().start(), ranges.getLast().end());
+    }
+
     /** How many addresses are in the set. */
     public long length() {
         long length = 0;

@@ -6,7 +6,6 @@ import dev.gclens.analyzer.result.CollectorSummary.Figure;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.image.Addresses;
-import dev.gclens.model.BlindSpot;
 import dev.gclens.model.Collector;
 import dev.gclens.model.Family;
 import dev.gclens.model.Places;
@@ -36,14 +35,10 @@ record FamilyFigures(Stages stages, Collector collector) {
                         "heap_live",
                         forge.liveBytes(),
                         Quantities.count(forge.liveBytes(), "byte") + " in use, by the collector's count")));
-        if (stages.prediction().blindSpots().stream().allMatch(spot -> spot.effect() == BlindSpot.Effect.NONE)) {
-            long unmarked = Stake.tally(
-                            collector,
-                            collector
-                                    .heap()
-                                    .allCells()
-                                    .removeAll(stages.prediction().kept()))
-                    .bytes();
+        if (!stages.prediction().isBlind()) {
+            CellSet garbage =
+                    collector.heap().allCells().removeAll(stages.prediction().kept());
+            long unmarked = Stake.tally(collector, garbage).bytes();
             figures.add(new Figure(
                     "leak_check", unmarked, Quantities.count(unmarked, "byte") + " in used blocks that no root marks"));
         }

@@ -12,7 +12,6 @@ import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Severity;
-import dev.gclens.model.BlindSpot;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import java.util.ArrayList;
@@ -30,7 +29,7 @@ public record Findings(List<Finding> worstFirst, CellSet hidden) {
     public record Policy(boolean unfreed, OptionalLong maxFalseRetention) {}
 
     public static Findings of(Stages stages, Paths paths, Policy policy, long reachableBytes) {
-        if (stages.prediction().blindSpots().stream().anyMatch(spot -> spot.effect() == BlindSpot.Effect.HIDES_ROOTS)) {
+        if (stages.prediction().lacksRoots()) {
             // Whatever is missing might keep any object, or refer to any chunk.
             return new Findings(List.of(), stages.subject().heap().noCells());
         }

@@ -25,7 +25,7 @@ public final class Limits {
         boolean isBdwgc = subject.collector().family() instanceof Family.Bdwgc;
         List<Limit> limits = new ArrayList<>();
         for (BlindSpot spot : stages.prediction().blindSpots()) {
-            limits.add(new Limit(spot.text(), spot.effect() != BlindSpot.Effect.NONE));
+            limits.add(new Limit(spot.text(), spot.hidesErrors()));
         }
         long missing = 0;
         for (Mapping mapping : subject.memory().mappings()) {

@@ -18,7 +18,6 @@ import dev.gclens.analyzer.subject.Steps;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Trail;
 import dev.gclens.analyzer.subject.Word;
-import dev.gclens.model.BlindSpot;
 import dev.gclens.model.mark.Marker;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -91,8 +90,7 @@ public final class FalseRetentions {
     private Finding finding(DoubtfulWords words, int worst, int count, Stake stake) {
         Suspicion suspicion = words.suspicion();
         Word word = words.word(worst, subject.memory());
-        boolean unknowable =
-                stages.prediction().blindSpots().stream().anyMatch(spot -> spot.effect() != BlindSpot.Effect.NONE);
+        boolean unknowable = stages.prediction().isBlind();
         Confidence confidence = unknowable ? Confidence.POSSIBLE : suspicion.confidence();
         Trail trail = paths.to(word);
         List<Step> path = new ArrayList<>(Steps.of(subject, trail));

@@ -1,7 +1,9 @@
 package dev.gclens.analyzer.explain;
 
+import dev.gclens.analyzer.lists.Ints;
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.CellState;
+import dev.gclens.analyzer.result.Labelled;
 import dev.gclens.analyzer.result.RootRange;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.subject.Area;
@@ -14,10 +16,8 @@ import dev.gclens.model.mark.References;
 import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -33,8 +33,7 @@ public final class RootList {
     private final int[] owners;
     private final boolean follows;
     private final List<RootRange> ranges = new ArrayList<>();
-    private int[] stack = new int[1024];
-    private int depth;
+    private final Ints stack = new Ints();
 
     private RootList(Stages stages, boolean follows) {
         this.stages = stages;
@@ -69,12 +68,16 @@ public final class RootList {
             if (root.register() != null) {
                 registers.computeIfAbsent(thread, absent -> new ArrayList<>()).add(root);
             } else if (!root.range().isEmpty()) {
-                String kind = root.kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
-                add(root.range(), kind, thread.isEmpty() ? root.name() : thread, true, List.of(root));
+                add(
+                        root.range(),
+                        Labelled.of(root.kind().name()),
+                        thread.isEmpty() ? root.name() : thread,
+                        true,
+                        List.of(root));
             }
         }
         registers.remove("");
-        registers.forEach((thread, roots) -> add(new Range(0, 0), "registers", thread, true, roots));
+        registers.forEach((thread, roots) -> add(Range.EMPTY, "registers", thread, true, roots));
         CellSet uncollectable = subject.census().uncollectable();
         if (!uncollectable.isEmpty()) {
             String kind = subject.declarations().isPresent() ? "pinned" : "uncollectable";
@@ -92,12 +95,7 @@ public final class RootList {
                     List<Root> words = area.use() == Area.Use.COLLECTOR
                             ? List.of()
                             : List.of(Root.of(RootKind.UNKNOWN, "", part).eager(true));
-                    add(
-                            part,
-                            area.use().name().toLowerCase(Locale.ROOT).replace('_', '-'),
-                            subject.names().area(area),
-                            false,
-                            words);
+                    add(part, Labelled.of(area.use().name()), subject.names().area(area), false, words);
                 }
             }
         }
@@ -122,8 +120,8 @@ public final class RootList {
         if (!follows) {
             return;
         }
-        for (claim(start, owner, ownable); depth > 0; ) {
-            int cell = stack[--depth];
+        for (claim(start, owner, ownable); stack.size() > 0; ) {
+            int cell = stack.removeLast();
             for (references.open(cell); references.advance(); ) {
                 claim(references.target(), owners[cell], ownable);
             }
@@ -138,10 +136,7 @@ public final class RootList {
             return;
         }
         owners[cell] = owners[cell] == 0 ? owner : SHARED;
-        if (depth == stack.length) {
-            stack = Arrays.copyOf(stack, depth * 2);
-        }
-        stack[depth++] = cell;
+        stack.add(cell);
     }
 
     private List<RootRange> withTallies() {

@@ -43,18 +43,20 @@ record Verdicts(Stages stages) {
             return Optional.of("the program's own mark procedure decides whether it is scanned");
         }
         if (slot != offset) {
-            long length = heap.scanLength(cell);
-            return Optional.of("it is not scanned: "
-                    + (length == 0
-                            ? subject.collector().family() instanceof Family.Forge
-                                    ? "Forge's collector scans no block"
-                                    : "its object is pointer-free"
-                            : length > 0 ? "it is its cell's last word" : "its object's descriptor leaves it out"));
+            return Optional.of("it is not scanned: " + whyLeftOut(heap.scanLength(cell)));
         }
         CellState state = stages.state(cell);
         return state == CellState.UNREACHABLE || state == CellState.FREE
                 ? Optional.of("it is not scanned: its own cell is " + state.label())
                 : Optional.empty();
+    }
+
+    private String whyLeftOut(long scanLength) {
+        if (scanLength != 0) {
+            return scanLength > 0 ? "it is its cell's last word" : "its object's descriptor leaves it out";
+        }
+        boolean isForge = stages.subject().collector().family() instanceof Family.Forge;
+        return isForge ? "Forge's collector scans no block" : "its object is pointer-free";
     }
 
     /** Why a value is not taken as a reference, if it is not. */

@@ -55,16 +55,12 @@ public final class Why {
         String text = subjectText.strip();
         boolean prefixed = text.regionMatches(true, 0, "0x", 0, 2);
         Optional<Explanation> variable = prefixed ? Optional.empty() : ofVariable(text);
-        return variable.orElseGet(() -> {
-            try {
-                return ofAddress(Long.parseUnsignedLong(prefixed ? text.substring(2) : text, 16));
-            } catch (NumberFormatException notHex) {
-                throw new SnapshotException(
-                        "`" + text
-                                + "` is neither an address in hex nor a variable that the symbols or the debug information know: give an address such as 0x7f3a2c000040",
-                        notHex);
-            }
-        });
+        return variable.orElseGet(() -> ofAddress(Addresses.parse(text).orElseThrow(() -> unknown(text))));
+    }
+
+    private static SnapshotException unknown(String text) {
+        return new SnapshotException("`" + text + "` is neither an address in hex nor a variable that the symbols or"
+                + " the debug information know: give an address such as 0x7f3a2c000040");
     }
 
     private Optional<Explanation> ofVariable(String name) {

@@ -19,6 +19,11 @@ import java.util.OptionalLong;
 public record Gate(List<Suppression> entries, Severity failOn, OptionalLong maxLiveBytes) {
     public static final Gate DEFAULT = new Gate(List.of(), Severity.ERROR, OptionalLong.empty());
 
+    /** Judges one result. The source names its snapshot. */
+    public GateReport judge(String source, CheckResult result) {
+        return judge(List.of(new Checked(source, result)), List.of());
+    }
+
     /** Judges results together, so that an entry is unused only if none of them needs it. */
     public GateReport judge(List<Checked> results, List<Limit> generalLimits) {
         SuppressionIndex index = new SuppressionIndex(entries);

@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.leaks;
 
 import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Ranks;
 import dev.gclens.model.mark.Pointers;
 import dev.gclens.model.mark.References;
 import java.util.BitSet;
@@ -13,8 +14,8 @@ final class Components {
     private final CellSet cells;
     private final References references;
 
-    /** By group of cells: how many of {@code cells} come before it. A cell's rank indexes the arrays below. */
-    private final int[] before;
+    /** A cell's rank indexes the arrays below. */
+    private final Ranks ranks;
 
     /** By rank: the least visit number that it reaches while it is open, and then its component, counted from the top. */
     private final int[] numbers;
@@ -33,18 +34,15 @@ final class Components {
     Components(Pointers pointers, CellSet cells) {
         this.cells = cells;
         this.references = new References(pointers);
-        this.before = new int[pointers.heap().groupCount() + 1];
-        for (int group = 0; group + 1 < before.length; group++) {
-            before[group + 1] = before[group] + Long.bitCount(cells.bits(group));
-        }
-        int count = before[before.length - 1];
+        this.ranks = new Ranks(cells, pointers.heap().groupCount());
+        int count = ranks.count();
         numbers = new int[count];
         sizes = new int[count];
         stack = new int[count];
         path = new int[count];
         positions = new long[count];
         cells.forEach(cell -> {
-            if (numbers[rank(cell)] == 0) {
+            if (numbers[ranks.rank(cell)] == 0) {
                 search(cell);
             }
         });
@@ -52,12 +50,12 @@ final class Components {
 
     /** Whether two of the cells reach each other. */
     boolean together(int one, int other) {
-        return cells.contains(other) && numbers[rank(one)] == numbers[rank(other)];
+        return cells.contains(other) && numbers[ranks.rank(one)] == numbers[ranks.rank(other)];
     }
 
     /** Whether a cell reaches itself through some other cell. */
     boolean isOnCycle(int cell) {
-        return sizes[Integer.MAX_VALUE - numbers[rank(cell)]] > 1;
+        return sizes[Integer.MAX_VALUE - numbers[ranks.rank(cell)]] > 1;
     }
 
     private void search(int start) {
@@ -75,7 +73,7 @@ final class Components {
             }
             positions[depth] = references.position();
             int target = references.target();
-            if (cells.contains(target) && numbers[rank(target)] == 0) {
+            if (cells.contains(target) && numbers[ranks.rank(target)] == 0) {
                 open(target, ++depth);
             } else if (cells.contains(target)) {
                 lower(cell, target);
@@ -84,20 +82,20 @@ final class Components {
     }
 
     private void open(int cell, int depth) {
-        numbers[rank(cell)] = visits++;
+        numbers[ranks.rank(cell)] = visits++;
         path[depth] = cell;
         positions[depth] = 0;
     }
 
     private void lower(int cell, int target) {
-        if (numbers[rank(target)] < numbers[rank(cell)]) {
-            numbers[rank(cell)] = numbers[rank(target)];
-            reachesEarlier.set(rank(cell));
+        if (numbers[ranks.rank(target)] < numbers[ranks.rank(cell)]) {
+            numbers[ranks.rank(cell)] = numbers[ranks.rank(target)];
+            reachesEarlier.set(ranks.rank(cell));
         }
     }
 
     private void close(int cell) {
-        int rank = rank(cell);
+        int rank = ranks.rank(cell);
         if (reachesEarlier.get(rank)) {
             stack[stackSize++] = rank;
             return;
@@ -108,9 +106,5 @@ final class Components {
         }
         sizes[Integer.MAX_VALUE - component] = size;
         numbers[rank] = component--;
-    }
-
-    private int rank(int cell) {
-        return before[cell >>> 6] + Long.bitCount(cells.bits(cell >>> 6) & ((1L << cell) - 1));
     }
 }

@@ -7,9 +7,9 @@ import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.analyzer.subject.Names;
 import dev.gclens.analyzer.subject.Subject;
-import dev.gclens.model.BlindSpot;
 import dev.gclens.model.finalization.Finalization;
 import dev.gclens.model.finalization.Finalizer;
 import dev.gclens.model.heap.CellSet;
@@ -30,9 +30,7 @@ public final class Leaks {
     public Leaks(Stages stages) {
         this.stages = stages;
         this.subject = stages.subject();
-        boolean blind =
-                stages.prediction().blindSpots().stream().anyMatch(spot -> spot.effect() != BlindSpot.Effect.NONE);
-        this.best = blind ? Confidence.POSSIBLE : Confidence.CERTAIN;
+        this.best = stages.prediction().isBlind() ? Confidence.POSSIBLE : Confidence.CERTAIN;
     }
 
     /** What the collector keeps for ever because of how it was allocated or registered. */
@@ -159,10 +157,7 @@ public final class Leaks {
     }
 
     private String kindOf(int cell) {
-        String file = subject.names()
-                .site(cell)
-                .map(site -> site.file().substring(site.file().lastIndexOf('/') + 1))
-                .orElse("");
+        String file = subject.names().site(cell).map(SourceLocation::fileName).orElse("");
         return file + " " + subject.heap().kind(cell).name() + " "
                 + Names.steadySize(subject.heap().size(cell));
     }

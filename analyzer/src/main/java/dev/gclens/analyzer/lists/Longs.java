@@ -19,8 +19,8 @@ public final class Longs {
         return values[Objects.checkIndex(index, size)];
     }
 
-    public long last() {
-        return get(size - 1);
+    public long removeLast() {
+        return values[--size];
     }
 
     public int size() {

@@ -9,7 +9,12 @@ public interface Labelled {
     String name();
 
     default String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return of(name());
+    }
+
+    /** The label of any constant with this name. */
+    static String of(String name) {
+        return name.toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** The choice that a person meant, in any case and with hyphens, underscores or spaces. */

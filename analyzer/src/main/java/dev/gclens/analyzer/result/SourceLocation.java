@@ -6,9 +6,14 @@ package dev.gclens.analyzer.result;
  * @param file as the debug information has it: absolute where the folder of compilation is known
  */
 public record SourceLocation(String file, int line) {
+    /** Without its folder. */
+    public String fileName() {
+        return file.substring(file.lastIndexOf('/') + 1);
+    }
+
     /** As in {@code main.zig:14}. */
     @Override
     public String toString() {
-        return file.substring(file.lastIndexOf('/') + 1) + ":" + line;
+        return fileName() + ":" + line;
     }
 }

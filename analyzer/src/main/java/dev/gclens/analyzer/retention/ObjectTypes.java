@@ -43,10 +43,7 @@ public final class ObjectTypes {
                 .flatMap(module -> module.segments().stream())
                 .map(LoadedModule.Segment::range)
                 .toList());
-        List<Range> ranges = modules.ranges();
-        this.moduleBounds = ranges.isEmpty()
-                ? new Range(0, 0)
-                : new Range(ranges.getFirst().start(), ranges.getLast().end());
+        this.moduleBounds = modules.bounds();
         this.shapes = new String[heap.groupCount()];
         Map<Kind, Map<Long, String>> known = new HashMap<>();
         for (int group = 0; group < shapes.length; group++) {
@@ -130,8 +127,8 @@ public final class ObjectTypes {
     }
 
     private static String shape(Kind kind, long size) {
-        String what = kind.name().equals("normal") ? "object" : kind.name() + " object";
-        return ((size <= Names.STEADY_SIZE ? size + "-byte " : "large ") + what).intern();
+
+        return ((size <= Names.STEADY_SIZE ? size + "-byte " : "large ") + kind.noun()).intern();
     }
 
     private static final class Row {

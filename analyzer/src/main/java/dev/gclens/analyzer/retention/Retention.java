@@ -33,7 +33,7 @@ public final class Retention {
     public Profile profile(List<Analysis.Owner> owners) {
         Subject subject = graph.stages().subject();
         List<Limit> limits = graph.stages().prediction().blindSpots().stream()
-                .filter(spot -> spot.effect() != BlindSpot.Effect.NONE)
+                .filter(BlindSpot::hidesErrors)
                 .map(spot -> new Limit(spot.text(), true))
                 .toList();
         return new Profile(

@@ -25,7 +25,7 @@ final class SourceNames {
     private final Subject subject;
     private final Root root;
     private final boolean byOffset;
-    private Range variable = new Range(0, 0);
+    private Range variable = Range.EMPTY;
     private int spelled;
     private @Nullable Source rest;
 
@@ -86,7 +86,7 @@ final class SourceNames {
                 return rest;
             }
             long offset = word.address() - symbol.get().start();
-            return new Source(offset == 0 ? name : name + "+" + Addresses.hex(offset), Standing.GLOBAL, false);
+            return new Source(Addresses.withOffset(name, offset), Standing.GLOBAL, false);
         }
         if (root.thread() != null) {
             String place = word.slotBy(subject.types())

@@ -8,14 +8,17 @@ import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.image.manifest.NamedRange;
 import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.Collector;
+import dev.gclens.model.Declarations;
 import dev.gclens.model.Territory;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +33,10 @@ public final class MemoryMap {
         claimAll(territory.sections(), Area.Use.HEAP);
         claimAll(territory.bookkeeping(), Area.Use.COLLECTOR);
         claimAll(territory.variables(), Area.Use.COLLECTOR);
-        collector
-                .family()
-                .declarations()
-                .ifPresent(stated -> stated.unmanaged()
-                        .all()
-                        .forEach(place -> claim(new Area(place.range(), Area.Use.MAPPING, null, null))));
+        Optional<Declarations> stated = collector.family().declarations();
+        for (NamedRange place : stated.isPresent() ? stated.get().unmanaged().all() : List.<NamedRange>of()) {
+            claim(new Area(place.range(), Area.Use.MAPPING, null, null));
+        }
         for (ThreadState thread : image.threads()) {
             for (List<Range> ranges : List.of(threads.specifics(thread), threads.threadLocal(thread))) {
                 ranges.forEach(range -> claim(new Area(range, Area.Use.THREAD_LOCAL, thread, null)));

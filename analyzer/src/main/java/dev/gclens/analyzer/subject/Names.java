@@ -57,8 +57,7 @@ public final class Names {
     /** As in {@code Node, 32 bytes} or {@code pointer-free object, 8 KiB, allocated at list.c:12}. */
     public String object(int cell) {
         String type = type(cell);
-        String kind = subject.heap().kind(cell).name();
-        String what = !type.isEmpty() ? type : kind.equals("normal") ? "object" : kind + " object";
+        String what = type.isEmpty() ? subject.heap().kind(cell).noun() : type;
         String state = subject.census().internal().contains(cell) ? "the collector's " : "";
         return state + what + ", " + Quantities.bytes(subject.heap().size(cell))
                 + site(cell).map(site -> ", allocated at " + site).orElse("");
@@ -163,7 +162,8 @@ public final class Names {
         Area area = subject.map().at(address);
         Optional<Symbol> local = threadLocalSymbol(area, address);
         if (local.isPresent()) {
-            return withOffset(local.get().displayName(), address - local.get().start());
+            return Addresses.withOffset(
+                    local.get().displayName(), address - local.get().start());
         }
         int cell = subject.heap().cellAt(address);
         int chunk = subject.malloc().chunkAt(address);
@@ -183,7 +183,7 @@ public final class Names {
         }
         Optional<NamedRange> place = subject.placeAt(word.address());
         if (place.isPresent()) {
-            return withOffset(
+            return Addresses.withOffset(
                     place.get().name(), word.address() - place.get().range().start());
         }
         boolean hasSymbol = word.register() == null
@@ -198,9 +198,7 @@ public final class Names {
 
     public static String inFile(Origin origin, String expression) {
         SourceLocation location = origin.location();
-        return location == null
-                ? expression
-                : location.file().substring(location.file().lastIndexOf('/') + 1) + ": " + expression;
+        return location == null ? expression : location.fileName() + ": " + expression;
     }
 
     /** Where the word's variable is declared or its frame stands, or else where its object was allocated. */
@@ -257,9 +255,5 @@ public final class Names {
         return area == null || area.use() != Area.Use.THREAD_LOCAL || area.thread() == null
                 ? Optional.empty()
                 : subject.symbols().threadLocalAt(area.thread(), address);
-    }
-
-    private static String withOffset(String name, long offset) {
-        return offset == 0 ? name : name + "+" + Addresses.hex(offset);
     }
 }

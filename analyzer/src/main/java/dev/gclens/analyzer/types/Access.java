@@ -12,9 +12,4 @@ import org.jspecify.annotations.Nullable;
  * @param repeats how many steps this one stands for; the address and target are those of the last
  */
 public record Access(
-        long address,
-        String label,
-        long target,
-        String targetType,
-        @Nullable Container container,
-        long repeats) {}
+        long address, String label, long target, @Nullable Container container, long repeats) {}

@@ -1,9 +1,9 @@
 package dev.gclens.analyzer.types;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.image.debug.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ final class CellWalk implements PointerScan.Visitor {
     private final Map<Type, int[]> idsByElement = new HashMap<>();
     private final Deque<Rest> arrays = new ArrayDeque<>();
     private final List<Type> pendingTypes = new ArrayList<>();
-    private long[] pendingStarts = new long[1024];
+    private final Longs pendingStarts = new Longs();
 
     private record Rest(Region region, long from) {}
 
@@ -87,10 +87,7 @@ final class CellWalk implements PointerScan.Visitor {
             array(target);
             return;
         }
-        if (pendingTypes.size() == pendingStarts.length) {
-            pendingStarts = Arrays.copyOf(pendingStarts, 2 * pendingStarts.length);
-        }
-        pendingStarts[pendingTypes.size()] = target.start();
+        pendingStarts.add(target.start());
         pendingTypes.add(target.element());
     }
 
@@ -98,7 +95,7 @@ final class CellWalk implements PointerScan.Visitor {
         while (!pendingTypes.isEmpty() || !arrays.isEmpty()) {
             if (!pendingTypes.isEmpty()) {
                 Type type = pendingTypes.removeLast();
-                long start = pendingStarts[pendingTypes.size()];
+                long start = pendingStarts.removeLast();
                 scan.scan(Region.single(start, start + type.size(), type, Region.Shape.POINTEE, true), 0, 1, this);
                 continue;
             }

@@ -138,7 +138,7 @@ final class Lookup {
         long target = type.isPointer() ? store.word(address) : Store.MISSING;
         target = buffers.isEmpty() ? target : buffers.getFirst().region().start();
         OptionalLong pointsTo = target == Store.MISSING ? OptionalLong.empty() : OptionalLong.of(target);
-        return new Place(store.real(address), type.size(), type.name(), pointsTo);
+        return new Place(store.real(address), type.size(), pointsTo);
     }
 
     private List<Contents.Buffer> buffers() {

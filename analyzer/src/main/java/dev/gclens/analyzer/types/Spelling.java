@@ -26,8 +26,7 @@ record Spelling(Store store, Layouts layouts, Views views) {
                 expression
                         .append(hop.holder().element().language() == Language.ZIG ? "." : "->")
                         .append(ELLIPSIS);
-                steps.add(new Access(
-                        0, ELLIPSIS, hop.holder().start(), hop.holder().typeName(), null, hop.omitted()));
+                steps.add(new Access(0, ELLIPSIS, hop.holder().start(), null, hop.omitted()));
             }
             Access step = access(hop, expression.toString());
             steps.add(step);
@@ -42,7 +41,7 @@ record Spelling(Store store, Layouts layouts, Views views) {
         long value = store.word(address);
         Type target = role == Role.POINTER ? targetOf(leaf.type(), value) : null;
         String targetName = target == null ? "" : target.name();
-        steps.add(new Access(store.real(address), leaf.path(), value, targetName, null, 1));
+        steps.add(new Access(store.real(address), leaf.path(), value, null, 1));
         return new TypedWord(
                 expression + leaf.path(),
                 leaf.type().name(),
@@ -50,7 +49,7 @@ record Spelling(Store store, Layouts layouts, Views views) {
                 leaf.proven() && role != Role.UNKNOWN,
                 targetName,
                 target == null ? 0 : target.size(),
-                Store.isMadeUp(address) ? new Range(0, 0) : view.region().range(),
+                Store.isMadeUp(address) ? Range.EMPTY : view.region().range(),
                 container,
                 view.root().origin(),
                 steps);
@@ -82,7 +81,7 @@ record Spelling(Store store, Layouts layouts, Views views) {
                     target.range(),
                     allocatorOf(contents, target));
         }
-        return new Access(store.real(hop.slot()), label, target.start(), target.typeName(), container, hop.repeats());
+        return new Access(store.real(hop.slot()), label, target.start(), container, hop.repeats());
     }
 
     /** A member of a container that is pointed to needs no dereference written out. */

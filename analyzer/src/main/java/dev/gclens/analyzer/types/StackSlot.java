@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The frame that a stack word or a register belongs to, and what it is to that frame. */
 public record StackSlot(
-        int threadId, String function, @Nullable SourceLocation location, String module, Use use) {
+        int threadId, String function, @Nullable SourceLocation location, Use use) {
     /** What the debug information says of a slot. */
     public enum Use {
         /** A variable in scope covers it, or the program holds a pointer to it. */

@@ -61,16 +61,11 @@ final class StackSlots {
 
     private static StackSlot of(RootVariable local) {
         Origin origin = local.origin();
-        return new StackSlot(
-                origin.threadId(), origin.function(), origin.location(), origin.module(), StackSlot.Use.VARIABLE);
+        return new StackSlot(origin.threadId(), origin.function(), origin.location(), StackSlot.Use.VARIABLE);
     }
 
     private static StackSlot of(Frame frame, StackSlot.Use use) {
         return new StackSlot(
-                frame.threadId(),
-                frame.function(),
-                RootVariable.location(frame.file(), frame.line()),
-                frame.module(),
-                use);
+                frame.threadId(), frame.function(), RootVariable.location(frame.file(), frame.line()), use);
     }
 }

@@ -28,7 +28,6 @@ public final class TypeMap {
     private @Nullable RootVariables roots;
     private @Nullable StackSlots stackSlots;
     private boolean walked;
-    private boolean walkedToEnd = true;
 
     /** Hears of a pointer that is in use and not null. */
     @FunctionalInterface
@@ -114,12 +113,6 @@ public final class TypeMap {
         return new CellWalk(scan, cellCount, cellAt).run(views().all());
     }
 
-    /** False if the budget ran out before every variable and typed pointer had been followed. */
-    public boolean isComplete() {
-        var _ = views();
-        return walkedToEnd && roots().complete();
-    }
-
     /** What would give better names, going by what has been asked so far. */
     public Optional<String> advice() {
         boolean described =
@@ -155,7 +148,7 @@ public final class TypeMap {
     private Views views() {
         if (!walked) {
             walked = true;
-            walkedToEnd = new Walk(scan, views).run(roots().all(), budget);
+            new Walk(scan, views).run(roots().all(), budget);
         }
         return views;
     }

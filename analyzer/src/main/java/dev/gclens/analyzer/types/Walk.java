@@ -31,8 +31,7 @@ final class Walk {
         this.views = views;
     }
 
-    /** Whether it got to the end. */
-    boolean run(List<RootVariable> roots, long budget) {
+    void run(List<RootVariable> roots, long budget) {
         for (RootVariable root : roots) {
             reach(View.of(root));
         }
@@ -40,7 +39,7 @@ final class Walk {
         long slots = 0;
         while (!proven.isEmpty() || !guessed.isEmpty()) {
             if (objects >= budget || pointers >= budget * POINTERS_PER_OBJECT || slots >= budget * SLOTS_PER_OBJECT) {
-                return false;
+                return;
             }
             Task task = proven.isEmpty() ? guessed.remove() : proven.remove();
             Region part = task.part();
@@ -61,7 +60,6 @@ final class Walk {
             slots += to - task.from();
             schedule(new Task(task.view(), part, to));
         }
-        return true;
     }
 
     /** Carries types along one path, given as the addresses of its pointers. */

@@ -216,7 +216,6 @@ class CTypesTest {
         assertThat(zigzag.steps().stream().mapToLong(Access::repeats).sum()).isEqualTo(41);
 
         TypeMap small = TypeMap.of(plain.debug, plain, 100);
-        assertThat(small.isComplete()).isFalse();
         assertThat(small.typeOf(end)).isEmpty();
         long[] slots = new long[2001];
         slots[0] = small.variable("chain").orElseThrow().address();
@@ -237,7 +236,6 @@ class CTypesTest {
                                 .map(cell -> Collections.binarySearch(starts, cell.start()))
                                 .orElse(-1));
 
-        assertThat(plain.types.isComplete()).isTrue();
         for (int cell = 0; cell < starts.size(); cell++) {
             assertThat(cells.name(cells.typeOf(cell)))
                     .isEqualTo(plain.types.typeOf(starts.get(cell)).orElse(""));

@@ -77,8 +77,7 @@ public final class Bdwgc {
     /** The modules' data or, if the snapshot does not show all modules, all writable memory. */
     private static List<Range> likelyPlaces(ProcessImage image) {
         List<Range> places = new ArrayList<>();
-        boolean allKnown =
-                !image.modules().isEmpty() && image.modules().getFirst().isExecutable();
+        boolean allKnown = image.executable().isPresent();
         for (LoadedModule module : image.modules()) {
             places.addAll(StaticRoots.dataOf(module));
         }
@@ -147,7 +146,8 @@ public final class Bdwgc {
         features.add(threads.isPresent() ? "threads" : "no threads");
         features.addAll(statics.scansModules() ? List.of() : List.of("static data not scanned"));
         features.addAll(findsLeaks ? List.of("finding leaks") : List.of());
-        Vitals vitals = new VitalsReader(tables, variables).vitals(pointers, sweep.phase(), counter, features);
+        Vitals vitals =
+                new VitalsReader(tables, variables).vitals(pointers, sweep.phase(), counter, collections, features);
         return new Collector(
                 tables.image(),
                 new Family.Bdwgc(),

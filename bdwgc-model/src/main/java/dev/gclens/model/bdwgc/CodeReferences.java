@@ -24,7 +24,7 @@ final class CodeReferences {
             }
         }
         Range offsetTable =
-                image.moduleAt(code.start()).map(LoadedModule::relro).orElse(new Range(0, 0));
+                image.moduleAt(code.start()).map(LoadedModule::relro).orElse(Range.EMPTY);
         for (long address : List.copyOf(mentioned)) {
             if (offsetTable.contains(address)) {
                 mentioned.add(memory.wordOr(address, 0));

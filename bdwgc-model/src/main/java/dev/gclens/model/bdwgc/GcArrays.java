@@ -34,12 +34,12 @@ final class GcArrays {
     GcArrays(Memory memory, Geometry geometry, TopIndex top, RootTables roots, KindTable kinds, SectionTable sections) {
         this.memory = memory;
         this.geometry = geometry;
-        Range exclusion = new Range(0, 0);
+        Range exclusion = Range.EMPTY;
         for (Range candidate : roots.exclusions()) {
             exclusion = candidate.contains(top.table()) ? candidate : exclusion;
         }
-        // Exclusions that touch are merged, so the struct may begin later than its own. Its first field is the heap
-        // size.
+        // Exclusions that touch are merged, so the struct may begin later than its own does.
+        // It is known by its first field, the heap's size.
         long end = kinds.firstFreeLists();
         long start = fieldWith(new Range(Math.max(exclusion.start(), end - MAX_HEAD), end), sections.totalBytes());
         long sizeSoFar = sections.totalBytes() - sections.sections().getLast().length();
@@ -112,7 +112,7 @@ final class GcArrays {
 
     Range markStack() {
         return markStackField == 0
-                ? new Range(0, 0)
+                ? Range.EMPTY
                 : new Range(memory.word(markStackField), memory.word(markStackField + geometry.word()));
     }
 

@@ -30,8 +30,7 @@ final class StaticRoots {
         this.excluded = tables.roots().excluded();
         this.changing = changing(tables, variables);
         List<Range> recorded = new ArrayList<>();
-        for (RootTables.Entry entry : tables.roots()
-                .entries(tables.memory(), tables.geometry(), tables.arrays().head())) {
+        for (RootTables.Entry entry : tables.staticRoots()) {
             if (entry.temporary()) {
                 recorded.add(entry.range());
             } else if (entry.range().contains(tables.arrays().extent())) {
@@ -55,10 +54,8 @@ final class StaticRoots {
     static List<Range> dataOf(LoadedModule module) {
         RangeSet readOnly = new RangeSet(List.of(module.relro()));
         List<Range> data = new ArrayList<>();
-        for (LoadedModule.Segment segment : module.segments()) {
-            if (segment.writable()) {
-                data.addAll(readOnly.gapsIn(segment.range()));
-            }
+        for (Range segment : module.data()) {
+            data.addAll(readOnly.gapsIn(segment));
         }
         return data;
     }
@@ -119,8 +116,7 @@ final class StaticRoots {
     /** Without the link map, the last collection's ranges are the best evidence. With it, the rest were unloaded. */
     private void addUnknownModules(List<Range> recorded) {
         ProcessImage image = tables.image();
-        boolean hasLinkMap =
-                tables.module().isPresent() && image.modules().getFirst().isExecutable();
+        boolean hasLinkMap = tables.module().isPresent() && image.executable().isPresent();
         for (Range range : recorded) {
             Mapping mapping = tables.memory().mappingAt(range.start());
             boolean stillLoaded = !hasLinkMap || (mapping != null && mapping.path() != null);

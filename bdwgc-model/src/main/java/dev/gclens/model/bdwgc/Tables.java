@@ -54,6 +54,11 @@ record Tables(
         return dirty[0];
     }
 
+    /** The ranges that are registered as static roots. */
+    List<RootTables.Entry> staticRoots() {
+        return roots.entries(memory(), geometry, arrays.head());
+    }
+
     /** The module that the collector is linked into. */
     Optional<LoadedModule> module() {
         return image.moduleAt(arrays.extent().start());
@@ -61,8 +66,7 @@ record Tables(
 
     /** libgc, if the collector is a library of its own, so that all of that module is the collector's. */
     Optional<LoadedModule> library() {
-        Optional<LoadedModule> module = module();
-        return module.isPresent() && isLibgc(module.get()) ? module : Optional.empty();
+        return module().filter(Tables::isLibgc);
     }
 
     static boolean isLibgc(LoadedModule module) {

@@ -9,9 +9,12 @@ import java.util.OptionalLong;
 
 /** Reads the collector's settings and running figures. */
 record VitalsReader(Tables tables, Variables variables) {
-    Vitals vitals(Pointers pointers, Vitals.Phase phase, OptionalLong counter, List<String> features) {
-        OptionalLong collections =
-                counter.isPresent() ? OptionalLong.of(tables.field(counter.getAsLong(), 0)) : counter;
+    Vitals vitals(
+            Pointers pointers,
+            Vitals.Phase phase,
+            OptionalLong counter,
+            OptionalLong collections,
+            List<String> features) {
         List<String> settings = new ArrayList<>();
         settings.add(pointers.allInterior() ? "interior pointers on" : "interior pointers off");
         settings.addAll(features);
@@ -47,8 +50,7 @@ record VitalsReader(Tables tables, Variables variables) {
             return OptionalLong.empty();
         }
         long roots = 0;
-        for (RootTables.Entry entry : tables.roots()
-                .entries(tables.memory(), tables.geometry(), tables.arrays().head())) {
+        for (RootTables.Entry entry : tables.staticRoots()) {
             roots += entry.range().length();
         }
         long bytes = (inUse.getAsLong() + roots) / divisor.getAsLong();

@@ -62,10 +62,8 @@ public final class DescribedHeap {
         CellNames types = new CellNames() {
             @Override
             public String type(int cell) {
-                return description
-                        .types()
-                        .get(objects.type(objects.objectAt(heap.address(cell))))
-                        .name();
+                int type = objects.type(objects.objectAt(heap.address(cell)));
+                return description.types().get(type).name();
             }
         };
         return new Collector(

@@ -2,7 +2,6 @@ package dev.gclens.model.forge;
 
 import dev.gclens.image.Addresses;
 import dev.gclens.image.Architecture;
-import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
@@ -70,11 +69,8 @@ public final class Forge {
 
     /** Without the executable's headers, any writable mapping of a file may be its data. */
     private static List<Range> dataOfExecutable(ProcessImage image) {
-        if (!image.modules().isEmpty() && image.modules().getFirst().isExecutable()) {
-            return image.modules().getFirst().segments().stream()
-                    .filter(LoadedModule.Segment::writable)
-                    .map(LoadedModule.Segment::range)
-                    .toList();
+        if (image.executable().isPresent()) {
+            return image.executable().get().data();
         }
         return image.memory().mappings().stream()
                 .filter(mapping -> mapping.writable()

@@ -36,7 +36,7 @@ public record Root(
     }
 
     public static Root ofRegister(RootKind kind, ThreadState thread, Register register) {
-        return new Root(kind, register.name(), new Range(0, 0), register, thread, false, true);
+        return new Root(kind, register.name(), Range.EMPTY, register, thread, false, true);
     }
 
     public Root eager(boolean eager) {

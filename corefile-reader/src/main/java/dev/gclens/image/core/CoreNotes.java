@@ -4,6 +4,7 @@ import dev.gclens.image.Architecture;
 import dev.gclens.image.FatalSignal;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
+import dev.gclens.image.Signals;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.elf.Fields;
 import dev.gclens.image.elf.Note;
@@ -117,22 +118,9 @@ public final class CoreNotes {
     FatalSignal fatalSignal() {
         MemorySegment status = first(RegisterSets.GENERAL);
         int number = Fields.unsigned16(status, CURRENT_SIGNAL);
-        String name =
-                switch (number) {
-                    case 3 -> "SIGQUIT";
-                    case 4 -> "SIGILL";
-                    // Under a debugger this is a breakpoint, and the process lives on.
-                    case 5 -> byDebugger ? null : "SIGTRAP";
-                    case 6 -> "SIGABRT";
-                    case 7 -> "SIGBUS";
-                    case 8 -> "SIGFPE";
-                    case 11 -> "SIGSEGV";
-                    case 24 -> "SIGXCPU";
-                    case 25 -> "SIGXFSZ";
-                    case 31 -> "SIGSYS";
-                    default -> null;
-                };
-        return name == null ? null : new FatalSignal(number, name, threadId(status), faultAddress(number));
+        // Under a debugger a trap is a breakpoint, and the process lives on.
+        boolean isFatal = Signals.dumpsCore(number) && !(byDebugger && number == Signals.TRAP);
+        return isFatal ? new FatalSignal(Signals.name(number), threadId(status), faultAddress(number)) : null;
     }
 
     private OptionalLong faultAddress(int signal) {

@@ -16,10 +16,7 @@ public final class CoreReader {
     private CoreReader() {}
 
     public static ProcessParts read(ElfFile core) {
-        Architecture architecture = core.architecture()
-                .orElseThrow(
-                        () -> new SnapshotException("the core is from an unsupported processor (" + 8 * core.wordSize()
-                                + "-bit ELF machine " + core.machine() + "): use one from x86-64, aarch64 or i386"));
+        Architecture architecture = core.architecture().orElseThrow(() -> unsupported(core));
         if (core.programHeaderCount() > MAX_SEGMENTS) {
             throw new SnapshotException("the core claims " + core.programHeaderCount() + " segments, and the limit is "
                     + MAX_SEGMENTS + ": if it is damaged, take it again");
@@ -60,6 +57,11 @@ public final class CoreReader {
             }
         }
         return List.of();
+    }
+
+    private static SnapshotException unsupported(ElfFile core) {
+        return new SnapshotException("the core is from an unsupported processor (" + 8 * core.wordSize()
+                + "-bit ELF machine " + core.machine() + "): use one from x86-64, aarch64 or i386");
     }
 
     private static SnapshotException cutShort() {

@@ -12,6 +12,7 @@ import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.elf.Fields;
 import dev.gclens.image.elf.ProgramHeader;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -154,9 +155,8 @@ final class ModuleSearch {
                                 : placement.matchesDynamicSection(saved)));
         Optional<Placement> placement = match.isPresent() ? match.map(Match::placement) : mapped;
         if (placement.isPresent()) {
-            modules.add(placement
-                    .get()
-                    .toModule(path, isExecutable, match.map(Match::file).orElse(null)));
+            Path file = match.map(Match::file).orElse(null);
+            modules.add(placement.get().toModule(path, isExecutable, file));
             for (ProgramHeader load : placement.get().loads()) {
                 fill(path, placement.get(), load, match.isPresent());
             }

@@ -4,6 +4,7 @@ import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
+import dev.gclens.image.elf.DynamicSection;
 import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.elf.Fields;
 import dev.gclens.image.elf.ProgramHeader;
@@ -44,7 +45,7 @@ record Placement(ElfFile elf, List<ProgramHeader> loads, long bias) {
     }
 
     Range range(int headerType) {
-        return elf.programHeader(headerType).map(header -> header.range(bias)).orElse(new Range(0, 0));
+        return elf.programHeader(headerType).map(header -> header.range(bias)).orElse(Range.EMPTY);
     }
 
     /** Whether the process's mappings are those that a loader makes, and not just a view of the file as data. */
@@ -111,13 +112,7 @@ record Placement(ElfFile elf, List<ProgramHeader> loads, long bias) {
 
     /** The loader's {@code r_debug}, or 0. */
     long debugRendezvous(Memory memory) {
-        Range dynamic = range(ProgramHeader.DYNAMIC);
-        for (long at = dynamic.start(); at < dynamic.end() && memory.wordOr(at, 0) != 0; at += 2L * elf.wordSize()) {
-            if (memory.word(at) == DEBUG_TAG) {
-                return memory.wordOr(at + elf.wordSize(), 0);
-            }
-        }
-        return 0;
+        return new DynamicSection(memory, range(ProgramHeader.DYNAMIC)).value(DEBUG_TAG);
     }
 
     LoadedModule toModule(String path, boolean isExecutable, @Nullable Path file) {

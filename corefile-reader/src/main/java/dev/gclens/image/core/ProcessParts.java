@@ -45,13 +45,9 @@ public record ProcessParts(
      * Finds the modules and their files.
      *
      * @param beside files that came with the snapshot, under any name, and folders to search by name
+     * @param knownZeros saved memory that need not be read
      * @param arena owns the mappings' bytes, and will own the files
      */
-    public ProcessImage assemble(ImageOptions options, List<Path> beside, Arena arena) {
-        return assemble(options, beside, RangeSet.EMPTY, arena);
-    }
-
-    /** The same, with saved memory that is known to be zeros. */
     public ProcessImage assemble(ImageOptions options, List<Path> beside, RangeSet knownZeros, Arena arena) {
         ModuleFiles files = new ModuleFiles(options, beside, arena);
         ModuleSearch search = new ModuleSearch(this, files);

@@ -34,7 +34,7 @@ public final class RegisterSets {
     }
 
     /** Decodes sets keyed by their note type. {@link #GENERAL} is the bare registers, without the rest of prstatus. */
-    public static ThreadState thread(Architecture architecture, int id, Map<Integer, MemorySegment> sets) {
+    static ThreadState thread(Architecture architecture, int id, Map<Integer, MemorySegment> sets) {
         MemorySegment general = sets.getOrDefault(GENERAL, ABSENT);
         if (general.byteSize() < generalSize(architecture)) {
             throw new SnapshotException(

@@ -47,16 +47,14 @@ final class CallStacks {
             } else {
                 frames.add(new Frame(
                         thread.id(),
-                        activation.code(),
                         () -> symbols.at(activation.code())
                                 .map(Symbol::displayName)
                                 .orElse(""),
                         "",
                         0,
-                        module == null ? "" : module.name(),
                         activation.extent(),
                         List.of(),
-                        new Range(0, 0)));
+                        Range.EMPTY));
             }
         }
         return frames;
@@ -82,14 +80,12 @@ final class CallStacks {
             }
             frames.add(new Frame(
                     thread.id(),
-                    activation.code(),
                     call::function,
                     call.at().file(),
                     call.at().line(),
-                    module,
                     activation.extent(),
                     variables,
-                    scope.plainFrame() ? plainSlots(activation, variables) : new Range(0, 0)));
+                    scope.plainFrame() ? plainSlots(activation, variables) : Range.EMPTY));
         }
     }
 

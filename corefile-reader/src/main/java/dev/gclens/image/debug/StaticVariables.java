@@ -1,6 +1,5 @@
 package dev.gclens.image.debug;
 
-import dev.gclens.image.LoadedModule;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
 import dev.gclens.image.ThreadState;
@@ -74,8 +73,8 @@ record StaticVariables(ProcessImage image, Symbols symbols, DebugModule debug, L
     }
 
     private boolean isWritable(long address) {
-        for (LoadedModule.Segment segment : debug.module().segments()) {
-            if (segment.writable() && segment.range().contains(address)) {
+        for (Range data : debug.module().data()) {
+            if (data.contains(address)) {
                 return !debug.module().relro().contains(address);
             }
         }

@@ -87,14 +87,12 @@ public final class ElfFile {
     }
 
     public Optional<Architecture> architecture() {
-        return Optional.ofNullable(
-                        switch (machine()) {
-                            case 3 -> Architecture.I386;
-                            case 62 -> Architecture.X86_64;
-                            case 183 -> Architecture.AARCH64;
-                            default -> null;
-                        })
-                .filter(architecture -> architecture.wordSize() == wordSize);
+        for (Architecture known : Architecture.values()) {
+            if (known.elfMachine() == machine() && known.wordSize() == wordSize) {
+                return Optional.of(known);
+            }
+        }
+        return Optional.empty();
     }
 
     public long entry() {
@@ -169,8 +167,6 @@ public final class ElfFile {
             sections.add(new Section(
                     Fields.text(names, Fields.unsigned32(header, 0)),
                     Fields.signed32(header, 4),
-                    Memory.word(header, 8, wordSize),
-                    Memory.word(header, 8 + wordSize, wordSize),
                     Fields.signed32(header, 8 + 4L * wordSize),
                     sectionBytes(header)));
         }

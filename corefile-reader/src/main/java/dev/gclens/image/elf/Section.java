@@ -8,4 +8,4 @@ import java.lang.foreign.MemorySegment;
  * @param bytes as stored, perhaps compressed; empty if the file does not hold them
  * @param link the index of a related section, such as a symbol table's strings
  */
-public record Section(String name, int type, long flags, long address, int link, MemorySegment bytes) {}
+public record Section(String name, int type, int link, MemorySegment bytes) {}

@@ -3,6 +3,7 @@ package dev.gclens.image.malloc;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.thread.ThreadMemory;
 import java.util.Arrays;
@@ -48,10 +49,6 @@ public final class MallocHeap {
         this.damage = damage;
     }
 
-    public static MallocHeap of(ProcessImage image) {
-        return of(image, ThreadMemory.of(image), RangeSet.EMPTY);
-    }
-
     /** Faster if {@code foreign} has memory that is known not to be malloc's, such as a collector's heap. */
     public static MallocHeap of(ProcessImage image, ThreadMemory threads, RangeSet foreign) {
         boolean hasGlibc = threads.isGlibc();
@@ -65,9 +62,9 @@ public final class MallocHeap {
                 isReplaced |= name.startsWith(replacement);
             }
             // The executable comes last, and matters only if it is static.
-            for (LoadedModule.Segment segment : module.segments()) {
-                if (main.isEmpty() && segment.writable() && (isGlibc || module.isExecutable())) {
-                    main = MallocArena.findMain(image.memory(), segment.range());
+            for (Range data : module.data()) {
+                if (main.isEmpty() && (isGlibc || module.isExecutable())) {
+                    main = MallocArena.findMain(image.memory(), data);
                 }
             }
         }

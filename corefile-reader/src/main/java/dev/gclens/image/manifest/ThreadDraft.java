@@ -17,7 +17,7 @@ final class ThreadDraft {
     private final int line;
     private int id;
     private long threadPointer;
-    private Range stack = new Range(0, 0);
+    private Range stack = Range.EMPTY;
 
     ThreadDraft(ManifestText text) throws IOException {
         this.text = text;

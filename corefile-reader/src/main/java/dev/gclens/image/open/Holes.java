@@ -62,11 +62,8 @@ final class Holes {
         MemorySegment zeros = MemorySegment.ofArray(new byte[1024]);
         int blank = 0;
         for (int i = 0; i < SAMPLES && blank < SAMPLES / 4; i++) {
-            blank += core.asSlice(core.byteSize() / SAMPLES * i, zeros.byteSize())
-                                    .mismatch(zeros)
-                            < 0
-                    ? 1
-                    : 0;
+            MemorySegment sample = core.asSlice(core.byteSize() / SAMPLES * i, zeros.byteSize());
+            blank += sample.mismatch(zeros) < 0 ? 1 : 0;
         }
         return blank == SAMPLES / 4;
     }

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** The way from one input, through any packing, to the reader of what is inside. */
 final class Opening {
-    private static final String MANIFEST_NAME = "manifest.json";
+
     private static final int LONGEST_TEXT = 64 << 20;
 
     private final String name;
@@ -42,9 +42,10 @@ final class Opening {
 
     Input ofPath(Path path) throws IOException {
         if (Files.isDirectory(path)) {
-            Path manifest = path.resolve(MANIFEST_NAME);
+            Path manifest = path.resolve(Snapshots.MANIFEST_NAME);
             if (!Files.isRegularFile(manifest)) {
-                throw new SnapshotException(name + " is a folder without " + MANIFEST_NAME + ": give the core itself");
+                throw new SnapshotException(
+                        name + " is a folder without " + Snapshots.MANIFEST_NAME + ": give the core itself");
             }
             beside.add(path);
             return ofManifest(manifest, manifest.toString());
@@ -84,7 +85,8 @@ final class Opening {
                 switch (FileKind.of(head)) {
                     case CORE -> cores.add(file);
                     case OTHER_ELF -> beside.add(file);
-                    case MANIFEST -> manifests.addAll(file.endsWith(MANIFEST_NAME) ? List.of(file) : List.of());
+                    case MANIFEST ->
+                        manifests.addAll(file.endsWith(Snapshots.MANIFEST_NAME) ? List.of(file) : List.of());
                     case UNKNOWN -> packed.addAll(Compression.isCompressed(head) ? List.of(file) : List.of());
                     case TEXT -> {}
                 }
@@ -92,7 +94,7 @@ final class Opening {
         }
         List<Path> found = !cores.isEmpty() ? cores : !manifests.isEmpty() ? manifests : packed;
         if (found.isEmpty()) {
-            throw new SnapshotException(name + " holds no core and no " + MANIFEST_NAME + ": put one in it");
+            throw new SnapshotException(name + " holds no core and no " + Snapshots.MANIFEST_NAME + ": put one in it");
         }
         if (found.size() > 1) {
             throw new SnapshotException(name + " holds both " + folder.relativize(found.get(0)) + " and "

@@ -10,6 +10,9 @@ import java.nio.file.Path;
 
 /** Opens a core or a raw snapshot: plain, packed or in an archive, from a file, a pipe or standard input. */
 public final class Snapshots {
+    /** The file that makes a folder a raw snapshot. */
+    public static final String MANIFEST_NAME = "manifest.json";
+
     private static final String STANDARD_INPUT = "-";
 
     private Snapshots() {}
@@ -48,7 +51,8 @@ public final class Snapshots {
         }
     }
 
-    private static String name(Path path) {
+    /** What a message or a report calls the input. */
+    public static String name(Path path) {
         return path.toString().equals(STANDARD_INPUT) ? "standard input" : path.toString();
     }
 }

@@ -1,17 +1,15 @@
 package dev.gclens.image.open;
 
 import dev.gclens.image.SnapshotException;
+import dev.gclens.image.files.SparseFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.RandomAccessFile;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
-import java.util.Arrays;
 
 /** Copies streams into the workspace, with holes for pages of zeros, which are most of a typical core. */
 final class SparseCopier {
     private static final long MAX_BYTES = 256L << 30;
-    private static final int PAGE = 4096;
-    private static final byte[] ZEROS = new byte[PAGE];
 
     private final Workspace workspace;
     private final String name;
@@ -41,7 +39,7 @@ final class SparseCopier {
 
     /** If reading fails, {@code file} holds all that came before. */
     void copy(InputStream input, Path file) throws IOException {
-        try (RandomAccessFile output = create(file)) {
+        try (SparseFile output = create(file)) {
             long position = 0;
             for (int filled = buffer.length; filled == buffer.length; position += filled) {
                 filled = 0;
@@ -56,7 +54,7 @@ final class SparseCopier {
         }
     }
 
-    private RandomAccessFile create(Path file) {
+    private SparseFile create(Path file) {
         try {
             return workspace.create(file);
         } catch (IOException failure) {
@@ -64,29 +62,17 @@ final class SparseCopier {
         }
     }
 
-    private void write(RandomAccessFile output, long position, int length) {
+    private void write(SparseFile output, long position, int length) {
         expect(length);
         copied += length;
         try {
-            for (int start = 0; start < length; ) {
-                int end = start;
-                while (end < length && !isZeroPage(end, length)) {
-                    end = Math.min(end + PAGE, length);
-                }
-                if (end > start) {
-                    output.seek(position + start);
-                    output.write(buffer, start, end - start);
-                }
-                start = end + PAGE;
+            output.write(position, MemorySegment.ofArray(buffer).asSlice(0, length));
+            if (length < buffer.length) {
+                output.extendTo(position + length);
             }
-            output.setLength(position + length);
         } catch (IOException failure) {
             throw cannotWrite(failure);
         }
-    }
-
-    private boolean isZeroPage(int start, int length) {
-        return start + PAGE <= length && Arrays.equals(buffer, start, start + PAGE, ZEROS, 0, PAGE);
     }
 
     private SnapshotException cannotWrite(IOException failure) {

@@ -56,6 +56,7 @@ final class WatchedInput extends InputStream {
         if (position == limit) {
             taken += limit;
             progress.update("unpacking", taken, size);
+            // A read that throws must leave the buffer empty.
             position = 0;
             limit = 0;
             limit = Math.max(0, source.read(buffer));

@@ -1,13 +1,13 @@
 package dev.gclens.image.open;
 
+import dev.gclens.image.files.PrivateFiles;
+import dev.gclens.image.files.SparseFile;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,23 +29,19 @@ final class Workspace implements Arena {
         if (parent == null) {
             remover = new Thread(this::removeFiles);
             Runtime.getRuntime().addShutdownHook(remover);
-            String temporary = System.getenv().getOrDefault("TMPDIR", "");
-            parent = Files.createTempDirectory(
-                    Path.of(temporary.isEmpty() ? System.getProperty("java.io.tmpdir") : temporary), "gclens-");
+            parent = PrivateFiles.temporaryFolder();
             folder = parent;
         }
         return parent.resolve(Integer.toString(names++));
     }
 
     /** Creates or empties a file. The lock keeps it from appearing while the folder is being removed. */
-    synchronized RandomAccessFile create(Path file) throws IOException {
+    synchronized SparseFile create(Path file) throws IOException {
         if (removed) {
             throw new IOException("gclens is ending");
         }
         Files.createDirectories(file.resolveSibling(""));
-        Files.deleteIfExists(file);
-        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        return new RandomAccessFile(file.toFile(), "rw");
+        return new SparseFile(file);
     }
 
     synchronized boolean holds(Path file) {

@@ -3,6 +3,7 @@ package dev.gclens.image.symbol;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
+import dev.gclens.image.elf.DynamicSection;
 import dev.gclens.image.elf.Fields;
 import java.lang.foreign.MemorySegment;
 
@@ -56,20 +57,12 @@ final class DynamicSymbols {
 
     /** The saved bytes from where a dynamic entry points to the end of that mapping. */
     private MemorySegment table(long tag) {
-        int word = memory.wordSize();
-        for (long entry = module.dynamic().start();
-                entry < module.dynamic().end() && memory.wordOr(entry, 0) != 0;
-                entry += 2L * word) {
-            if (memory.word(entry) == tag) {
-                long value = memory.wordOr(entry + word, 0);
-                // glibc's loader relocates these entries, and musl's does not.
-                long address = module.contains(value) ? value : value + module.bias();
-                Mapping mapping = memory.mappingAt(address);
-                if (mapping != null && mapping.hasBytes()) {
-                    return mapping.bytes().asSlice(address - mapping.start());
-                }
-            }
-        }
-        return MemorySegment.NULL;
+        long value = new DynamicSection(memory, module.dynamic()).value(tag);
+        // glibc's loader relocates these entries, and musl's does not.
+        long address = module.contains(value) ? value : value + module.bias();
+        Mapping mapping = value == 0 ? null : memory.mappingAt(address);
+        return mapping != null && mapping.hasBytes()
+                ? mapping.bytes().asSlice(address - mapping.start())
+                : MemorySegment.NULL;
     }
 }

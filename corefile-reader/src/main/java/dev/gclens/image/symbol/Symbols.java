@@ -48,7 +48,7 @@ public final class Symbols {
         Optional<Symbol> symbol = at(address);
         if (symbol.isPresent()) {
             long offset = address - symbol.get().start();
-            return symbol.get().displayName() + (offset == 0 ? "" : "+" + Addresses.hex(offset));
+            return Addresses.withOffset(symbol.get().displayName(), offset);
         }
         return image.moduleAt(address)
                 .map(module -> module.name() + "+" + Addresses.hex(address - module.bias()))

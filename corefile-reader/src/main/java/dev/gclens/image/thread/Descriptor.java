@@ -67,7 +67,7 @@ record Descriptor(long address, int threadId, long threadPointer, long specificT
                 return new Range(block.start() + guard, block.end());
             }
         }
-        return new Range(0, 0);
+        return Range.EMPTY;
     }
 
     /** The thread pointer's word leads to the vector of TLS blocks, and the first of those lies just above that word. */

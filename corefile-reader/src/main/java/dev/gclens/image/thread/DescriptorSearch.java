@@ -3,6 +3,7 @@ package dev.gclens.image.thread;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
 import dev.gclens.image.ThreadState;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,10 +29,8 @@ final class DescriptorSearch {
     static Collection<Descriptor> in(ProcessImage image, ThreadLayout layout) {
         DescriptorSearch search = new DescriptorSearch(image.memory(), layout);
         for (LoadedModule module : holdersOfListHeads(image)) {
-            for (LoadedModule.Segment segment : module.segments()) {
-                if (segment.writable()) {
-                    image.memory().forEachWord(segment.range(), search::visitPossibleHead);
-                }
+            for (Range data : module.data()) {
+                image.memory().forEachWord(data, search::visitPossibleHead);
             }
         }
         for (ThreadState thread : image.threads()) {

@@ -5,13 +5,9 @@ import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
-import dev.gclens.image.RangeSet;
-import dev.gclens.image.ThreadState;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 
 /** Recognises the contexts of suspended coroutines that use glibc's {@code makecontext}. */
 public final class SavedContexts {
@@ -32,32 +28,6 @@ public final class SavedContexts {
         return contexts;
     }
 
-    /**
-     * The parts of these contexts' stacks that no frame uses. A stack may be named by several contexts, some of them
-     * out of date, and a thread may be running on it: the lowest stack pointer counts.
-     */
-    public static RangeSet deadParts(ProcessImage image, Collection<SavedContext> contexts) {
-        TreeSet<Long> stackPointers = new TreeSet<>();
-        for (SavedContext context : contexts) {
-            stackPointers.add(context.stackPointer());
-        }
-        for (ThreadState thread : image.threads()) {
-            stackPointers.add(thread.stackPointer());
-            for (SignalFrame frame : SignalFrames.of(image, thread)) {
-                stackPointers.add(frame.interrupted().stackPointer());
-            }
-        }
-        List<Range> dead = new ArrayList<>();
-        for (SavedContext context : contexts) {
-            Long lowest = stackPointers.higher(context.stack().start());
-            if (lowest != null && context.stack().contains(lowest - 1)) {
-                dead.add(new Range(
-                        context.stack().start(), lowest - image.architecture().redZone()));
-            }
-        }
-        return new RangeSet(dead);
-    }
-
     private static Optional<SavedContext> read(Memory memory, ContextLayout layout, long context) {
         long stackPointer = memory.wordOr(context + layout.stackPointer(), 0);
         Mapping stackMapping = memory.mappingAt(stackPointer - 1);
@@ -71,6 +41,6 @@ public final class SavedContexts {
                 && memory.mappingAt(stack.start()) != null
                 && memory.mappingAt(stack.end() - 1) != null;
         return Optional.of(new SavedContext(
-                Range.ofLength(context, layout.size()), stackPointer, onOwnStack ? stack : new Range(0, 0)));
+                Range.ofLength(context, layout.size()), stackPointer, onOwnStack ? stack : Range.EMPTY));
     }
 }

@@ -83,7 +83,7 @@ public final class SignalFrames {
         ThreadState interrupted =
                 RegisterSets.interrupted(architecture, thread, copy(registers), copy(shape.vectors()));
         if (Range.ofLength(shape.frame().end(), LARGEST_GAP).contains(interrupted.stackPointer())) {
-            return Optional.of(new SignalFrame(shape.frame(), interrupted, new Range(0, 0)));
+            return Optional.of(new SignalFrame(shape.frame(), interrupted, Range.EMPTY));
         }
         Range alternate = shape.namesStack()
                 ? ContextLayout.stack(memory, context)

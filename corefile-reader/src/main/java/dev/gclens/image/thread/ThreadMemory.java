@@ -18,8 +18,8 @@ import java.util.Set;
  * from the mappings and the thread pointer. What cannot be found is empty.
  */
 public final class ThreadMemory {
-    private static final Range NOWHERE = new Range(0, 0);
-    private static final Owned NOTHING = new Owned(NOWHERE, List.of(), List.of(), NOWHERE, 0);
+
+    private static final Owned NOTHING = new Owned(Range.EMPTY, List.of(), List.of(), Range.EMPTY, 0);
 
     private static final int MUSL_DESCRIPTOR_WORDS = 25;
     private static final int PAGE = 4096;
@@ -173,7 +173,7 @@ public final class ThreadMemory {
         Mapping home = memory.mappingAt(pointer);
         Range stack = mappedStack(thread);
         if (home == null) {
-            return new Owned(stack, List.of(), List.of(), NOWHERE, pointer);
+            return new Owned(stack, List.of(), List.of(), Range.EMPTY, pointer);
         }
         long size = (long) MUSL_DESCRIPTOR_WORDS * memory.wordSize();
         Range descriptor = Range.ofLength(layout.storageBelowPointer() ? pointer : pointer - size, size);
@@ -192,6 +192,6 @@ public final class ThreadMemory {
     private Range mappedStack(ThreadState thread) {
         boolean isMain = thread.id() == image.processId() && image.initialStackPointer() != 0;
         Mapping mapping = memory.mappingAt(isMain ? image.initialStackPointer() : thread.stackPointer());
-        return mapping == null ? NOWHERE : mapping.range();
+        return mapping == null ? Range.EMPTY : mapping.range();
     }
 }

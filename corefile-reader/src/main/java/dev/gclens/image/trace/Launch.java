@@ -2,12 +2,13 @@ package dev.gclens.image.trace;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.gclens.image.Signals;
 import dev.gclens.image.SnapshotException;
+import dev.gclens.image.files.PrivateFiles;
 import dev.gclens.image.trace.linux.Libc;
 import dev.gclens.image.trace.linux.Proc;
 import dev.gclens.image.trace.linux.Ptrace;
 import dev.gclens.image.trace.linux.Refusal;
-import dev.gclens.image.trace.linux.Signals;
 import dev.gclens.image.trace.linux.Status;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -44,7 +45,7 @@ final class Launch {
     /** Gives the stop at which the program's exec has just succeeded. */
     static Status start(Invocation invocation) {
         try {
-            Path folder = Files.createTempDirectory("gclens-");
+            Path folder = PrivateFiles.temporaryFolder();
             Path gate = folder.resolve("gate");
             try {
                 return new Launch(invocation, gate).start();

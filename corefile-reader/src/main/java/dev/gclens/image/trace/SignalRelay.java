@@ -1,7 +1,7 @@
 package dev.gclens.image.trace;
 
+import dev.gclens.image.Signals;
 import dev.gclens.image.trace.linux.Libc;
-import dev.gclens.image.trace.linux.Signals;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;

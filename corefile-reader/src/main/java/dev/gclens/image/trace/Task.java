@@ -1,9 +1,9 @@
 package dev.gclens.image.trace;
 
+import dev.gclens.image.Signals;
 import dev.gclens.image.trace.linux.Ptrace;
 import dev.gclens.image.trace.linux.Registers;
 import dev.gclens.image.trace.linux.SignalInfo;
-import dev.gclens.image.trace.linux.Signals;
 import dev.gclens.image.trace.linux.Status;
 import dev.gclens.image.trace.linux.SystemCall;
 import dev.gclens.image.trace.linux.Watchpoints;

@@ -41,7 +41,7 @@ public final class Tracee {
         this.tasks = tasks;
     }
 
-    public int id() {
+    int id() {
         return id;
     }
 

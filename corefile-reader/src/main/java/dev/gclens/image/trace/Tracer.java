@@ -1,11 +1,11 @@
 package dev.gclens.image.trace;
 
+import dev.gclens.image.Signals;
 import dev.gclens.image.trace.CodeSearch.Library;
 import dev.gclens.image.trace.linux.Alarm;
 import dev.gclens.image.trace.linux.Proc;
 import dev.gclens.image.trace.linux.Ptrace;
 import dev.gclens.image.trace.linux.Registers;
-import dev.gclens.image.trace.linux.Signals;
 import dev.gclens.image.trace.linux.Status;
 import dev.gclens.image.trace.linux.SystemCall;
 import java.io.File;

@@ -43,7 +43,7 @@ class SyntheticCoreTest {
             assertThat(image.threads().getFirst())
                     .extracting(ThreadState::stackPointer, ThreadState::threadPointer, ThreadState::hasVectorRegisters)
                     .containsExactly(0x10800L, 0x10900L, true);
-            assertThat(image.fatalSignal()).isEqualTo(new FatalSignal(11, "SIGSEGV", 9, OptionalLong.of(0x18)));
+            assertThat(image.fatalSignal()).isEqualTo(new FatalSignal("SIGSEGV", 9, OptionalLong.of(0x18)));
         }
     }
 

@@ -8,7 +8,9 @@ import dev.gclens.fixtures.Program;
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.Platform;
 import dev.gclens.image.ProcessImage;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.open.Snapshots;
+import dev.gclens.image.thread.ThreadMemory;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -73,7 +75,7 @@ class MallocHeapTest {
                 }
                 """.formatted(mistake));
         try (Platform.Dumped dumped = Platform.X86_64.dump(program, directory)) {
-            MallocHeap heap = MallocHeap.of(dumped.image());
+            MallocHeap heap = heapOf(dumped.image());
 
             assertThat(heap.damage()).singleElement().asString().contains(sentence);
             assertThat(dumped.facts("chunk"))
@@ -88,8 +90,8 @@ class MallocHeapTest {
         try (Platform.Dumped glibc = Platform.X86_64.dump(Program.of("idle.c", source), directory);
                 Platform.Dumped musl =
                         Platform.X86_64.dump(Program.of("idle.c", source).compiler("musl-gcc"), directory)) {
-            assertThat(MallocHeap.of(glibc.image()).allocator()).isEqualTo(MallocHeap.Allocator.UNUSED);
-            assertThat(MallocHeap.of(musl.image()).allocator()).isEqualTo(MallocHeap.Allocator.OTHER);
+            assertThat(heapOf(glibc.image()).allocator()).isEqualTo(MallocHeap.Allocator.UNUSED);
+            assertThat(heapOf(musl.image()).allocator()).isEqualTo(MallocHeap.Allocator.OTHER);
         }
     }
 
@@ -102,7 +104,7 @@ class MallocHeapTest {
             for (long size = file.size() - (512 << 10); size > 1 << 20; size /= 2) {
                 file.truncate(size);
                 try (ProcessImage image = Snapshots.open(core, ImageOptions.DEFAULTS)) {
-                    assertThat(MallocHeap.of(image))
+                    assertThat(heapOf(image))
                             .matches(heap -> heap.allocator() == MallocHeap.Allocator.OTHER
                                     || !heap.damage().isEmpty());
                 }
@@ -115,7 +117,7 @@ class MallocHeapTest {
     }
 
     private static MallocHeap assertHoldsWhatWasPrinted(Platform.Dumped dumped, Platform platform) {
-        MallocHeap heap = MallocHeap.of(dumped.image());
+        MallocHeap heap = heapOf(dumped.image());
         Set<String> found = IntStream.range(0, heap.count())
                 .mapToObj(id -> "live 0x%x 0x%x".formatted(heap.start(id), heap.size(id)))
                 .collect(Collectors.toSet());
@@ -133,5 +135,9 @@ class MallocHeapTest {
         }
         assertThat(heap.bookkeeping().ranges()).hasSize(4);
         return heap;
+    }
+
+    private static MallocHeap heapOf(ProcessImage image) {
+        return MallocHeap.of(image, ThreadMemory.of(image), RangeSet.EMPTY);
     }
 }

@@ -13,6 +13,7 @@ import dev.gclens.image.ImageOptions;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.Register;
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.ThreadState;
@@ -125,7 +126,9 @@ class ManifestTest {
                     .contains("libc.so.6");
             assertThat(ThreadMemory.of(image).stack(image.threads().getFirst()).contains(variable))
                     .isTrue();
-            assertThat(MallocHeap.of(image).chunkAt(text)).isNotNegative();
+            assertThat(MallocHeap.of(image, ThreadMemory.of(image), RangeSet.EMPTY)
+                            .chunkAt(text))
+                    .isNotNegative();
         }
     }
 

@@ -15,6 +15,7 @@ import dev.gclens.image.ImageOptions;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.core.CoreReader;
@@ -216,7 +217,7 @@ class MutationTest {
                     });
         }
         try (Arena arena = Arena.ofConfined()) {
-            explore(CoreReader.read(elf).assemble(ImageOptions.DEFAULTS, List.of(), arena));
+            explore(CoreReader.read(elf).assemble(ImageOptions.DEFAULTS, List.of(), RangeSet.EMPTY, arena));
         } finally {
             for (int i = 0; i < places.length; i++) {
                 core.set(JAVA_LONG_UNALIGNED, places[i], originals[i]);
@@ -236,9 +237,9 @@ class MutationTest {
         }
         for (ThreadState thread : image.threads()) {
             SignalFrames.of(image, thread);
-            SavedContexts.deadParts(image, SavedContexts.in(image, Range.ofLength(thread.stackPointer(), 65536)));
+            SavedContexts.in(image, Range.ofLength(thread.stackPointer(), 65536));
         }
-        MallocHeap heap = MallocHeap.of(image);
+        MallocHeap heap = MallocHeap.of(image, ThreadMemory.of(image), RangeSet.EMPTY);
         for (int id = 0; id < heap.count(); id++) {
             assertThat(heap.chunkAt(heap.start(id))).isEqualTo(id);
         }

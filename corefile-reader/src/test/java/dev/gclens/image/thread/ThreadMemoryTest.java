@@ -6,7 +6,6 @@ import dev.gclens.fixtures.Program;
 import dev.gclens.image.Platform;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
-import dev.gclens.image.RangeSet;
 import dev.gclens.image.ThreadState;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -117,11 +116,6 @@ class ThreadMemoryTest {
         assertThat(suspended.range().start()).isEqualTo(fact[1]);
         assertThat(fact[2] - suspended.stackPointer()).isBetween(0L, 256L);
         assertThat(suspended.stack().length()).isEqualTo(STACK_SIZE);
-        RangeSet dead = SavedContexts.deadParts(image, contexts);
-        assertThat(dead.ranges()).hasSize(2);
-        assertThat(dead.contains(fact[2] - 1024)).isTrue();
-        assertThat(dead.contains(suspended.stackPointer())).isFalse();
-        assertThat(dead.contains(thread(image, fact).stackPointer())).isFalse();
     }
 
     private static Program threads() {

@@ -7,7 +7,7 @@ import dev.gclens.image.Addresses;
 import java.io.IOException;
 
 /** The fields of a finding and of the steps of a path. */
-public final class FindingJson {
+final class FindingJson {
     private FindingJson() {}
 
     static void fields(Finding finding, JsonDocument json) throws IOException {
@@ -36,7 +36,7 @@ public final class FindingJson {
         }
     }
 
-    public static void step(Step step, JsonDocument json) throws IOException {
+    static void step(Step step, JsonDocument json) throws IOException {
         json.address("address", step.address());
         json.text("label", step.label());
         json.text("detail", step.detail());

@@ -91,7 +91,7 @@ public final class JsonDocument {
         }
     }
 
-    public void flag(String name, boolean value) throws IOException {
+    void flag(String name, boolean value) throws IOException {
         generator.writeBooleanField(name, value);
     }
 
@@ -99,7 +99,7 @@ public final class JsonDocument {
         text(name, Addresses.hex(value));
     }
 
-    public void tally(String name, Tally tally) throws IOException {
+    void tally(String name, Tally tally) throws IOException {
         object(name, () -> {
             number("objects", tally.objects());
             number("bytes", tally.bytes());

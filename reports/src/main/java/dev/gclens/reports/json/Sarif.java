@@ -119,19 +119,20 @@ public final class Sarif {
         });
         json.object("partialFingerprints", () -> json.text("gclens/v1", finding.fingerprint()));
         if (!finding.path().isEmpty()) {
-            json.objects(
-                    "codeFlows",
-                    List.of(finding),
-                    (_, _) -> json.objects(
-                            "threadFlows",
-                            List.of(finding),
-                            (_, _) -> json.objects("locations", finding.path(), (step, _) -> step(step, place))));
+            json.objects("codeFlows", List.of(finding), (_, _) -> codeFlow(finding.path(), place));
         }
         json.object("properties", () -> {
             json.text("cause", finding.cause().label());
             json.text("confidence", finding.confidence().label());
             json.tally("stake", finding.stake());
         });
+    }
+
+    private void codeFlow(List<Step> path, SourceLocation place) throws IOException {
+        json.objects(
+                "threadFlows",
+                List.of(path),
+                (_, _) -> json.objects("locations", path, (step, _) -> step(step, place)));
     }
 
     private void step(Step step, SourceLocation place) throws IOException {

@@ -4,7 +4,7 @@ import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Verdict;
 
 /** How a piece of text stands out on a terminal. The words always say the same without it. */
-public enum Colour {
+enum Colour {
     NONE(""),
     BOLD("1"),
     FAINT("2"),

@@ -7,6 +7,7 @@ import dev.gclens.analyzer.result.Analysis;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.CollectorSummary;
 import dev.gclens.analyzer.result.HeapFigures;
+import dev.gclens.analyzer.result.Tally;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -70,35 +71,19 @@ final class FiguresText {
 
     static void heap(HeapFigures heap, Page page) {
         Table table = new Table("lrrr", "part", "bytes", "share", "objects");
-        part(
-                table,
-                heap,
-                "live",
-                heap.reachable().bytes(),
-                count(heap.reachable().objects()));
-        part(
-                table,
-                heap,
-                "possibly live",
-                heap.possible().bytes(),
-                count(heap.possible().objects()));
-        part(
-                table,
-                heap,
-                "garbage",
-                heap.unreachable().bytes(),
-                count(heap.unreachable().objects()));
-        part(
-                table,
-                heap,
-                "internal",
-                heap.internal().bytes(),
-                count(heap.internal().objects()));
+        part(table, heap, "live", heap.reachable());
+        part(table, heap, "possibly live", heap.possible());
+        part(table, heap, "garbage", heap.unreachable());
+        part(table, heap, "internal", heap.internal());
         part(table, heap, "free", heap.freeBytes(), "");
         part(table, heap, "unmapped", heap.unmappedBytes(), "");
         part(table, heap, "black-listed", heap.blackListedBytes(), "");
         page.heading("Heap: " + bytes(heap.sizeBytes()));
         table.addTo(page);
+    }
+
+    private static void part(Table table, HeapFigures heap, String name, Tally tally) {
+        part(table, heap, name, tally.bytes(), count(tally.objects()));
     }
 
     private static void part(Table table, HeapFigures heap, String name, long size, String objects) {

@@ -31,7 +31,7 @@ public final class GateText {
         page.writeTo(out);
     }
 
-    public static void write(GateReport report, Page page) {
+    static void write(GateReport report, Page page) {
         verdict(report, page);
         if (report.judgements().size() > 1) {
             sources(report, page);
@@ -46,7 +46,7 @@ public final class GateText {
         return report.verdict().label() + ": " + counts(report);
     }
 
-    static void verdict(GateReport report, Page page) {
+    private static void verdict(GateReport report, Page page) {
         page.add(Colour.of(report.verdict()), report.verdict().label() + ": ")
                 .add(Colour.BOLD, counts(report))
                 .line("");
@@ -97,7 +97,7 @@ public final class GateText {
         page.cutNote(judgements.size() - shown.size(), "snapshot");
     }
 
-    static void findings(GateReport report, Page page) {
+    private static void findings(GateReport report, Page page) {
         for (String sentence : report.brokenBudgets()) {
             page.gap();
             page.add(Colour.RED, "error: ").add(Colour.BOLD, sentence).line("   [budget]");
@@ -116,7 +116,7 @@ public final class GateText {
         }
     }
 
-    static void limits(GateReport report, Page page) {
+    private static void limits(GateReport report, Page page) {
         List<Limit> limits = new ArrayList<>(report.limits());
         if (limits.isEmpty()) {
             return;

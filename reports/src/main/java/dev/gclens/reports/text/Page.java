@@ -10,46 +10,46 @@ import java.io.OutputStream;
 import java.util.List;
 
 /** A text report as it is put together. All text passes through here, where it is made printable. */
-public final class Page {
+final class Page {
     private static final int WIDTH = 110;
 
     private final Presentation presentation;
     private final StringBuilder text = new StringBuilder();
 
-    public Page(Presentation presentation) {
+    Page(Presentation presentation) {
         this.presentation = presentation;
     }
 
-    public Presentation presentation() {
+    Presentation presentation() {
         return presentation;
     }
 
     /** Adds to the current line. */
-    public Page add(Colour colour, String piece) {
+    Page add(Colour colour, String piece) {
         String printable = Printable.of(piece);
         text.append(presentation.colour() ? colour.paint(printable) : printable);
         return this;
     }
 
     /** Adds to the current line, and ends it. */
-    public void line(String rest) {
+    void line(String rest) {
         text.append(Printable.of(rest.stripTrailing())).append('\n');
     }
 
     /** Leaves one empty line, except at the top. */
-    public void gap() {
+    void gap() {
         if (text.length() > 1 && text.charAt(text.length() - 2) != '\n') {
             text.append('\n');
         }
     }
 
-    public void heading(String title) {
+    void heading(String title) {
         gap();
         add(Colour.BOLD, title).line("");
     }
 
     /** Wraps sentences, which start after the lead and hang below their own first word. */
-    public void paragraph(Colour leadColour, String lead, String sentences) {
+    void paragraph(Colour leadColour, String lead, String sentences) {
         add(leadColour, lead);
         int room = WIDTH - lead.length();
         int start = 0;
@@ -67,19 +67,19 @@ public final class Page {
     }
 
     /** The start of a list, as long as the reader wants it. */
-    public <T> List<T> head(List<T> list, long usual) {
+    <T> List<T> head(List<T> list, long usual) {
         return list.subList(0, (int) Math.min(list.size(), presentation.limit(usual)));
     }
 
     /** Says how to see what was left out of a list, if anything was. */
-    public void cutNote(long leftOut, String noun) {
+    void cutNote(long leftOut, String noun) {
         if (leftOut > 0) {
             add(Colour.FAINT, "  … and " + Quantities.count(leftOut, "more " + noun) + " (--limit all shows them)")
                     .line("");
         }
     }
 
-    public void writeTo(OutputStream out) throws IOException {
+    void writeTo(OutputStream out) throws IOException {
         out.write(toString().getBytes(UTF_8));
     }
 

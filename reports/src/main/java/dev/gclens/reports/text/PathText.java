@@ -4,7 +4,7 @@ import dev.gclens.analyzer.result.Step;
 import java.util.List;
 
 /** Draws a path as a staircase, with the step that is at fault pointed out. */
-public final class PathText {
+final class PathText {
     /** Deeper steps are indented no further, so that a long path stays on the screen. */
     private static final int MAX_INDENT = 8;
 
@@ -12,7 +12,7 @@ public final class PathText {
 
     private PathText() {}
 
-    public static void write(List<Step> path, Page page) {
+    static void write(List<Step> path, Page page) {
         int detailColumn = 0;
         for (int depth = 0; depth < path.size(); depth++) {
             int width = branch(depth).length() + path.get(depth).label().length();

@@ -4,21 +4,21 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Rows in aligned columns, under a line of titles. */
-public final class Table {
+final class Table {
     private final String alignments;
     private final List<String[]> rows = new ArrayList<>();
 
     /** {@code alignments} has an {@code l} or an {@code r} for each column. */
-    public Table(String alignments, String... titles) {
+    Table(String alignments, String... titles) {
         this.alignments = alignments;
         rows.add(titles);
     }
 
-    public void row(String... cells) {
+    void row(String... cells) {
         rows.add(cells);
     }
 
-    public void addTo(Page page) {
+    void addTo(Page page) {
         int[] widths = new int[alignments.length()];
         for (String[] row : rows) {
             for (int column = 0; column < row.length; column++) {

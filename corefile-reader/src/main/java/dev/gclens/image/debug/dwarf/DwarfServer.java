@@ -66,11 +66,12 @@ final class DwarfServer {
                 units.addAll(open(path).file().units());
                 open(path).declarations().read(units, number).write(out);
             }
-            case DECLARATION ->
-                open(path)
-                        .lines()
-                        .of(handles.get((int) number).die(), Attribute.DECLARATION_FILE, Attribute.DECLARATION_LINE)
+            case DECLARATION -> {
+                Die variable = handles.get((int) number).die();
+                SourceLines lines = open(path).lines();
+                lines.of(variable, Attribute.DECLARATION_FILE, Attribute.DECLARATION_LINE)
                         .write(out);
+            }
             case TYPE -> open(path).types().read((int) number).write(out);
             case TYPE_NAMED -> out.writeInt(handles.of(open(path).declarations().typeNamed(text)));
             case FETCH -> {

@@ -41,7 +41,7 @@ final class CoreHeaders {
         int tableOffset = headerSize + sections * sectionSize;
         front.add(new byte[] {0x7f, 'E', 'L', 'F', (byte) (is64Bit ? 2 : 1), 1, 1})
                 .padTo(16);
-        front.number(ElfFile.CORE, 2).number(machine(), 2).number(1, 4);
+        front.number(ElfFile.CORE, 2).number(architecture.elfMachine(), 2).number(1, 4);
         front.words(0, tableOffset, (long) sections * headerSize).number(0, 4).number(headerSize, 2);
         front.number(entrySize, 2).number(Math.min(count, PN_XNUM), 2);
         front.number(sectionSize, 2).number(sections, 2).number(0, 2);
@@ -50,7 +50,7 @@ final class CoreHeaders {
         }
 
         long notesOffset = tableOffset + (long) count * entrySize;
-        addEntry(ProgramHeader.NOTE, 0, notesOffset, new Range(0, 0), notes.length, 4);
+        addEntry(ProgramHeader.NOTE, 0, notesOffset, Range.EMPTY, notes.length, 4);
         long offset = Addresses.alignUp(notesOffset + notes.length, ProcessMemory.PAGE);
         for (Segment segment : segments) {
             int flags = flags(segment.region());
@@ -68,13 +68,5 @@ final class CoreHeaders {
 
     private static int flags(LiveMapping region) {
         return (region.isReadable() ? 4 : 0) | (region.isWritable() ? 2 : 0) | (region.isExecutable() ? 1 : 0);
-    }
-
-    private int machine() {
-        return switch (architecture) {
-            case X86_64 -> 62;
-            case I386 -> 3;
-            case AARCH64 -> 183;
-        };
     }
 }

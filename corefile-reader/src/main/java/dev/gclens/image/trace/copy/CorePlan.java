@@ -2,6 +2,7 @@ package dev.gclens.image.trace.copy;
 
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
+import dev.gclens.image.files.SparseFile;
 import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.ProcessMemory;
 import java.io.IOException;

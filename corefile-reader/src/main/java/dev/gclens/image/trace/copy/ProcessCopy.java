@@ -4,6 +4,7 @@ import dev.gclens.image.ImageOptions;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.core.CoreReader;
 import dev.gclens.image.elf.ElfFile;
+import dev.gclens.image.files.PrivateFiles;
 import dev.gclens.image.trace.copy.CorePlan.Extent;
 import dev.gclens.image.trace.linux.Libc;
 import java.io.IOException;
@@ -71,8 +72,7 @@ public final class ProcessCopy implements AutoCloseable {
     }
 
     private MemorySegment onDisk() throws IOException {
-        Path file = Files.createTempFile("gclens-", ".core");
-        file.toFile().deleteOnExit();
+        Path file = PrivateFiles.temporaryCore();
         try {
             plan.writeTo(file);
             return ElfFile.map(file, arena);

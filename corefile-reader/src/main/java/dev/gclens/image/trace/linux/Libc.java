@@ -49,7 +49,7 @@ public final class Libc {
 
     static native int pthread_kill(long thread, int signal);
 
-    public static native int getpagesize();
+    static native int getpagesize();
 
     public static native long mmap(long address, long length, int protection, int flags, int descriptor, long offset);
 

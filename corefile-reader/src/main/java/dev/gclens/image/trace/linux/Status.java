@@ -1,5 +1,6 @@
 package dev.gclens.image.trace.linux;
 
+import dev.gclens.image.Signals;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code waitpid} said of one thread. */

@@ -1,4 +1,4 @@
-package dev.gclens.image.trace.linux;
+package dev.gclens.image;
 
 /** Linux's signal numbers, which are the same on x86 and aarch64. */
 public final class Signals {
@@ -10,6 +10,9 @@ public final class Signals {
     public static final int STOP = 19;
     public static final int TSTP = 20;
     public static final int XFSZ = 25;
+
+    private static final int XCPU = 24;
+    private static final int SYS = 31;
 
     private static final String[] NAMES =
             ("HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT"
@@ -26,6 +29,11 @@ public final class Signals {
     /** Its place in a set of signals. */
     public static long bit(int signal) {
         return 1L << (signal - 1);
+    }
+
+    /** Whether it ends a process with a core, unless it is handled. */
+    public static boolean dumpsCore(int signal) {
+        return isCrash(signal) || signal == QUIT || signal == XCPU || signal == XFSZ || signal == SYS;
     }
 
     /** Whether a program brings it on itself, by a fault or by {@code abort}. */
