@@ -130,6 +130,21 @@ class FindingsTest {
         assertThat(findings(Options.builder())).extracting(Finding::fingerprint).containsExactly("06dd4a6369de146f");
     }
 
+    @Test
+    void blamesSharedClientDataOnlyForTheObjectsThatItPointsTo() {
+        long[] listed = {gc.object(1), gc.object(2), gc.object(3)};
+        long registry = gc.object(listed);
+        for (long object : listed) {
+            gc.finalizer(object, 16, false, registry);
+        }
+        gc.finalizer(gc.object(4), 16, false, registry);
+
+        assertThat(findings(Options.builder())).singleElement().satisfies(finding -> {
+            assertThat(finding.message()).startsWith("The client data of 3 finalizers");
+            assertThat(finding.stake().objects()).isEqualTo(4);
+        });
+    }
+
     private List<String> check() {
         return check(Options.builder());
     }

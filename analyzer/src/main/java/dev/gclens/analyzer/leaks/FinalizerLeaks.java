@@ -16,6 +16,7 @@ import dev.gclens.image.Addresses;
 import dev.gclens.model.finalization.Finalization;
 import dev.gclens.model.finalization.Finalizer;
 import dev.gclens.model.finalization.Ordering;
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import dev.gclens.model.mark.References;
 import java.util.ArrayDeque;
@@ -74,10 +75,9 @@ final class FinalizerLeaks {
     /** Client data is a root, so an object that its own client data leads to never dies. */
     List<Finding> clientData(List<Finalizer> unused) {
         Map<Long, List<Finalizer>> byFunction = new LinkedHashMap<>();
+        CellSet selfKept = keptByOwnClientData(unused);
         for (Finalizer finalizer : unused) {
-            int data = stages.clientData(finalizer);
-            if (data == finalizer.cell()
-                    || (data >= 0 && !report.marker().marks().contains(data) && refersTo(data, finalizer.cell()))) {
+            if (selfKept.contains(finalizer.cell())) {
                 byFunction
                         .computeIfAbsent(finalizer.function(), function -> new ArrayList<>())
                         .add(finalizer);
@@ -97,6 +97,30 @@ final class FinalizerLeaks {
             report.claim(heads, wording, List.of()).ifPresent(findings::add);
         });
         return findings;
+    }
+
+    /** Many finalizers may share one large object as their client data, so each such object is read only once. */
+    private CellSet keptByOwnClientData(List<Finalizer> unused) {
+        CellSet kept = subject.heap().noCells();
+        CellSet holders = subject.heap().noCells();
+        Map<Integer, Integer> holderByObject = new HashMap<>();
+        for (Finalizer finalizer : unused) {
+            int data = stages.clientData(finalizer);
+            if (data == finalizer.cell()) {
+                kept.add(data);
+            } else if (data >= 0 && !report.marker().marks().contains(data)) {
+                holders.add(data);
+                holderByObject.put(finalizer.cell(), data);
+            }
+        }
+        holders.forEach(holder -> {
+            for (references.open(holder); references.advance(); ) {
+                if (holderByObject.getOrDefault(references.target(), -1) == holder) {
+                    kept.add(references.target());
+                }
+            }
+        });
+        return kept;
     }
 
     /** An ordered finalizer waits for all that its object reaches, so one on a cycle waits for itself. */
