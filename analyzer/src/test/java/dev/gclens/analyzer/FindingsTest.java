@@ -145,6 +145,15 @@ class FindingsTest {
         });
     }
 
+    @Test
+    void givesResultsThatCannotBeChanged() {
+        gc.global(gc.mapping(gc.object(1)));
+        List<Finding> findings = findings(Options.builder());
+
+        assertThat(findings).isUnmodifiable();
+        assertThat(findings.getFirst().path()).isUnmodifiable();
+    }
+
     private List<String> check() {
         return check(Options.builder());
     }

@@ -18,8 +18,8 @@ import picocli.CommandLine.Model.OptionSpec;
 @Command(
         name = "gclens",
         synopsisSubcommandLabel = "COMMAND",
-        description =
-                "Finds invisible pointers, false retentions and leaks in programs that use the Boehm-Demers-Weiser collector (bdwgc).",
+        description = "Finds invisible pointers, false retentions and leaks in programs"
+                + " that use the Boehm-Demers-Weiser collector (bdwgc).",
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             " 0:Done; for check and run, no error was found.",

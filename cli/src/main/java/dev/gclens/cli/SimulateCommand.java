@@ -17,8 +17,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Run a heap script through the marker, and show each collection.",
-            "One command a line: new NAME SIZE, link A B, unlink A B, root NAME, unroot NAME, gc; also atomic NAME SIZE,"
-                    + " buffer NAME, int A B, interior A B OFFSET, finalizer NAME, pin NAME, unpin NAME.",
+            "One command a line: new NAME SIZE, link A B, unlink A B, root NAME, unroot NAME, gc;"
+                    + " also atomic NAME SIZE, buffer NAME, int A B, interior A B OFFSET, finalizer NAME, pin NAME,"
+                    + " unpin NAME.",
             "Formats: text, json."
         },
         footer = {"Example:", "  gclens simulate examples/scripts/cycle.heap"})

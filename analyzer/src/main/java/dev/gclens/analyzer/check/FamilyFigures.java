@@ -48,20 +48,14 @@ record FamilyFigures(Stages stages, Collector collector) {
     private List<Figure> of(Family.Precise precise) {
         CellSet pinned = collector.census().uncollectable();
         CellSet byPins = stages.alive().copy().removeAll(stages.rooted());
+        CellSet wild = targetsOf(precise.stated().unmanaged()).retainAll(pinned).retainAll(byPins);
+        CellSet extra =
+                conservativelyKept(precise).removeAll(stages.prediction().kept());
         return List.of(
                 figure("pinned", pinned, ""),
                 figure("pins_only", byPins, " that only pins keep"),
-                figure(
-                        "pinned_wild",
-                        targetsOf(precise.stated().unmanaged())
-                                .retainAll(pinned)
-                                .retainAll(byPins),
-                        " that unmanaged memory points to, pinned and not rooted"),
-                figure(
-                        "conservative",
-                        conservativelyKept(precise)
-                                .removeAll(stages.prediction().kept()),
-                        " that a conservative scan would keep as well"));
+                figure("pinned_wild", wild, " that unmanaged memory points to, pinned and not rooted"),
+                figure("conservative", extra, " that a conservative scan would keep as well"));
     }
 
     private CellSet targetsOf(Places unmanaged) {

@@ -62,7 +62,9 @@ public record Findings(List<Finding> worstFirst, CellSet hidden) {
         return new Findings(findings, hidden.held());
     }
 
-    /** What would be found if the stack words that no variable is known to be were all leftovers. These are only notes. */
+    /**
+     * What would be found if the stack words that no variable is known to be were all leftovers. These are only notes.
+     */
     private static List<Finding> maskedByStack(Stages stages, Paths paths, CellSet marked, CellSet alive) {
         CellSet byStack = stages.rooted().copy().removeAll(stages.anchored());
         Marker marker = stages.subject().collector().marker();
@@ -87,8 +89,9 @@ public record Findings(List<Finding> worstFirst, CellSet hidden) {
                 finding.stake(),
                 finding.fingerprint(),
                 finding.stake() + " may survive only through a leftover on the stack",
-                "Apart from a holder that the collector does not see, only a stack word or register keeps these objects. That is sound if it is a live"
-                        + " variable, and luck if it is a leftover; the debug information, if any, does not say which.",
+                "Apart from a holder that the collector does not see, only a stack word or register keeps these"
+                        + " objects. That is sound if it is a live variable, and luck if it is a leftover; the debug"
+                        + " information, if any, does not say which.",
                 finding.fix(),
                 finding.holder(),
                 finding.examples(),

@@ -42,7 +42,8 @@ public final class Limits {
         subject.image().remarks().forEach(remark -> limits.add(new Limit(remark, false)));
         if (isBdwgc && lacksVectorRegisters(subject)) {
             limits.add(new Limit(
-                    "The snapshot has no vector registers, so an object that only one of those holds is taken as unreachable.",
+                    "The snapshot has no vector registers, so an object that"
+                            + " only one of those holds is taken as unreachable.",
                     false));
         }
         subject.malloc().damage().forEach(damage -> limits.add(new Limit(damage, true)));
@@ -50,7 +51,8 @@ public final class Limits {
                 && isBdwgc
                 && !subject.image().modules().isEmpty()) {
             limits.add(new Limit(
-                    "The program's malloc is not glibc's, so its chunks are read as plain mappings, and none is reported as leaked.",
+                    "The program's malloc is not glibc's, so its chunks are read"
+                            + " as plain mappings, and none is reported as leaked.",
                     false));
         }
         if (hasNamesToShow && isBdwgc) {

@@ -62,8 +62,8 @@ public final class Breakdown {
         Map<Kind, Map<Long, long[]>> counts = new LinkedHashMap<>();
         for (int group = 0; group < heap.groupCount(); group++) {
             int first = group * Heap.GROUP_SIZE;
-            long[] count = counts.computeIfAbsent(heap.kind(first), kind -> new TreeMap<>())
-                    .computeIfAbsent(heap.size(first), size -> new long[2]);
+            long[] count = counts.computeIfAbsent(heap.kind(first), _ -> new TreeMap<>())
+                    .computeIfAbsent(heap.size(first), _ -> new long[2]);
             count[0] += Long.bitCount(stages.cellsIn(group, CellState.REACHABLE));
             count[1] += Long.bitCount(stages.cellsIn(group, CellState.UNREACHABLE));
         }
@@ -74,8 +74,7 @@ public final class Breakdown {
                         kind.name(), size, new Tally(count[0], count[0] * size), new Tally(count[1], count[1] * size)));
             }
         }));
-        rows.sort(Comparator.comparingLong(
-                row -> -row.reachable().plus(row.unreachable()).bytes()));
+        rows.sort(Comparator.comparingLong(row -> -row.bytes()));
         return rows;
     }
 }

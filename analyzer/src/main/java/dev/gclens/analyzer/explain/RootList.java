@@ -66,7 +66,7 @@ public final class RootList {
                     ? ""
                     : subject.names().thread(root.thread().id());
             if (root.register() != null) {
-                registers.computeIfAbsent(thread, absent -> new ArrayList<>()).add(root);
+                registers.computeIfAbsent(thread, _ -> new ArrayList<>()).add(root);
             } else if (!root.range().isEmpty()) {
                 add(
                         root.range(),
@@ -105,7 +105,7 @@ public final class RootList {
         long[] pointers = {0};
         CellState ownable = scanned ? CellState.REACHABLE : CellState.UNREACHABLE;
         for (Root root : roots) {
-            root.forEachWord(subject.memory(), (slot, value) -> {
+            root.forEachWord(subject.memory(), (_, value) -> {
                 int cell = Location.cell(subject.collector().pointers().resolve(root, value));
                 if (cell >= 0 && subject.census().isAllocated(cell)) {
                     pointers[0]++;

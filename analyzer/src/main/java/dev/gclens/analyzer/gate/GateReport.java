@@ -44,7 +44,7 @@ public record GateReport(
     }
 
     public boolean fails(Finding finding) {
-        return finding.severity().compareTo(failOn) <= 0;
+        return finding.severity().isAtLeast(failOn);
     }
 
     /** The findings of all results that no entry accepts, worst first. */

@@ -28,7 +28,7 @@ public record Suppression(
         return (rule == null || rule == finding.rule())
                 && (cause == null || cause == finding.cause())
                 && (fingerprint.isEmpty() || fingerprint.equalsIgnoreCase(finding.fingerprint()))
-                && finding.severity().compareTo(severity) >= 0
+                && severity.isAtLeast(finding.severity())
                 && holderMatches(finding.holder().name());
     }
 

@@ -16,6 +16,12 @@ public record Analysis(
         List<HistogramRow> sizeClasses,
         List<HistogramRow> types,
         List<Retainer> retainers) {
+    public Analysis {
+        owners = List.copyOf(owners);
+        sizeClasses = List.copyOf(sizeClasses);
+        types = List.copyOf(types);
+        retainers = List.copyOf(retainers);
+    }
 
     /**
      * The writable memory of one owner: {@code collector}, {@code malloc}, {@code stacks} or {@code other}.
@@ -29,5 +35,10 @@ public record Analysis(
      *
      * @param cellSize 0 in a row of mixed sizes
      */
-    public record HistogramRow(String name, long cellSize, Tally reachable, Tally unreachable) {}
+    public record HistogramRow(String name, long cellSize, Tally reachable, Tally unreachable) {
+        /** Reachable or not. */
+        public long bytes() {
+            return reachable.bytes() + unreachable.bytes();
+        }
+    }
 }

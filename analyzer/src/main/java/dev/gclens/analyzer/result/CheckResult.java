@@ -16,6 +16,10 @@ public record CheckResult(
         HeapFigures heap,
         List<Finding> findings,
         List<Limit> limits) {
+    public CheckResult {
+        findings = List.copyOf(findings);
+        limits = List.copyOf(limits);
+    }
 
     public Verdict verdict() {
         return Verdict.of(findings, limits, Severity.ERROR);

@@ -22,6 +22,11 @@ public record CollectorSummary(
         OptionalLong bytesSinceCollection,
         OptionalLong collectionThreshold,
         List<Figure> figures) {
+    public CollectorSummary {
+        settings = List.copyOf(settings);
+        figures = List.copyOf(figures);
+    }
+
     /**
      * A figure that only one kind of collector has.
      *

@@ -12,6 +12,12 @@ import java.util.OptionalLong;
  */
 public record Difference(
         Change total, List<Container> containers, List<Change> types, List<Owner> owners, List<Limit> limits) {
+    public Difference {
+        containers = List.copyOf(containers);
+        types = List.copyOf(types);
+        owners = List.copyOf(owners);
+        limits = List.copyOf(limits);
+    }
 
     /**
      * What is reached through one variable or field.
@@ -19,7 +25,11 @@ public record Difference(
      * @param change named as the source spells it, such as {@code server->listeners}
      * @param paths its parts, named by the types that lead to them, such as {@code Listener → char[]}
      */
-    public record Container(Change change, List<Change> paths) {}
+    public record Container(Change change, List<Change> paths) {
+        public Container {
+            paths = List.copyOf(paths);
+        }
+    }
 
     /** The writable memory of one owner. The resident sizes are present if both snapshots record them. */
     public record Owner(

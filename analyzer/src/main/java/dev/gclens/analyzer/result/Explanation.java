@@ -13,4 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param notes further sentences, such as the rule that rejected a word
  */
 public record Explanation(
-        long address, @Nullable Cell cell, String headline, List<Step> path, Tally retained, List<String> notes) {}
+        long address, @Nullable Cell cell, String headline, List<Step> path, Tally retained, List<String> notes) {
+    public Explanation {
+        path = List.copyOf(path);
+        notes = List.copyOf(notes);
+    }
+}

@@ -25,6 +25,10 @@ public record Finding(
         Holder holder,
         List<Long> examples,
         List<Step> path) {
+    public Finding {
+        examples = List.copyOf(examples);
+        path = List.copyOf(path);
+    }
 
     /**
      * The word or container to blame.

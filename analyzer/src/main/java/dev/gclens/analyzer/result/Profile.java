@@ -15,4 +15,11 @@ public record Profile(
         List<RetentionPath> paths,
         Map<String, Tally> types,
         List<Analysis.Owner> owners,
-        List<Limit> limits) {}
+        List<Limit> limits) {
+    public Profile {
+        paths = List.copyOf(paths);
+        types = Map.copyOf(types);
+        owners = List.copyOf(owners);
+        limits = List.copyOf(limits);
+    }
+}

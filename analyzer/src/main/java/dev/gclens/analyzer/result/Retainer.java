@@ -13,4 +13,8 @@ import java.util.List;
  * @param children largest first, except that the smallest may be summed up in a last one
  */
 public record Retainer(
-        String name, long address, Tally own, Tally retained, boolean doubtful, List<Retainer> children) {}
+        String name, long address, Tally own, Tally retained, boolean doubtful, List<Retainer> children) {
+    public Retainer {
+        children = List.copyOf(children);
+    }
+}

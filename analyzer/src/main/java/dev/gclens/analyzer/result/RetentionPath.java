@@ -8,4 +8,9 @@ import java.util.List;
  * @param container a root and the fields that follow it, such as {@code server} and {@code ->listeners}
  * @param types what lies on the way from there, the objects' own type last
  */
-public record RetentionPath(List<String> container, List<String> types, Tally objects) {}
+public record RetentionPath(List<String> container, List<String> types, Tally objects) {
+    public RetentionPath {
+        container = List.copyOf(container);
+        types = List.copyOf(types);
+    }
+}

@@ -4,5 +4,10 @@ package dev.gclens.analyzer.result;
 public enum Severity implements Labelled {
     ERROR,
     WARNING,
-    NOTE
+    NOTE;
+
+    /** Whether this is as severe as the other, or worse. */
+    public boolean isAtLeast(Severity other) {
+        return compareTo(other) <= 0;
+    }
 }

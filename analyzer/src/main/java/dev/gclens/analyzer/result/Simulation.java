@@ -8,6 +8,11 @@ import java.util.List;
  * @param heap the objects that are left, in allocation order
  */
 public record Simulation(List<Cycle> cycles, List<String> heap) {
+    public Simulation {
+        cycles = List.copyOf(cycles);
+        heap = List.copyOf(heap);
+    }
+
     /**
      * One {@code gc}.
      *
@@ -16,5 +21,11 @@ public record Simulation(List<Cycle> cycles, List<String> heap) {
      * @param finalized those whose finalizers ran, and that a later collection frees
      * @param freed in allocation order
      */
-    public record Cycle(int number, List<String> marked, List<String> finalized, List<String> freed, long freedBytes) {}
+    public record Cycle(int number, List<String> marked, List<String> finalized, List<String> freed, long freedBytes) {
+        public Cycle {
+            marked = List.copyOf(marked);
+            finalized = List.copyOf(finalized);
+            freed = List.copyOf(freed);
+        }
+    }
 }

@@ -11,7 +11,7 @@ public enum Verdict implements Labelled {
 
     /** Fails on a finding that is at least as severe as {@code failOn}. */
     public static Verdict of(List<Finding> findings, List<Limit> limits, Severity failOn) {
-        if (findings.stream().anyMatch(finding -> finding.severity().compareTo(failOn) <= 0)) {
+        if (findings.stream().anyMatch(finding -> finding.severity().isAtLeast(failOn))) {
             return FAIL;
         }
         return limits.stream().anyMatch(Limit::blocksVerdict) ? INCOMPLETE : PASS;

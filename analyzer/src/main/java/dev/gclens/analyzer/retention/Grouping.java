@@ -52,7 +52,9 @@ final class Grouping {
         this.total = entries[Graph.ROOT];
     }
 
-    /** The groups, each after its parent. The first stands for the root. {@code joint} is as {@link Dominators.Result} has it. */
+    /**
+     * The groups, each after its parent, from the root's on. For {@code joint}, see {@link Dominators.Result}.
+     */
     static List<Group> of(KeptGraph graph, Tree tree, BitSet joint, ObjectTypes types) {
         Grouping grouping = new Grouping(graph, tree, types);
         grouping.placeAll(joint);

@@ -91,8 +91,7 @@ public final class ObjectTypes {
         rows.remove("");
         return rows.entrySet().stream()
                 .map(row -> row.getValue().named(row.getKey()))
-                .sorted(Comparator.comparingLong((Analysis.HistogramRow row) ->
-                                -row.reachable().plus(row.unreachable()).bytes())
+                .sorted(Comparator.comparingLong((Analysis.HistogramRow row) -> -row.bytes())
                         .thenComparing(Analysis.HistogramRow::name))
                 .toList();
     }

@@ -98,7 +98,9 @@ record Extents(Store store, Allocations allocations) {
         return isData(address) && !allocations.isFreed(address);
     }
 
-    /** Memory that cannot be written cannot come to refer to the heap. A collector may protect its own pages, though. */
+    /**
+     * Memory that cannot be written cannot come to refer to the heap. A collector may protect its own pages, though.
+     */
     private boolean isData(long address) {
         Mapping mapping = store.memory().mappingAt(address);
         return mapping != null

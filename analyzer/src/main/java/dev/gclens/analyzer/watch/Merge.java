@@ -97,7 +97,7 @@ final class Merge {
                 && all.stream()
                         .anyMatch(earlier -> earlier.rule() == Rule.INVISIBLE_POINTER
                                 && earlier.cause() == finding.cause()
-                                && earlier.severity().compareTo(finding.severity()) <= 0
+                                && earlier.severity().isAtLeast(finding.severity())
                                 && isSameHolder(earlier, finding));
     }
 

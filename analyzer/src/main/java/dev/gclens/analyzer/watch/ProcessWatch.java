@@ -157,7 +157,7 @@ final class ProcessWatch implements Observer {
     @Override
     public void ending(boolean crashed) {
         // A forked child that has allocated nothing has its parent's heap, which is checked there.
-        if (crashed || !history.counters().allocated().isPresent() || !counts().equals(countsAtFork)) {
+        if (crashed || history.counters().allocated().isEmpty() || !counts().equals(countsAtFork)) {
             sampler.insist(crashed ? Moment.CRASH : Moment.EXIT);
         }
     }

@@ -28,7 +28,7 @@ public record Watch(Options options, boolean everyCollection, boolean useWatchpo
     /** Hears of each check whose findings are reported, on another thread, one at a time. */
     @FunctionalInterface
     public interface Listener {
-        Listener NONE = (result, copy) -> {};
+        Listener NONE = (_, _) -> {};
 
         /** The result has only the findings that count. The copy is valid during the call. */
         void found(CheckResult result, ProcessCopy copy);

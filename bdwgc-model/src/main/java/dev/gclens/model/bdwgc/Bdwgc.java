@@ -121,7 +121,7 @@ public final class Bdwgc {
             cells.addCellAt(record.address(), internal);
             cells.addCellAt(record.context(), internal);
         }
-        tables.memory().forEachWord(tables.arrays().tableFields(), (slot, table) -> cells.addCellAt(table, internal));
+        tables.memory().forEachWord(tables.arrays().tableFields(), (_, table) -> cells.addCellAt(table, internal));
         boolean findsLeaks = variables.flag("GC_find_leak").orElse(false);
         boolean neverCollected =
                 collected <= 1 && !variables.flag("GC_dont_precollect").orElse(false);
@@ -191,10 +191,9 @@ public final class Bdwgc {
             hook = new StrippedHook(tables, threads.get().table()).find();
         }
         if (hook.isEmpty() && options.hookRoots() == null) {
-            blindSpots.add(
-                    BlindSpot.harmless(
-                            "Without the collector's symbols or the executable, a root hook (GC_set_push_other_roots) cannot"
-                                    + " be seen, and none is assumed; if the program has one, state its ranges with --hook-root."));
+            blindSpots.add(BlindSpot.harmless("Without the collector's symbols or the executable, a root hook"
+                    + " (GC_set_push_other_roots) cannot be seen, and none is assumed; if the program has one, state"
+                    + " its ranges with --hook-root."));
         }
         return new RootSet(stacks.roots(), stacks.unscanned(), hook.orElse(0), false);
     }
@@ -225,13 +224,14 @@ public final class Bdwgc {
     private void noteDamage(Cells cells, FreeLists freeLists) {
         if (tables.headers().damaged() > 2) {
             blindSpots.add(new BlindSpot(
-                    tables.headers().damaged()
-                            + " of the collector's block headers are damaged or missing, so their objects cannot be read.",
+                    tables.headers().damaged() + " of the collector's block headers are damaged"
+                            + " or missing, so their objects cannot be read.",
                     BlindSpot.Effect.HIDES_ROOTS));
         }
         if (cells.lacksWrittenBlocks()) {
             blindSpots.add(new BlindSpot(
-                    "The snapshot lacks part of the heap; take a whole one, after `ulimit -c unlimited` and without MADV_DONTDUMP.",
+                    "The snapshot lacks part of the heap; take a whole one, after"
+                            + " `ulimit -c unlimited` and without MADV_DONTDUMP.",
                     BlindSpot.Effect.HIDES_ROOTS));
         } else if (freeLists.broken() > 0) {
             blindSpots.add(BlindSpot.harmless("A free list of the collector is broken, so the program has written to a"

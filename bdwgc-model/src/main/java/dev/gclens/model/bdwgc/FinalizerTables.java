@@ -99,10 +99,7 @@ final class FinalizerTables {
             return Finalization.Queue.FRESH;
         }
         boolean onDemand = variables.flag("GC_finalize_on_demand").orElse(bytes >= 2 * latest);
-        boolean notified = variables
-                        .clientCallback("GC_finalizer_notifier", "GC_set_finalizer_notifier")
-                        .orElse(0)
-                != 0;
+        boolean notified = variables.hasClientCallback("GC_finalizer_notifier", "GC_set_finalizer_notifier");
         return onDemand && !notified ? Finalization.Queue.NEGLECTED : Finalization.Queue.LAGGING;
     }
 
@@ -161,9 +158,7 @@ final class FinalizerTables {
                 registered.add(finalizer);
                 finalizerHolder = holder;
             } else {
-                linksByHolder
-                        .computeIfAbsent(holder, table -> new ArrayList<>())
-                        .add(entry);
+                linksByHolder.computeIfAbsent(holder, _ -> new ArrayList<>()).add(entry);
             }
             entry = tables.field(entry, NEXT);
         }

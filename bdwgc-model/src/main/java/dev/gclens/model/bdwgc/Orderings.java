@@ -46,11 +46,10 @@ final class Orderings {
         for (Mode mode : MODES) {
             OptionalLong named = variables.symbols().addressOf("GC_" + mode.procedure + "_finalize_mark_proc");
             // A stripped library still exports the function that passes the procedure on.
+            String registration = "GC_register_finalizer" + mode.registration;
             if (named.isPresent()
                     ? named.getAsLong() == procedure
-                    : variables
-                            .mentionedBy("GC_register_finalizer" + mode.registration)
-                            .contains(procedure)) {
+                    : variables.mentionedBy(registration).contains(procedure)) {
                 return mode.ordering;
             }
         }

@@ -59,7 +59,7 @@ record RootTables(Range roots, List<Range> exclusions, boolean largeConfig) {
     /** The live entries: those on the hash chains whose heads lie in {@code heads}. */
     List<Entry> entries(Memory memory, Geometry geometry, Range heads) {
         Map<Long, Entry> live = new TreeMap<>();
-        memory.forEachWordIn(heads, roots, (slot, head) -> {
+        memory.forEachWordIn(heads, roots, (_, head) -> {
             long entry = head;
             while (roots.contains(entry)
                     && (entry - roots.start()) % geometry.words(ROOT_WORDS) == 0

@@ -130,7 +130,9 @@ final class StackRoots {
                 - (context.inSystemCall() ? 0 : image.architecture().redZone());
     }
 
-    /** The collector cannot work from here, so the program will first return to its own stack, or move the stack's end. */
+    /**
+     * The collector cannot work from here, so the program will first return to its own stack, or move the stack's end.
+     */
     private void addElsewhere(ThreadState thread, ThreadState context) {
         long low = addRegisters(thread, context);
         Mapping current = image.memory().mappingAt(context.stackPointer());
@@ -183,7 +185,9 @@ final class StackRoots {
         return new Range(own.contains(end - 1) ? own.start() : mapping == null ? end : mapping.start(), end);
     }
 
-    /** The collector's own marker threads are unregistered on purpose. It keeps their ids, and each has a large frame. */
+    /**
+     * The collector's own marker threads are unregistered on purpose. It keeps their ids, and each has a large frame.
+     */
     private boolean isMarker(ThreadState thread, Set<Long> markerIds) {
         long depth = threads.stack(thread).end() - thread.stackPointer();
         boolean deep = depth >= tables.geometry().words(2L * MARKER_STACK_ENTRIES);
@@ -194,7 +198,7 @@ final class StackRoots {
     private Set<Long> idsAmongVariables() {
         Set<Long> values = new HashSet<>();
         for (Range range : tables.variables()) {
-            image.memory().forEachWord(range, (slot, value) -> values.add(value));
+            image.memory().forEachWord(range, (_, value) -> values.add(value));
         }
         return values;
     }

@@ -41,10 +41,8 @@ final class StaticRoots {
         }
         scansModules = variables.flag("GC_no_dls").map(off -> !off).orElse(!recorded.isEmpty() || !tableIsCurrent);
         if (scansModules) {
-            boolean vetoed = variables
-                            .clientCallback("GC_has_static_roots", "GC_register_has_static_roots_callback")
-                            .orElse(0)
-                    != 0;
+            boolean vetoed =
+                    variables.hasClientCallback("GC_has_static_roots", "GC_register_has_static_roots_callback");
             addModules(new RangeSet(recorded), vetoed);
             addUnknownModules(recorded);
         }
@@ -105,11 +103,10 @@ final class StaticRoots {
             }
         }
         if (!undecided.isEmpty()) {
-            blindSpots.add(
-                    BlindSpot.harmless(
-                            "The program's GC_has_static_roots callback decides whether the data of "
-                                    + String.join(", ", new LinkedHashSet<>(undecided))
-                                    + " is scanned, and the last collection did not scan it; what only that data keeps is `possible`."));
+            blindSpots.add(BlindSpot.harmless("The program's GC_has_static_roots callback decides whether the data of "
+                    + String.join(", ", new LinkedHashSet<>(undecided))
+                    + " is scanned, and the last collection did not scan"
+                    + " it; what only that data keeps is `possible`."));
         }
     }
 
@@ -126,7 +123,9 @@ final class StaticRoots {
         }
     }
 
-    /** The collector's own variables that a collection changes before it scans them, and that may look like addresses. */
+    /**
+     * The collector's own variables that a collection changes before it scans them, and that may look like addresses.
+     */
     private static RangeSet changing(Tables tables, Variables variables) {
         List<Range> ranges = new ArrayList<>();
         if (tables.sections().includesSmallNumbers()) {

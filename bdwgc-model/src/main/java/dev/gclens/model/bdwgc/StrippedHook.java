@@ -22,7 +22,9 @@ record StrippedHook(Tables tables, Range threadTable) {
     private static final int JUMP = 0xE9;
     private static final int LANDING_PAD = 0xFA1E_0FF3;
 
-    /** The client's hook, or 0 if the variable has its first value. Absent without the file, and other than on x86-64. */
+    /**
+     * The client's hook, or 0 if the variable has its first value. Absent without the file, and other than on x86-64.
+     */
     OptionalLong find() {
         LoadedModule module = tables.module().orElse(null);
         if (module == null || module.file() == null || tables.image().architecture() != Architecture.X86_64) {

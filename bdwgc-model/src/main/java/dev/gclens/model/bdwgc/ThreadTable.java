@@ -15,7 +15,9 @@ record ThreadTable(Range table, List<ThreadRecord> records) {
     private static final int SLOTS = 256;
     private static final int MAX_THREADS = 1 << 20;
 
-    /** The table among the collector's variables that has a record for one of the {@code ids}, or else for a main thread. */
+    /**
+     * The table among the collector's variables with a record for one of the {@code ids}, or a main thread.
+     */
     static Optional<ThreadTable> find(Tables tables, Variables variables, Set<Long> ids) {
         Geometry geometry = tables.geometry();
         OptionalLong named = variables.address("GC_threads");

@@ -34,12 +34,11 @@ record Variables(Tables tables, Symbols symbols) {
     Set<Long> mentionedBy(String function) {
         OptionalLong address = symbols.addressOf(function);
         Optional<Symbol> symbol = address.isPresent() ? symbols.at(address.getAsLong()) : Optional.empty();
-        return symbol.isEmpty()
-                ? Set.of()
-                : CodeReferences.in(
-                        tables.image(),
-                        Range.ofLength(
-                                symbol.get().start(), Math.min(symbol.get().size(), MAX_FUNCTION)));
+        if (symbol.isEmpty()) {
+            return Set.of();
+        }
+        long length = Math.min(symbol.get().size(), MAX_FUNCTION);
+        return CodeReferences.in(tables.image(), Range.ofLength(symbol.get().start(), length));
     }
 
     /**
@@ -61,6 +60,10 @@ record Variables(Tables tables, Symbols symbols) {
             }
         }
         return mentioned.isEmpty() ? OptionalLong.empty() : OptionalLong.of(0);
+    }
+
+    boolean hasClientCallback(String variable, String setter) {
+        return clientCallback(variable, setter).orElse(0) != 0;
     }
 
     private boolean isClientCode(long address) {

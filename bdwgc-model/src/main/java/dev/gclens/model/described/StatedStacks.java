@@ -24,7 +24,8 @@ public final class StatedStacks {
     public static Collector applyTo(Collector collector, Manifest manifest) {
         if (collector.image().threads().isEmpty()) {
             return collector.with(new BlindSpot(
-                    "The manifest lists no thread, so no object can be called unreachable. Add `threads`, with their stacks.",
+                    "The manifest lists no thread, so no object can be called"
+                            + " unreachable. Add `threads`, with their stacks.",
                     BlindSpot.Effect.HIDES_ROOTS));
         }
         RootSet found = collector.rootSet();

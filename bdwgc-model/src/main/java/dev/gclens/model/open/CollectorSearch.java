@@ -46,11 +46,8 @@ public final class CollectorSearch {
         List<Root> stated = new ArrayList<>();
         for (NamedRange root : manifest.roots()) {
             if (!root.range().isEmpty()) {
-                stated.addAll(roots(
-                        RootKind.ADDED,
-                        root.name().isEmpty() ? "listed in the manifest" : root.name(),
-                        List.of(root.range()),
-                        found));
+                String name = root.name().isEmpty() ? "listed in the manifest" : root.name();
+                stated.addAll(roots(RootKind.ADDED, name, List.of(root.range()), found));
             }
         }
         return adjust(found.with(found.rootSet().with(stated).without(new RangeSet(manifest.exclusions()))), options);
@@ -91,14 +88,16 @@ public final class CollectorSearch {
     private static SnapshotException absence(ProcessImage image, Symbols symbols) {
         for (Mapping mapping : image.memory().mappings()) {
             if (mapping.writable() && mapping.content() == Mapping.Content.MISSING) {
-                return new SnapshotException(
-                        "no collector can be found in what the snapshot has, and it lacks writable"
-                                + " memory: take a whole one, after `ulimit -c unlimited` and with the default coredump_filter");
+                return new SnapshotException("no collector can be found in what the snapshot has, and it lacks writable"
+                        + " memory: take a whole one, after `ulimit -c unlimited`"
+                        + " and with the default coredump_filter");
             }
         }
         return new NoCollectorException(
                 Bdwgc.isLinked(image, symbols)
-                        ? "the program had not initialised its collector yet, or has overwritten its tables: take the snapshot after GC_INIT"
-                        : "the program does not use bdwgc: take a snapshot of one that does, or describe its heap in a manifest");
+                        ? "the program had not initialised its collector yet, or has"
+                                + " overwritten its tables: take the snapshot after GC_INIT"
+                        : "the program does not use bdwgc: take a snapshot of"
+                                + " one that does, or describe its heap in a manifest");
     }
 }

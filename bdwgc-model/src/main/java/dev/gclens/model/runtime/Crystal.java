@@ -80,7 +80,7 @@ final class Crystal implements RuntimeProfile {
         int[] found = {-1};
         for (Root root : collector.roots()) {
             if (root.kind() == RootKind.STATIC_DATA) {
-                heap.memory().forEachWordIn(root.range(), collector.territory().window(), (slot, value) -> {
+                heap.memory().forEachWordIn(root.range(), collector.territory().window(), (_, value) -> {
                     found[0] = found[0] < 0 ? firstFiberIn(heap, heap.cellStartingAt(value)) : found[0];
                 });
             }
@@ -108,7 +108,9 @@ final class Crystal implements RuntimeProfile {
                 && (int) heap.word(cell, 0) < 1 << 20;
     }
 
-    /** Where a cell points to the name of such a fiber, or 0. A String has its type, two lengths, and then its bytes. */
+    /**
+     * Where a cell points to the name of such a fiber, or 0. A String has its type, two lengths, and then its bytes.
+     */
     private static long nameOffset(Heap heap, int cell) {
         Memory memory = heap.memory();
         for (long offset = SUSPENDED + 2 * Long.BYTES; offset < heap.size(cell); offset += Long.BYTES) {

@@ -53,7 +53,7 @@ final class Ecl implements RuntimeProfile {
         List<Root> roots = new ArrayList<>();
         long first = memory.word(processes + VECTOR_ELEMENTS);
         Range vector = Range.ofLength(first, memory.wordOr(processes + VECTOR_LENGTH, 0) * Long.BYTES);
-        memory.forEachWord(vector.intersection(heap.range(elements)), (slot, process) -> {
+        memory.forEachWord(vector.intersection(heap.range(elements)), (_, process) -> {
             long environment = memory.wordOr(process + PROCESS_ENVIRONMENT, 0);
             if (memory.wordOr(environment + ENVIRONMENT_PROCESS, 0) == process) {
                 addEnvironment(memory, environment, roots);

@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Guile 3.0 has a mark procedure for threads, which adds each one's VM stack, and one for smobs that have their own. */
+/**
+ * Guile 3.0 has a mark procedure for threads, which adds each one's VM stack, and one for smobs that have their own.
+ */
 final class Guile implements RuntimeProfile {
     // Fields of struct scm_thread, in bytes.
     private static final int STACK_POINTER = 16;

@@ -11,7 +11,9 @@ public interface RuntimeProfile {
     /** The collector with this runtime's roots and names, if the program runs on it. */
     Optional<Collector> applyTo(Collector collector, Symbols symbols);
 
-    /** The collector as the first profile that fits has it, or else unchanged. The layouts are those of 64-bit builds. */
+    /**
+     * The collector as the first profile that fits has it, or else unchanged. The layouts are those of 64-bit builds.
+     */
     static Collector recognise(Collector collector, Symbols symbols) {
         if (collector.memory().wordSize() == Long.BYTES) {
             for (RuntimeProfile profile : List.of(new Guile(), new Ecl(), new Nix(), new Neko(), new Crystal())) {

@@ -51,9 +51,11 @@ final class ModuleSearch {
         } else if (auxiliary.programHeaders() != 0) {
             searchLinkMap();
         }
-        modules.sort(Comparator.comparingLong(module -> module.isExecutable()
-                ? -1
-                : module.segments().getFirst().range().start()));
+        modules.sort(Comparator.comparingLong(ModuleSearch::placeInOrder));
+    }
+
+    private static long placeInOrder(LoadedModule module) {
+        return module.isExecutable() ? -1 : module.segments().getFirst().range().start();
     }
 
     List<LoadedModule> modules() {

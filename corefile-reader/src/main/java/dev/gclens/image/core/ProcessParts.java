@@ -61,8 +61,8 @@ public record ProcessParts(
             if (mapping.writable()
                     && mapping.content() == Mapping.Content.MISSING
                     && unmodified.contains(mapping.start())) {
-                allRemarks.add(
-                        "The core leaves out writable memory that is shared or mapped from a file: to include it, run `echo 0x3f > /proc/PID/coredump_filter` first.");
+                allRemarks.add("The core leaves out writable memory that is shared or mapped from a file:"
+                        + " to include it, run `echo 0x3f > /proc/PID/coredump_filter` first.");
                 break;
             }
         }

@@ -47,9 +47,7 @@ final class CallStacks {
             } else {
                 frames.add(new Frame(
                         thread.id(),
-                        () -> symbols.at(activation.code())
-                                .map(Symbol::displayName)
-                                .orElse(""),
+                        () -> symbolAt(activation.code()),
                         "",
                         0,
                         activation.extent(),
@@ -58,6 +56,10 @@ final class CallStacks {
             }
         }
         return frames;
+    }
+
+    private String symbolAt(long code) {
+        return symbols.at(code).map(Symbol::displayName).orElse("");
     }
 
     private void addCalls(ThreadState thread, Unwinder.Activation activation, DebugModule debug, List<Frame> frames) {

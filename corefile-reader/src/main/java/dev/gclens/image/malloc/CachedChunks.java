@@ -37,7 +37,7 @@ final class CachedChunks {
 
     /** Drops each cache to which a word of this thread-local storage points, with the chunks in it. */
     void dropCaches(Range threadLocal) {
-        memory.forEachWord(threadLocal, (slot, cache) -> {
+        memory.forEachWord(threadLocal, (_, cache) -> {
             if (!table.contains(cache)) {
                 return;
             }

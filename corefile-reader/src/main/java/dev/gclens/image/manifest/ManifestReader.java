@@ -72,7 +72,8 @@ public final class ManifestReader {
             default ->
                 throw text.unknown(
                         field,
-                        "version, architecture, program, auxiliary_vector, regions, roots, exclusions, threads or heap");
+                        "version, architecture, program, auxiliary_vector,"
+                                + " regions, roots, exclusions, threads or heap");
         }
     }
 

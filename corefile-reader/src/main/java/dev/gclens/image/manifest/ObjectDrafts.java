@@ -42,7 +42,7 @@ final class ObjectDrafts {
             switch (field) {
                 case "address" -> addresses[count] = text.number();
                 case "size" -> sizes[count] = text.number();
-                case "type" -> types[count] = typeNumbers.computeIfAbsent(text.text(), name -> typeNumbers.size());
+                case "type" -> types[count] = typeNumbers.computeIfAbsent(text.text(), _ -> typeNumbers.size());
                 default -> throw text.unknown(field, "address, size or type");
             }
         });

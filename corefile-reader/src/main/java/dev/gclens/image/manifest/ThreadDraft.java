@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** A thread as a manifest lists it. Its registers mean nothing until the architecture is known, which may come later. */
+/**
+ * A thread as a manifest lists it. Its registers mean nothing until the architecture is known, which may come later.
+ */
 final class ThreadDraft {
     private final ManifestText text;
     private final Map<String, Long> registers = new LinkedHashMap<>();

@@ -81,8 +81,8 @@ final class Archive {
             }
         } catch (IOException | IllegalArgumentException failure) {
             throw new SnapshotException(
-                    name
-                            + " is a zip archive that is damaged, cut short or encrypted: copy it again, or unpack it yourself",
+                    name + " is a zip archive that is damaged, cut short or encrypted:"
+                            + " copy it again, or unpack it yourself",
                     failure);
         }
     }

@@ -57,9 +57,8 @@ final class Unpacker {
     private void unpack(WatchedInput input, Path target) throws IOException {
         byte[] head = input.head();
         if (FileKind.ofSnapshot(head, name) != FileKind.UNKNOWN) {
-            for (ProgramHeader header : ElfFile.parse(MemorySegment.ofArray(head))
-                    .map(ElfFile::programHeaders)
-                    .orElse(List.of())) {
+            Optional<ElfFile> core = ElfFile.parse(MemorySegment.ofArray(head));
+            for (ProgramHeader header : core.map(ElfFile::programHeaders).orElse(List.of())) {
                 copier.expect(header.offset() + header.fileSize());
             }
             copier.copy(input, target);

@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 
-/** The packed bytes on their way to the decoders. It reports progress, and knows whether they wanted more than there was. */
+/**
+ * The packed bytes on their way to the decoders. It reports progress, and knows whether they ran out.
+ */
 final class WatchedInput extends InputStream {
     private static final int REPORT_EVERY = 1 << 16;
 

@@ -70,7 +70,9 @@ record Descriptor(long address, int threadId, long threadPointer, long specificT
         return Range.EMPTY;
     }
 
-    /** The thread pointer's word leads to the vector of TLS blocks, and the first of those lies just above that word. */
+    /**
+     * The thread pointer's word leads to the vector of TLS blocks, and the first of those lies just above that word.
+     */
     private static long threadPointerAbove(Memory memory, long from) {
         for (long at = from & -16; at < from + LARGEST_DESCRIPTOR; at += 16) {
             long distance = memory.wordOr(memory.wordOr(at, 0) + 16, 0) - at;

@@ -7,8 +7,8 @@ import dev.gclens.image.Architecture;
  *
  * @param listOffset where the two links are that chain descriptors; the thread's id follows them
  * @param descriptorSize about the size of {@code struct pthread}
- * @param storageBelowPointer whether static TLS ends at the thread pointer, which is then also the descriptor's address;
- *     otherwise the descriptor ends there and TLS follows
+ * @param storageBelowPointer whether static TLS ends at the thread pointer, which is then also the descriptor's
+ *     address; otherwise the descriptor ends there and TLS follows
  */
 record ThreadLayout(int listOffset, int descriptorSize, boolean storageBelowPointer) {
     static ThreadLayout of(Architecture architecture) {

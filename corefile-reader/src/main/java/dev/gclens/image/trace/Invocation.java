@@ -61,7 +61,9 @@ public final class Invocation {
         return ignoredSignals;
     }
 
-    /** Java's strings have lost any bytes that are not valid text, so words that end our command line are read there. */
+    /**
+     * Java's strings have lost any bytes that are not valid text, so words that end our command line are read there.
+     */
     private void addArguments(List<String> words) {
         Charset encoding = Charset.forName(System.getProperty("native.encoding"));
         List<byte[]> raw = strings(Proc.bytes(Proc.read("/proc/self/cmdline")));

@@ -1,4 +1,4 @@
-/** JSON: our own reports, which docs/schemas/report.schema.json describes, and SARIF. */
+/** JSON: our own reports, which docs/schemas/report.schema.json describes, SARIF and heap snapshots. */
 @NullMarked
 package dev.gclens.reports.json;
 

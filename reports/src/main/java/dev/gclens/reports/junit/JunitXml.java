@@ -69,10 +69,9 @@ public final class JunitXml {
             if (cases.length() > MAX_CHARACTERS) {
                 leftOut++;
             } else if (seen.add(finding.fingerprint())) {
-                List<String> details = (FindingText.plain(finding) + "  in "
-                                + located.judgement().source())
-                        .lines()
-                        .toList();
+                String text = FindingText.plain(finding) + "  in "
+                        + located.judgement().source();
+                List<String> details = text.lines().toList();
                 add(finding, report.fails(finding) ? "failure" : "skipped", finding.headline(), details);
             }
         }

@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 
 /** The ranges that the collector scans and those that it does not, the weightiest first. */
 public final class RootsText {
+    private static final Comparator<RootRange> LIGHTEST_FIRST =
+            Comparator.comparingLong((RootRange root) -> root.alone().bytes()).thenComparingLong(RootRange::pointers);
+
     private RootsText() {}
 
     public static void write(List<RootRange> roots, OutputStream out, Presentation presentation) throws IOException {
@@ -24,11 +27,7 @@ public final class RootsText {
     }
 
     private static void section(String title, String aloneTitle, Stream<RootRange> ranges, Page page) {
-        List<RootRange> sorted = ranges.sorted(Comparator.comparingLong(
-                                (RootRange root) -> root.alone().bytes())
-                        .thenComparingLong(RootRange::pointers)
-                        .reversed())
-                .toList();
+        List<RootRange> sorted = ranges.sorted(LIGHTEST_FIRST.reversed()).toList();
         page.heading(title + ": " + count(sorted.size(), "range"));
         if (sorted.isEmpty()) {
             return;

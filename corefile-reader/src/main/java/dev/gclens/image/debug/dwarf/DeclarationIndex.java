@@ -47,7 +47,9 @@ final class DeclarationIndex {
         return ambiguousTypes.contains(name) ? null : types.get(name);
     }
 
-    /** Each unit that includes a header repeats its types. Using one copy spares reading all that the others lead to. */
+    /**
+     * Each unit that includes a header repeats its types. Using one copy spares reading all that the others lead to.
+     */
     Die firstCopy(Die type) {
         return firstCopies.getOrDefault(type.identity(), type);
     }

@@ -34,7 +34,8 @@ public record Refusal(
             return "process " + tracer + " traces it already: end that debugger or tracer first";
         }
         if (yamaScope == 3) {
-            return "kernel.yama.ptrace_scope is 3, which forbids ptrace until the next boot: use `gclens check` on a core";
+            return "kernel.yama.ptrace_scope is 3, which forbids ptrace"
+                    + " until the next boot: use `gclens check` on a core";
         }
         if (!isPrivileged && !isSameUser) {
             return "it belongs to another user: run gclens as that user, or as root";
