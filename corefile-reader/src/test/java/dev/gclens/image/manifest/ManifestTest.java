@@ -90,7 +90,8 @@ class ManifestTest {
             "type": "Pair"     | "type": "pair"     | line 24: the object at 0x10000 has a type that is not declared
             "size": 24         | "size": 20         | line 24: the object at 0x10000 needs a size of at least 24
             "size": 24         | "size": 33         | line 24: the object at 0x10000 overlaps another
-            "0x7f410"          | "0x7f7fc"          | line 26: 0x7f7fc-0x7f804 lies outside the saved
+            "0x7f410"          | "0x7f800"          | line 26: 0x7f800-0x7f808 lies outside the saved
+            "0x7f410"          | "0x7f7fc"          | line 26: the root slot 0x7f7fc is off a word
             ["0x10000"]        | ["0x10018"]        | line 27: no object lies at 0x10018
             """)
     void namesAMistakeWithItsLine(String right, String wrong, String message) throws IOException {
