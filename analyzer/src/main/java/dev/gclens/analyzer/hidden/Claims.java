@@ -50,6 +50,15 @@ final class Claims {
             Claim byType = claim(holder, proven, new Evidence(Evidence.Strength.PROVEN, sentence), first);
             // Of a C array only the first element is proven; the others count as they would without types.
             Optional<Claim> whole = open.isEmpty() ? Optional.empty() : untyped(holder, open, first);
+            boolean isArray = first.object().length() > subject.wordSize()
+                    && proven.size() == 1
+                    && first.expression().endsWith("[0]");
+            if (holder.cause() == Cause.MALLOC
+                    && isArray
+                    && whole.filter(claim -> !claim.evidence().isFirm()).isPresent()) {
+                // Between malloc and the first store, even the first element is a leftover.
+                return whole;
+            }
             return Optional.of(whole.filter(
                             claim -> claim.evidence().isFirm() && claim.words().size() > proven.size())
                     .map(claim -> claim(holder, claim.words(), byType.evidence(), first))

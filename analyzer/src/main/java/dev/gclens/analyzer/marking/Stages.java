@@ -53,20 +53,14 @@ public final class Stages {
         trusted = collector.marker();
         trusted.filterBy(new HoldBack(doubts.suspectCells().copy().addAll(entries)));
         Longs unnamed = markRoots();
-        anchored = trusted.marks().copy();
+        anchored = withObjectRoots(trusted.fork());
         for (int i = 0; i < unnamed.size(); i++) {
             trusted.mark((int) unnamed.get(i));
         }
         trusted.drain();
         rooted = trusted.marks().copy();
 
-        collector.census().uncollectable().forEach(trusted::mark);
-        for (Finalizer finalizer : collector.finalization().registered()) {
-            trusted.mark(clientData(finalizer));
-        }
-        trusted.drain();
-        alive = trusted.marks().copy();
-        anchored.addAll(alive.copy().removeAll(rooted));
+        alive = withObjectRoots(trusted).copy();
 
         trusted.filterBy(null);
         entries.forEach(trusted::markContents);
@@ -176,6 +170,16 @@ public final class Stages {
         collector.census().internal().forEach(trusted::mark);
         trusted.drain();
         return unnamed;
+    }
+
+    /** Marks from the uncollectable objects and the finalizers' client data, and returns the marks. */
+    private CellSet withObjectRoots(Marker marker) {
+        collector.census().uncollectable().forEach(marker::mark);
+        for (Finalizer finalizer : collector.finalization().registered()) {
+            marker.mark(clientData(finalizer));
+        }
+        marker.drain();
+        return marker.marks();
     }
 
     /** The collector follows the doubtful words too. Those in roots are met again; those in cells were held back. */
