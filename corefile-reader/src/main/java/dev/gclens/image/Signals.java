@@ -11,6 +11,11 @@ public final class Signals {
     public static final int TSTP = 20;
     public static final int XFSZ = 25;
 
+    private static final int ILL = 4;
+    private static final int ABRT = 6;
+    private static final int BUS = 7;
+    private static final int FPE = 8;
+    private static final int SEGV = 11;
     private static final int XCPU = 24;
     private static final int SYS = 31;
 
@@ -38,6 +43,11 @@ public final class Signals {
 
     /** Whether a program brings it on itself, by a fault or by {@code abort}. */
     public static boolean isCrash(int signal) {
-        return (signal >= 4 && signal <= 8) || signal == 11;
+        return isFault(signal) || signal == TRAP || signal == ABRT;
+    }
+
+    /** Whether the processor raises it, for some address. */
+    public static boolean isFault(int signal) {
+        return signal == ILL || signal == BUS || signal == FPE || signal == SEGV;
     }
 }

@@ -30,11 +30,11 @@ public final class CoreNotes {
     /** Pairs of 64-bit numbers: a mapping's start, and its resident bytes. */
     public static final int RESIDENT_SIZES = 1;
 
-    private static final int CURRENT_SIGNAL = 12;
     private static final int SENT_BY_KERNEL = 0x80;
 
     private final Architecture architecture;
     private final int wordSize;
+    private final NoteLayout layout;
     private final Map<Integer, Map<Integer, MemorySegment>> registerSets = new LinkedHashMap<>();
     private final Map<Integer, MemorySegment> firstOfType = new HashMap<>();
     private final Map<Long, Long> residentSizes = new HashMap<>();
@@ -46,6 +46,7 @@ public final class CoreNotes {
     CoreNotes(Architecture architecture, List<Note> notes) {
         this.architecture = architecture;
         this.wordSize = architecture.wordSize();
+        this.layout = NoteLayout.of(wordSize);
         Map<Integer, MemorySegment> sets = new HashMap<>();
         for (Note note : notes) {
             MemorySegment bytes = note.bytes();
@@ -54,8 +55,8 @@ public final class CoreNotes {
                     if (note.type() != RegisterSets.GENERAL) {
                         sets.putIfAbsent(note.type(), bytes);
                         firstOfType.putIfAbsent(note.type(), bytes);
-                    } else if (bytes.byteSize() > registersOffset()) {
-                        sets = new HashMap<>(Map.of(RegisterSets.GENERAL, bytes.asSlice(registersOffset())));
+                    } else if (bytes.byteSize() > layout.registers()) {
+                        sets = new HashMap<>(Map.of(RegisterSets.GENERAL, bytes.asSlice(layout.registers())));
                         registerSets.putIfAbsent(threadId(bytes), sets);
                         firstOfType.putIfAbsent(note.type(), bytes);
                     }
@@ -78,13 +79,13 @@ public final class CoreNotes {
     }
 
     int processId() {
-        MemorySegment id = Fields.part(first(PROCESS_INFO), wordSize == 8 ? 24 : 12, 4);
+        MemorySegment id = Fields.part(first(PROCESS_INFO), layout.processId(), 4);
         return id.byteSize() == 4 ? Fields.signed32(id, 0) : threadId(first(RegisterSets.GENERAL));
     }
 
     /** The kernel's name for the process, of at most 15 bytes. */
     String command() {
-        return Fields.text(Fields.part(first(PROCESS_INFO), wordSize == 8 ? 40 : 28, 16), 0);
+        return Fields.text(Fields.part(first(PROCESS_INFO), layout.command(), NoteLayout.COMMAND_SIZE), 0);
     }
 
     AuxiliaryVector auxiliaryVector() {
@@ -117,7 +118,7 @@ public final class CoreNotes {
     @Nullable
     FatalSignal fatalSignal() {
         MemorySegment status = first(RegisterSets.GENERAL);
-        int number = Fields.unsigned16(status, CURRENT_SIGNAL);
+        int number = Fields.unsigned16(status, NoteLayout.CURRENT_SIGNAL);
         // Under a debugger a trap is a breakpoint, and the process lives on.
         boolean isFatal = Signals.dumpsCore(number) && !(byDebugger && number == Signals.TRAP);
         return isFatal ? new FatalSignal(Signals.name(number), threadId(status), faultAddress(number)) : null;
@@ -125,8 +126,7 @@ public final class CoreNotes {
 
     private OptionalLong faultAddress(int signal) {
         MemorySegment info = first(SIGNAL_INFO);
-        boolean isFault = signal == 4 || signal == 7 || signal == 8 || signal == 11;
-        if (!isFault || info.byteSize() < 24 || Fields.signed32(info, 0) != signal) {
+        if (!Signals.isFault(signal) || info.byteSize() < 24 || Fields.signed32(info, 0) != signal) {
             return OptionalLong.empty();
         }
         int code = Fields.signed32(info, 8);
@@ -140,10 +140,6 @@ public final class CoreNotes {
     }
 
     private int threadId(MemorySegment status) {
-        return Fields.signed32(status, wordSize == 8 ? 32 : 24);
-    }
-
-    private int registersOffset() {
-        return wordSize == 8 ? 112 : 72;
+        return Fields.signed32(status, layout.threadId());
     }
 }

@@ -3,6 +3,7 @@ package dev.gclens.image.trace.copy;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.gclens.image.core.CoreNotes;
+import dev.gclens.image.core.NoteLayout;
 import dev.gclens.image.core.RegisterSets;
 import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.Proc;
@@ -14,16 +15,17 @@ import java.util.List;
 /** Writes a core's notes as the kernel does, and adds the resident size of each mapping. */
 final class Notes {
     private static final String CORE = "CORE";
+    private static final int ARGUMENTS_SIZE = 80;
 
     private final StoppedProcess process;
     private final int wordSize;
-    private final boolean is64Bit;
+    private final NoteLayout layout;
     private final StructureBuilder notes;
 
     private Notes(StoppedProcess process) {
         this.process = process;
         this.wordSize = process.architecture().wordSize();
-        this.is64Bit = wordSize == 8;
+        this.layout = NoteLayout.of(wordSize);
         this.notes = new StructureBuilder(wordSize);
     }
 
@@ -39,15 +41,12 @@ final class Notes {
 
     private void addProcess() {
         String name = Proc.read(Proc.path(process.id(), "comm")).strip();
-        byte[] shortName = Proc.bytes(name.substring(0, Math.min(15, name.length())));
-        int nameOffset = is64Bit ? 40 : 28;
-        StructureBuilder info =
-                new StructureBuilder(wordSize).padTo(is64Bit ? 24 : 12).number(process.id(), 4);
-        info.padTo(nameOffset)
-                .add(shortName)
-                .padTo(nameOffset + 16)
-                .add(shortName)
-                .padTo(nameOffset + 96);
+        byte[] shortName = Proc.bytes(name.substring(0, Math.min(NoteLayout.COMMAND_SIZE - 1, name.length())));
+        int arguments = layout.command() + NoteLayout.COMMAND_SIZE;
+        StructureBuilder info = new StructureBuilder(wordSize);
+        info.padTo(layout.processId()).number(process.id(), 4);
+        info.padTo(layout.command()).add(shortName);
+        info.padTo(arguments).add(shortName).padTo(arguments + ARGUMENTS_SIZE);
         add(CORE, CoreNotes.PROCESS_INFO, info.toBytes());
         add(CORE, CoreNotes.AUXILIARY_VECTOR, Proc.bytes(Proc.read(Proc.path(process.liveThread(), "auxv"))));
     }
@@ -55,10 +54,10 @@ final class Notes {
     private void addThread(Registers thread) {
         SignalInfo fatal = process.fatalSignal();
         int signal = fatal == null ? 0 : fatal.number();
-        StructureBuilder status =
-                new StructureBuilder(wordSize).number(signal, 4).padTo(12).number(signal, 2);
-        status.padTo(is64Bit ? 32 : 24).number(thread.thread(), 4);
-        status.padTo(is64Bit ? 112 : 72).add(thread.general()).words(1);
+        StructureBuilder status = new StructureBuilder(wordSize).number(signal, 4);
+        status.padTo(NoteLayout.CURRENT_SIGNAL).number(signal, 2);
+        status.padTo(layout.threadId()).number(thread.thread(), 4);
+        status.padTo(layout.registers()).add(thread.general()).words(1);
         add(CORE, RegisterSets.GENERAL, status.toBytes());
         thread.others().forEach((type, set) -> {
             if (set.byteSize() > 0) {
