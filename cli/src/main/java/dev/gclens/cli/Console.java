@@ -9,12 +9,14 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import org.jspecify.annotations.Nullable;
 
 /** The process's two output streams, and the progress meter that must keep out of their way. */
 final class Console implements AutoCloseable {
     private final ProgressMeter meter;
     private final Channel out;
     private final Channel err;
+    private final @Nullable Timings timings = System.getenv("GCLENS_TIMINGS") == null ? null : new Timings();
 
     Console(Channel out, Channel err) {
         this.meter = new ProgressMeter(err);
@@ -36,6 +38,9 @@ final class Console implements AutoCloseable {
 
     /** Shows what it hears on standard error, once the work has taken a second. */
     Progress progress() {
+        if (timings != null) {
+            return timings;
+        }
         meter.start();
         return meter;
     }
@@ -48,6 +53,9 @@ final class Console implements AutoCloseable {
     @Override
     public void close() {
         meter.stop();
+        if (timings != null) {
+            timings.finish().forEach(this::say);
+        }
     }
 
     private Channel hidingMeter(Channel channel) {
