@@ -1,7 +1,6 @@
 package dev.gclens.cli;
 
 import dev.gclens.image.Progress;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,7 +14,7 @@ final class Timings implements Progress {
     public synchronized void update(String activity, long done, long total) {
         if (!activity.equals(current)) {
             long now = System.nanoTime();
-            lines.add(current + ": " + BigDecimal.valueOf((now - since) / 1_000_000, 3) + " s");
+            lines.add(current + ": " + (now - since) / 1_000_000 + " ms");
             current = activity;
             since = now;
         }

@@ -17,10 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A process's address space. Unmapped or missing memory is never read as zeros: such a read throws. */
 public final class Memory {
+    private static final int SCAN_WORDS = 512;
+
     private final int wordSize;
     private final List<Mapping> mappings;
+    private final Mapping[] sorted;
+    private final long[] starts;
     private final long[] ends;
     private final RangeSet knownZeros;
+
+    /** Most reads are near the one before. This is only a hint, so threads may race for it. */
+    private int lastFound;
 
     /** Receives aligned words, in address order. */
     @FunctionalInterface
@@ -36,13 +43,15 @@ public final class Memory {
     /** Scans pass over {@code knownZeros}, which are saved bytes that need not be read to know them. */
     public Memory(int wordSize, Collection<Mapping> mappings, RangeSet knownZeros) {
         this.knownZeros = knownZeros;
-        List<Mapping> sorted = new ArrayList<>(mappings);
-        sorted.sort(Comparator.comparingLong(Mapping::start));
         this.wordSize = wordSize;
-        this.mappings = List.copyOf(sorted);
-        this.ends = new long[sorted.size()];
-        for (int i = 0; i < ends.length; i++) {
-            ends[i] = sorted.get(i).end();
+        this.sorted = mappings.toArray(new Mapping[0]);
+        Arrays.sort(sorted, Comparator.comparingLong(Mapping::start));
+        this.mappings = List.of(sorted);
+        this.starts = new long[sorted.length];
+        this.ends = new long[sorted.length];
+        for (int i = 0; i < sorted.length; i++) {
+            starts[i] = sorted[i].start();
+            ends[i] = sorted[i].end();
         }
     }
 
@@ -57,7 +66,7 @@ public final class Memory {
 
     public @Nullable Mapping mappingAt(long address) {
         int index = firstEndingAbove(address);
-        return index < ends.length && mappings.get(index).start() <= address ? mappings.get(index) : null;
+        return index < ends.length && starts[index] <= address ? sorted[index] : null;
     }
 
     /** The mappings that overlap {@code range}, in address order. */
@@ -125,6 +134,17 @@ public final class Memory {
                 : Integer.toUnsignedLong(bytes.get(JAVA_INT_UNALIGNED, offset));
     }
 
+    /** Reads {@code count} words into an array, over which a loop is fast even before it has been compiled. */
+    public static void words(MemorySegment bytes, long offset, int wordSize, long[] into, int count) {
+        if (wordSize == 8) {
+            MemorySegment.copy(bytes, offset, MemorySegment.ofArray(into), 0, 8L * count);
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            into[i] = word(bytes, offset + (long) i * wordSize, wordSize);
+        }
+    }
+
     public byte[] bytes(long address, int length) {
         if (!has(address, length)) {
             throw new MissingMemoryException(address);
@@ -172,27 +192,40 @@ public final class Memory {
     }
 
     private void scan(Range range, Range values, WordVisitor visitor) {
-        long least = values.start();
-        long span = values.end() - least;
-        for (Mapping mapping : mappingsIn(range)) {
-            if (!mapping.hasBytes()) {
+        for (int i = firstEndingAbove(range.start()); i < ends.length && starts[i] < range.end(); i++) {
+            long address = Addresses.alignUp(Math.max(range.start(), starts[i]), wordSize);
+            long left = (Math.min(range.end(), ends[i]) - address) / wordSize;
+            if (left <= 0 || !sorted[i].hasBytes()) {
                 continue;
             }
-            Range part = mapping.range().intersection(range);
-            MemorySegment bytes = mapping.bytes();
-            long base = mapping.start();
-            long last = part.end() - base - wordSize;
-            for (long offset = Addresses.alignUp(part.start(), wordSize) - base; offset <= last; offset += wordSize) {
-                long value = word(bytes, offset, wordSize);
-                if (Long.compareUnsigned(value - least, span) < 0) {
-                    visitor.visit(base + offset, value);
-                }
+            long[] words = new long[(int) Math.min(left, SCAN_WORDS)];
+            for (; left > 0; left -= words.length, address += (long) words.length * wordSize) {
+                int count = (int) Math.min(left, words.length);
+                words(sorted[i].bytes(), address - starts[i], wordSize, words, count);
+                visitAmong(words, count, address, values, visitor);
+            }
+        }
+    }
+
+    private void visitAmong(long[] words, int count, long address, Range values, WordVisitor visitor) {
+        long least = values.start() + Long.MIN_VALUE;
+        long span = values.end() - least;
+        for (int i = 0; i < count; i++) {
+            // Offset by the least long, a signed comparison is an unsigned one.
+            if (words[i] - least < span) {
+                visitor.visit(address + (long) i * wordSize, words[i]);
             }
         }
     }
 
     private int firstEndingAbove(long address) {
+        int last = lastFound;
+        if (last < ends.length && address >= starts[last] && address < ends[last]) {
+            return last;
+        }
         int found = Arrays.binarySearch(ends, address);
-        return found >= 0 ? found + 1 : -found - 1;
+        int index = found >= 0 ? found + 1 : -found - 1;
+        lastFound = index;
+        return index;
     }
 }

@@ -52,7 +52,7 @@ final class SpareCapacity {
     /** Stale copies of an owner have older lengths, so the longest counts. */
     private void consider(long slot, long value) {
         int buffer = heap.cellStartingAt(value);
-        if (buffer >= 0 && heap.size(buffer) >= Survey.MIN_BUFFER && heap.scanLength(buffer) > 0) {
+        if (buffer >= 0 && Survey.isBuffer(heap, buffer)) {
             Shape.at(subject.memory(), slot, heap.size(buffer), true)
                     .map(shape -> hasSecondIndex(slot, shape)
                             ? new Shape(shape.capacity(), shape.capacity(), shape.stride())

@@ -23,17 +23,24 @@ import java.util.stream.IntStream;
  */
 public final class Survey {
     /** Smaller buffers have no spare capacity worth a finding. */
-    static final long MIN_BUFFER = 64;
+    private static final long MIN_BUFFER = 64;
 
-    private static final int GROUPS_PER_TASK = 8192;
+    private static final int GROUPS_PER_TASK = 2048;
+    private static final int PIECE_WORDS = 512;
 
     private final Heap heap;
     private final Pointers pointers;
     private final Disguises disguises;
-    private final RangeSet sections;
     private final RangeSet foreign;
     private final Range foreignBounds;
     private final int wordSize;
+
+    /** No value below this is an address, or part of one. */
+    private final long leastTelling;
+
+    /** The groups whose cells are scanned, and large enough for spare capacity. */
+    private final boolean[] holdsBuffers;
+
     private final CellSet telling;
     private final List<Longs> owners;
 
@@ -41,10 +48,9 @@ public final class Survey {
         this.heap = subject.heap();
         this.pointers = subject.collector().pointers();
         this.disguises = new Disguises(subject.collector());
-        this.sections = subject.collector().territory().sections();
         this.wordSize = subject.wordSize();
         this.telling = heap.noCells();
-        List<Range> ranges = new ArrayList<>(sections.ranges());
+        List<Range> ranges = new ArrayList<>(subject.collector().territory().sections().ranges());
         for (Area area : subject.map().areas()) {
             if (area.use() == Area.Use.MALLOC || area.use() == Area.Use.MAPPING) {
                 ranges.add(area.range());
@@ -55,6 +61,11 @@ public final class Survey {
         this.foreignBounds = sorted.isEmpty()
                 ? new Range(0, 0)
                 : new Range(sorted.getFirst().start(), sorted.getLast().end());
+        this.leastTelling = pointers.mask().isNone() ? Math.clamp(foreignBounds.start(), 1, 1L << 32) : 1;
+        this.holdsBuffers = new boolean[heap.groupCount()];
+        for (int group = 0; group < holdsBuffers.length; group++) {
+            holdsBuffers[group] = isBuffer(heap, group * Heap.GROUP_SIZE);
+        }
         int tasks = Math.ceilDiv(heap.groupCount(), GROUPS_PER_TASK);
         this.owners = tasks == 1
                 ? List.of(survey(0))
@@ -78,72 +89,90 @@ public final class Survey {
         }
     }
 
+    static boolean isBuffer(Heap heap, int cell) {
+        return heap.size(cell) >= MIN_BUFFER && heap.scanLength(cell) > 0;
+    }
+
     private Longs survey(int task) {
         Longs found = new Longs();
+        long[] words = new long[PIECE_WORDS];
         int end = (int) Math.min(heap.groupCount(), (task + 1L) * GROUPS_PER_TASK);
         for (int group = task * GROUPS_PER_TASK; group < end; group++) {
-            int first = group * Heap.GROUP_SIZE;
-            Mapping home = heap.home(first);
-            long length = heap.scanLength(first);
-            if (home == null || length < 0) {
-                // These are rare, so they are all read again.
-                telling.addBits(group, heap.cellsIn(group));
-                continue;
-            }
-            long size = heap.size(first);
-            long start = heap.address(first) - home.start();
-            long cells = 0;
-            for (int index = 0, count = Long.bitCount(heap.cellsIn(group)); index < count; index++, start += size) {
-                if (surveyScanned(home, start, start + length, found)
-                        || tellsUnscanned(home.bytes(), start + length, start + size)) {
-                    cells |= 1L << index;
-                }
-            }
-            telling.addBits(group, cells);
+            telling.addBits(group, surveyGroup(group, words, found));
         }
         return found;
     }
 
-    private boolean surveyScanned(Mapping home, long start, long end, Longs found) {
-        MemorySegment bytes = home.bytes();
-        boolean tells = false;
-        long previous = 0;
-        long previousPlain = 0;
-        for (long offset = start; offset < end; offset += wordSize) {
-            long value = Memory.word(bytes, offset, wordSize);
-            long target = foreignBounds.contains(value) || !pointers.mask().isNone()
-                    ? pointers.resolve(value)
-                    : Location.NONE;
-            if (target < 0) {
-                tells |= tells(value) || (offset > start && disguises.misalignment(previousPlain, value) != 0);
-            } else if (Location.offset(target) == 0 && end - start >= 2L * wordSize) {
-                long after = offset + wordSize < end ? Memory.word(bytes, offset + wordSize, wordSize) : 0;
-                long next = offset + 2L * wordSize < end ? Memory.word(bytes, offset + 2L * wordSize, wordSize) : 0;
-                if (Shape.isConceivable(value, previous, after, next)
-                        && isOwner(home.start() + offset, Location.cell(target))) {
-                    found.add(home.start() + offset);
+    private long surveyGroup(int group, long[] words, Longs found) {
+        int first = group * Heap.GROUP_SIZE;
+        Mapping home = heap.home(first);
+        long size = heap.size(first);
+        if (home == null || heap.scanLength(first) < 0 || size % wordSize != 0) {
+            // These are rare, so they are all read again.
+            return heap.cellsIn(group);
+        }
+        long start = heap.address(first) - home.start();
+        long bytes = size * Long.bitCount(heap.cellsIn(group));
+        long cells = 0;
+        for (long done = 0; done < bytes; done += (long) PIECE_WORDS * wordSize) {
+            int count = (int) Math.min(PIECE_WORDS, (bytes - done) / wordSize);
+            Memory.words(home.bytes(), start + done, wordSize, words, count);
+            cells |= surveyPiece(words, count, first + (int) (done / size), done % size, found);
+        }
+        return cells;
+    }
+
+    /** The hot loop, which is flat since cells are short. Returns the telling ones of the cells from {@code cell} on. */
+    private long surveyPiece(long[] words, int count, int cell, long offset, Longs found) {
+        long size = heap.size(cell);
+        long length = heap.scanLength(cell);
+        long cells = 0;
+        for (int i = 0; i < count; i++) {
+            long value = words[i];
+            if (value >= leastTelling || value < 0) {
+                long target = offset < length ? pointers.resolve(value) : Location.NONE;
+                if (target < 0) {
+                    cells |= tells(value) || (offset < length && isMisaligned(cell, offset, value)) ? 1L << cell : 0;
+                } else if (holdsBuffers[Location.cell(target) >>> 6] && Location.offset(target) == 0) {
+                    noteIfOwner(cell, offset, value, Location.cell(target), found);
                 }
             }
-            previous = value;
-            previousPlain = target < 0 ? value : 0;
-        }
-        return tells;
-    }
-
-    private boolean isOwner(long slot, int buffer) {
-        long size = heap.size(buffer);
-        return size >= MIN_BUFFER
-                && heap.scanLength(buffer) > 0
-                && Shape.at(heap.memory(), slot, size, true).isPresent();
-    }
-
-    private boolean tellsUnscanned(MemorySegment bytes, long start, long end) {
-        for (long offset = start; offset + wordSize <= end; offset += wordSize) {
-            if (tells(Memory.word(bytes, offset, wordSize))) {
-                return true;
+            offset += wordSize;
+            if (offset == size) {
+                offset = 0;
+                cell++;
             }
         }
-        return false;
+        return cells;
+    }
+
+    /** Whether a scanned word that is no reference makes an address with a neighbour. */
+    private boolean isMisaligned(int cell, long offset, long value) {
+        return value >>> 32 != 0
+                && (makesAddress(cell, offset - wordSize, value, true)
+                        || makesAddress(cell, offset + wordSize, value, false));
+    }
+
+    private boolean makesAddress(int cell, long neighbourOffset, long value, boolean neighbourIsFirst) {
+        if (neighbourOffset < 0 || neighbourOffset >= heap.scanLength(cell)) {
+            return false;
+        }
+        long neighbour = heap.word(cell, neighbourOffset);
+        int bytes = neighbourIsFirst ? disguises.misalignment(neighbour, value) : disguises.misalignment(value, neighbour);
+        return bytes != 0 && pointers.resolve(neighbour) < 0;
+    }
+
+    private void noteIfOwner(int cell, long offset, long value, int buffer, Longs found) {
+        long length = heap.scanLength(cell);
+        long before = offset > 0 ? heap.word(cell, offset - wordSize) : 0;
+        long after = offset + wordSize < length ? heap.word(cell, offset + wordSize) : 0;
+        long next = offset + 2L * wordSize < length ? heap.word(cell, offset + 2L * wordSize) : 0;
+        long slot = heap.address(cell) + offset;
+        if (length >= 2L * wordSize
+                && Shape.isConceivable(value, before, after, next)
+                && Shape.at(heap.memory(), slot, heap.size(buffer), true).isPresent()) {
+            found.add(slot);
+        }
     }
 
     private boolean tells(long value) {

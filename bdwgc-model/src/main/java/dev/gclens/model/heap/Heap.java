@@ -69,6 +69,11 @@ public final class Heap {
         return ranges;
     }
 
+    /** No address outside these has a location. A large cell reaches to the end of its page. */
+    public Range bounds() {
+        return blocks.count == 0 ? new Range(0, 0) : new Range(blocks.starts[0], blocks.end() + PageIndex.PAGE);
+    }
+
     public CellSet noCells() {
         return new CellSet(groupCount());
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageIndex implements AddressIndex {
     private static final int PAGE_BITS = 12;
-    private static final int PAGE = 1 << PAGE_BITS;
+    static final int PAGE = 1 << PAGE_BITS;
     private static final int LEAF_BITS = 28;
     private static final int LEAF_PAGES = 1 << (LEAF_BITS - PAGE_BITS);
     private static final int MAX_LEAVES = 2048;

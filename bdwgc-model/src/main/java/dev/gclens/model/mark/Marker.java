@@ -1,5 +1,8 @@
 package dev.gclens.model.mark;
 
+import dev.gclens.image.Range;
+import java.util.ArrayList;
+import java.util.List;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.model.heap.CellLayout;
@@ -13,19 +16,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Marks all that given cells reach. It may be fed and drained again and again, so that an analysis marks in stages.
  *
- * <p>Cells that await scanning are bits in a grey bitmap, and the queue holds that bitmap's non-zero words. Neighbours
- * are thus scanned together, which spares most cache and TLB misses, and no shape of heap can overflow the queue.
+ * <p>It works in rounds. All cores scan a round's {@link Batch}es, and then one thread settles them in order. So the
+ * marks, and all that a filter or a listener hears, are the same on any number of cores.
  */
 public final class Marker {
+    private static final int BATCHES_PER_ROUND = 32;
+
     private final Heap heap;
     private final Pointers pointers;
     private final int wordSize;
     private final CellSet marks;
-    private final long[] grey;
-    private final int[] queue;
+    private final GreyCells grey;
+    private final List<Batch> batches = new ArrayList<>();
     private final CellSet opaque;
-    private int head;
-    private int tail;
     private boolean lackedMemory;
     private boolean scansOpaqueCells;
     private @Nullable EdgeFilter filter;
@@ -42,8 +45,7 @@ public final class Marker {
         this.pointers = pointers;
         this.wordSize = heap.memory().wordSize();
         this.marks = marks;
-        this.grey = new long[heap.groupCount()];
-        this.queue = new int[heap.groupCount() + 1];
+        this.grey = new GreyCells(heap.groupCount());
         this.opaque = heap.noCells();
     }
 
@@ -77,13 +79,7 @@ public final class Marker {
     /** Marks a cell, to be scanned by the next drain. Does nothing for -1. */
     public void mark(int cell) {
         if (cell >= 0 && marks.add(cell)) {
-            int group = cell >>> 6;
-            long waiting = grey[group];
-            grey[group] = waiting | 1L << cell;
-            if (waiting == 0) {
-                queue[tail] = group;
-                tail = tail + 1 == queue.length ? 0 : tail + 1;
-            }
+            grey.add(cell);
         }
     }
 
@@ -99,6 +95,12 @@ public final class Marker {
         long offset = heap.nextSlot(cell, 0);
         if (offset >= 0 && heap.home(cell) == null && !heap.memory().has(base, heap.size(cell))) {
             lackedMemory = true;
+        }
+        long length = heap.scanLength(cell);
+        if (length > Batch.MAX_LENGTH && base % wordSize == 0) {
+            Range scanned = Range.ofLength(base, length);
+            heap.memory().forEachWordIn(scanned, pointers.window(), (slot, value) -> follow(cell, slot, value, suspect));
+            return;
         }
         for (; offset >= 0; offset = heap.nextSlot(cell, offset + wordSize)) {
             follow(cell, base + offset, heap.word(cell, offset), suspect);
@@ -128,45 +130,49 @@ public final class Marker {
 
     /** Scans until no marked cell is left unscanned. */
     public void drain(Listener listener) {
-        while (head != tail) {
-            int group = queue[head];
-            head = head + 1 == queue.length ? 0 : head + 1;
-            listener.scanned(group, scanGroup(group));
+        while (grey.groupCount() > 0) {
+            grey.order();
+            int count = fillBatches();
+            CellSet suspects = filter == null ? null : filter.suspects();
+            if (count == 1) {
+                batches.getFirst().scan(suspects);
+            } else {
+                batches.subList(0, count).parallelStream().forEach(batch -> batch.scan(suspects));
+            }
+            for (int i = 0; i < count; i++) {
+                settle(batches.get(i), listener);
+            }
         }
     }
 
-    private long scanGroup(int group) {
-        int first = group * Heap.GROUP_SIZE;
-        long length = heap.scanLength(first);
-        Mapping home = heap.home(first);
-        long suspects = filter == null ? 0 : filter.suspects().bits(group);
-        long scanned = 0;
-        // The grey bits stay set while their cells are scanned, so that the group does not queue itself.
-        for (long batch = grey[group]; batch != 0; batch = grey[group] &= ~batch) {
-            scanned |= batch;
-            long plain = home == null || length < 0 ? 0 : batch & ~suspects;
-            if (home != null && plain != 0 && length > 0) {
-                scanPrefixes(first, plain, length, home);
+    private int fillBatches() {
+        int count = 0;
+        for (; count < BATCHES_PER_ROUND && grey.groupCount() > 0; count++) {
+            if (count == batches.size()) {
+                batches.add(new Batch(pointers, marks));
             }
-            for (long rest = length == 0 ? 0 : batch & ~plain; rest != 0; rest &= rest - 1) {
-                markContents(CellSet.lowest(group, rest));
-            }
+            batches.get(count).fill(grey);
         }
-        return scanned;
+        return count;
     }
 
-    /** The hot loop: nearly all cells are scanned from their base for a length that their block fixes. */
-    private void scanPrefixes(int first, long cells, long length, Mapping home) {
-        MemorySegment bytes = home.bytes();
-        long origin = home.start();
-        long firstOffset = heap.address(first) - origin;
-        long size = heap.size(first);
-        for (; cells != 0; cells &= cells - 1) {
-            int index = Long.numberOfTrailingZeros(cells);
-            long start = firstOffset + index * size;
-            for (long offset = start; offset != start + length; offset += wordSize) {
-                follow(first + index, origin + offset, Memory.word(bytes, offset, wordSize), false);
+    private void settle(Batch batch, Listener listener) {
+        markAll(batch.targets, batch.targetCount);
+        for (int i = 0; i < batch.interiorCount; i++) {
+            long slot = batch.interiorSlots[i];
+            follow(heap.cellAt(slot), slot, heap.memory().word(slot), false);
+        }
+        for (int i = 0; i < batch.groupCount; i++) {
+            for (long left = batch.irregular[i]; left != 0; left &= left - 1) {
+                markContents(CellSet.lowest(batch.groups[i], left));
             }
+            listener.scanned(batch.groups[i], batch.cells[i]);
+        }
+    }
+
+    private void markAll(int[] cells, int count) {
+        for (int i = 0; i < count; i++) {
+            mark(cells[i]);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.gclens.model.mark;
 
+import dev.gclens.image.Memory;
+import dev.gclens.image.Range;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.heap.Location;
@@ -69,6 +71,11 @@ public final class Pointers {
 
     public Mask mask() {
         return mask;
+    }
+
+    /** The values outside of which no word is a reference, as {@link Memory#forEachWordIn} takes them. */
+    public Range window() {
+        return mask.isNone() ? heap.bounds() : new Range(1, 0);
     }
 
     /** The {@link Location} that a word of an object or of static data refers to. */
