@@ -30,7 +30,7 @@ public record Range(long start, long end) {
     }
 
     public boolean overlaps(Range other) {
-        return !intersection(other).isEmpty();
+        return Math.max(start, other.start) < Math.min(end, other.end);
     }
 
     public Range intersection(Range other) {

@@ -10,12 +10,15 @@ public final class RangeSet {
     public static final RangeSet EMPTY = new RangeSet(List.of());
 
     private final List<Range> ranges;
+    private final long[] starts;
     private final long[] ends;
 
     public RangeSet(Collection<Range> members) {
         ranges = List.copyOf(Range.union(members));
+        starts = new long[ranges.size()];
         ends = new long[ranges.size()];
         for (int i = 0; i < ends.length; i++) {
+            starts[i] = ranges.get(i).start();
             ends[i] = ranges.get(i).end();
         }
     }
@@ -43,7 +46,7 @@ public final class RangeSet {
 
     public boolean contains(long address) {
         int index = firstEndingAbove(address);
-        return index < ends.length && ranges.get(index).contains(address);
+        return index < ends.length && starts[index] <= address;
     }
 
     public boolean overlaps(Range range) {

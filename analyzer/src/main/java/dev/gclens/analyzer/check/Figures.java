@@ -42,7 +42,7 @@ public final class Figures {
         for (int group = 0; group < heap.groupCount(); group++) {
             int count = Long.bitCount(stages.cellsIn(group, state));
             objects += count;
-            bytes += count * heap.size(group * Heap.GROUP_SIZE);
+            bytes += count == 0 ? 0 : count * heap.size(group * Heap.GROUP_SIZE);
         }
         return new Tally(objects, bytes);
     }

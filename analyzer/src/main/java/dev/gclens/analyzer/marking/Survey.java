@@ -11,7 +11,6 @@ import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.heap.Location;
 import dev.gclens.model.mark.Pointers;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -25,7 +24,7 @@ public final class Survey {
     /** Smaller buffers have no spare capacity worth a finding. */
     private static final long MIN_BUFFER = 64;
 
-    private static final int GROUPS_PER_TASK = 2048;
+    private static final int GROUPS_PER_TASK = CellSet.PAGE_GROUPS;
     private static final int PIECE_WORDS = 512;
 
     private final Heap heap;
@@ -50,7 +49,8 @@ public final class Survey {
         this.disguises = new Disguises(subject.collector());
         this.wordSize = subject.wordSize();
         this.telling = heap.noCells();
-        List<Range> ranges = new ArrayList<>(subject.collector().territory().sections().ranges());
+        List<Range> ranges =
+                new ArrayList<>(subject.collector().territory().sections().ranges());
         for (Area area : subject.map().areas()) {
             if (area.use() == Area.Use.MALLOC || area.use() == Area.Use.MAPPING) {
                 ranges.add(area.range());
@@ -158,7 +158,8 @@ public final class Survey {
             return false;
         }
         long neighbour = heap.word(cell, neighbourOffset);
-        int bytes = neighbourIsFirst ? disguises.misalignment(neighbour, value) : disguises.misalignment(value, neighbour);
+        int bytes =
+                neighbourIsFirst ? disguises.misalignment(neighbour, value) : disguises.misalignment(value, neighbour);
         return bytes != 0 && pointers.resolve(neighbour) < 0;
     }
 

@@ -69,8 +69,12 @@ final class Bookkeeping {
     private void addScratch() {
         Geometry geometry = tables.geometry();
         Headers headers = tables.headers();
+        long page = 0;
         for (int block = 0; block < headers.count(); block++) {
-            addPages(headers.header(block), HEADER);
+            if (headers.header(block) / Geometry.BLOCK != page) {
+                page = headers.header(block) / Geometry.BLOCK;
+                addPages(headers.header(block), HEADER);
+            }
         }
         for (long header : headers.freeHeaders()) {
             addPages(header, HEADER);
@@ -102,7 +106,8 @@ final class Bookkeeping {
                 length > HEADER ? new Range(pages.start(), Addresses.alignUp(start + length, Geometry.BLOCK)) : pages;
         boolean known = !scratch.isEmpty() && scratch.getLast().contains(wanted);
         if (!known && start > 0 && tables.image().moduleAt(start).isEmpty()) {
-            scratch.add(wanted);
+            boolean follows = !scratch.isEmpty() && scratch.getLast().end() == wanted.start();
+            scratch.add(follows ? new Range(scratch.removeLast().start(), wanted.end()) : wanted);
         }
     }
 

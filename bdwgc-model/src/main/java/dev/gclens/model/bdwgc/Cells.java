@@ -20,7 +20,7 @@ final class Cells {
         this.headers = tables.headers();
         this.descriptors = new Descriptors(tables);
         Kind[] kinds = tables.kinds().names(tables.geometry());
-        Blocks blocks = new Blocks();
+        Blocks blocks = new Blocks().expecting(headers.count());
         for (int block = 0; block < headers.count(); block++) {
             long descriptor = headers.descriptor(block);
             Kind kind = kinds[headers.kind(block)];
@@ -44,7 +44,7 @@ final class Cells {
 
     /** Whether a block that the collector must have written to has no bytes in the snapshot. */
     boolean lacksWrittenBlocks() {
-        for (int block = 0; block < headers.count(); block++) {
+        for (int block = 0; block < headers.count() && heap.hasHomelessBlocks(); block++) {
             boolean written = !headers.isLarge(block) && headers.kind(block) != KindTable.POINTER_FREE;
             if (written && heap.home(heap.cellAt(headers.start(block))) == null) {
                 return true;
@@ -88,10 +88,12 @@ final class Cells {
 
     private CellSet inBlocks(IntPredicate wanted) {
         CellSet cells = heap.noCells();
-        for (int block = 0, group = 0; block < headers.count(); block++) {
-            int end = group + Math.ceilDiv(headers.cells(block), Heap.GROUP_SIZE);
-            for (boolean isWanted = wanted.test(block); group < end; group++) {
-                cells.addBits(group, isWanted ? heap.cellsIn(group) : 0);
+        for (int block = 0; block < headers.count(); block++) {
+            if (wanted.test(block)) {
+                int group = heap.cellAt(headers.start(block)) / Heap.GROUP_SIZE;
+                for (int first = 0; first < headers.cells(block); first += Heap.GROUP_SIZE, group++) {
+                    cells.addBits(group, heap.cellsIn(group));
+                }
             }
         }
         return cells;

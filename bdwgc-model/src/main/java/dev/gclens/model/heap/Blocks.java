@@ -23,6 +23,12 @@ public final class Blocks {
     @Nullable
     CellLayout[] layouts = new CellLayout[64];
 
+    /** Makes room for this many blocks in all, which spares the copying. */
+    public Blocks expecting(int capacity) {
+        resize(Math.max(starts.length, capacity));
+        return this;
+    }
+
     /** Adds cells of which the first {@code scanLength} bytes are scanned. */
     public void add(long start, long cellSize, int cells, Kind kind, long scanLength) {
         if (count == starts.length) {
@@ -75,7 +81,9 @@ public final class Blocks {
 
     /** The blocks must not overlap. */
     public Heap toHeap(Memory memory) {
-        resize(count);
+        if (count < starts.length) {
+            resize(count);
+        }
         return new Heap(memory, this);
     }
 

@@ -1,13 +1,33 @@
 package dev.gclens.model.heap;
 
+import java.util.Arrays;
 import java.util.function.IntConsumer;
+import java.util.function.LongBinaryOperator;
 
-/** A set of one heap's cells, as a bitmap. Threads may change it at once if they keep to different groups. */
+/**
+ * A set of one heap's cells, as a bitmap. An analysis holds dozens that are nearly empty or nearly equal, so sets share
+ * their pages until one writes. Threads may change a set at once if each keeps to its own pages, or to its own groups
+ * among those that have been {@linkplain #reserve reserved}.
+ */
 public final class CellSet {
-    private final long[] groups;
+    private static final int PAGE_BITS = 11;
+    public static final int PAGE_GROUPS = 1 << PAGE_BITS;
+
+    private static final long[] EMPTY = new long[PAGE_GROUPS];
+
+    private final int groupCount;
+    private final long[][] pages;
+    private final boolean[] owned;
 
     CellSet(int groupCount) {
-        groups = new long[groupCount];
+        this(groupCount, new long[Math.ceilDiv(groupCount, PAGE_GROUPS)][]);
+        Arrays.fill(pages, EMPTY);
+    }
+
+    private CellSet(int groupCount, long[][] pages) {
+        this.groupCount = groupCount;
+        this.pages = pages;
+        this.owned = new boolean[pages.length];
     }
 
     /** The cell that the lowest of a group's {@code bits} stands for. */
@@ -16,63 +36,86 @@ public final class CellSet {
     }
 
     public boolean contains(int cell) {
-        return (groups[cell >>> 6] & 1L << cell) != 0;
+        return (bits(cell >>> 6) & 1L << cell) != 0;
     }
 
     /** Returns whether the cell is new to the set. */
     public boolean add(int cell) {
-        long before = groups[cell >>> 6];
-        long after = before | 1L << cell;
-        groups[cell >>> 6] = after;
-        return before != after;
+        long before = bits(cell >>> 6);
+        setBits(cell >>> 6, before | 1L << cell);
+        return (before & 1L << cell) == 0;
     }
 
     public void remove(int cell) {
-        groups[cell >>> 6] &= ~(1L << cell);
+        setBits(cell >>> 6, bits(cell >>> 6) & ~(1L << cell));
     }
 
     /** The members among one group's 64 cells, the first cell in the lowest bit. */
     public long bits(int group) {
-        return groups[group];
+        return pages[pageOf(group)][group & PAGE_GROUPS - 1];
+    }
+
+    public void setBits(int group, long bits) {
+        writable(pageOf(group))[group & PAGE_GROUPS - 1] = bits;
     }
 
     public void addBits(int group, long bits) {
-        groups[group] |= bits;
+        if (bits != 0) {
+            setBits(group, bits(group) | bits);
+        }
+    }
+
+    public void reserve(int group) {
+        writable(pageOf(group));
     }
 
     public CellSet addAll(CellSet other) {
-        for (int group = 0; group < groups.length; group++) {
-            groups[group] |= other.groups[group];
+        for (int page = 0; page < pages.length; page++) {
+            if (pages[page] == EMPTY) {
+                other.owned[page] = false;
+                pages[page] = other.pages[page];
+            } else if (other.pages[page] != EMPTY && other.pages[page] != pages[page]) {
+                combine(page, other, (mine, theirs) -> mine | theirs);
+            }
         }
         return this;
     }
 
     public CellSet removeAll(CellSet other) {
-        for (int group = 0; group < groups.length; group++) {
-            groups[group] &= ~other.groups[group];
+        for (int page = 0; page < pages.length; page++) {
+            if (other.pages[page] == pages[page]) {
+                clear(page);
+            } else if (pages[page] != EMPTY && other.pages[page] != EMPTY) {
+                combine(page, other, (mine, theirs) -> mine & ~theirs);
+            }
         }
         return this;
     }
 
     public CellSet retainAll(CellSet other) {
-        for (int group = 0; group < groups.length; group++) {
-            groups[group] &= other.groups[group];
+        for (int page = 0; page < pages.length; page++) {
+            if (other.pages[page] == EMPTY) {
+                clear(page);
+            } else if (pages[page] != EMPTY && other.pages[page] != pages[page]) {
+                combine(page, other, (mine, theirs) -> mine & theirs);
+            }
         }
         return this;
     }
 
     public CellSet copy() {
-        CellSet copy = new CellSet(groups.length);
-        System.arraycopy(groups, 0, copy.groups, 0, groups.length);
-        return copy;
+        Arrays.fill(owned, false);
+        return new CellSet(groupCount, pages.clone());
     }
 
     /** The first member that is not below {@code cell}, or -1. */
     public int next(int cell) {
         long wanted = -1L << cell;
-        for (int group = cell >>> 6; group < groups.length; group++, wanted = -1L) {
-            if ((groups[group] & wanted) != 0) {
-                return lowest(group, groups[group] & wanted);
+        for (int group = cell >>> 6; group < groupCount; group++, wanted = -1L) {
+            if (pages[pageOf(group)] == EMPTY) {
+                group |= PAGE_GROUPS - 1;
+            } else if ((bits(group) & wanted) != 0) {
+                return lowest(group, bits(group) & wanted);
             }
         }
         return -1;
@@ -84,8 +127,10 @@ public final class CellSet {
 
     public int size() {
         int size = 0;
-        for (long bits : groups) {
-            size += Long.bitCount(bits);
+        for (long[] page : pages) {
+            for (int i = 0; i < PAGE_GROUPS && page != EMPTY; i++) {
+                size += Long.bitCount(page[i]);
+            }
         }
         return size;
     }
@@ -95,5 +140,34 @@ public final class CellSet {
         for (int cell = next(0); cell >= 0; cell = next(cell + 1)) {
             action.accept(cell);
         }
+    }
+
+    private static int pageOf(int group) {
+        return group >>> PAGE_BITS;
+    }
+
+    private long[] writable(int page) {
+        if (!owned[page]) {
+            pages[page] = pages[page].clone();
+            owned[page] = true;
+        }
+        return pages[page];
+    }
+
+    private void clear(int page) {
+        pages[page] = EMPTY;
+        owned[page] = false;
+    }
+
+    private void combine(int page, CellSet other, LongBinaryOperator operator) {
+        long[] mine = writable(page);
+        long[] theirs = other.pages[page];
+        for (int i = 0; i < groupsIn(page); i++) {
+            mine[i] = operator.applyAsLong(mine[i], theirs[i]);
+        }
+    }
+
+    private int groupsIn(int page) {
+        return Math.min(PAGE_GROUPS, groupCount - page * PAGE_GROUPS);
     }
 }

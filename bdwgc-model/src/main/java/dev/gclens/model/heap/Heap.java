@@ -17,6 +17,7 @@ public final class Heap {
     private final AddressIndex index;
     private final int[] blockOfGroup;
     private final @Nullable Mapping[] homes;
+    private boolean hasHomelessBlocks;
 
     Heap(Memory memory, Blocks blocks) {
         this.memory = memory;
@@ -35,6 +36,8 @@ public final class Heap {
             }
             if (mapping != null && mapping.hasBytes() && blocks.end(block) <= mapping.end()) {
                 homes[block] = mapping;
+            } else {
+                hasHomelessBlocks = true;
             }
         }
     }
@@ -147,6 +150,11 @@ public final class Heap {
     /** The mapping that has the bytes of the cell's whole block, if one has. For loops over many words. */
     public @Nullable Mapping home(int cell) {
         return homes[blockOf(cell)];
+    }
+
+    /** Whether any cell has no {@link #home}. */
+    public boolean hasHomelessBlocks() {
+        return hasHomelessBlocks;
     }
 
     private int blockOf(int cell) {

@@ -74,6 +74,7 @@ final class Batch {
         for (int i = 0; i < groupCount; i++) {
             groups[i] = grey.nextGroup();
             cells[i] = grey.take(groups[i]);
+            marks.reserve(groups[i]);
         }
     }
 
@@ -141,9 +142,7 @@ final class Batch {
         }
         gathered = count;
         long neighbours = ~unmarked & ~before;
-        if (neighbours != 0) {
-            marks.addBits(group, neighbours);
-        }
+        marks.addBits(group, neighbours);
         return neighbours;
     }
 

@@ -1,5 +1,9 @@
 package dev.gclens.model.mark;
 
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Heap;
+import java.util.Arrays;
+
 /**
  * The cells that await scanning: a bitmap, and a queue of its groups that are not empty. Neighbours are thus scanned
  * together, which spares most cache and TLB misses, and no shape of heap can overflow the queue.
@@ -8,24 +12,28 @@ final class GreyCells {
     /** A queue with more than one group in this many is worth a pass over the bitmap, to put it in address order. */
     private static final int DENSE = 64;
 
-    private final long[] groups;
-    private final int[] queue;
+    private final CellSet cells;
+    private final int heapGroups;
+    private int[] queue = new int[1];
     private int head;
     private int tail;
     private int untilOrdering;
 
-    GreyCells(int groupCount) {
-        groups = new long[groupCount];
-        queue = new int[groupCount + 1];
+    GreyCells(Heap heap) {
+        cells = heap.noCells();
+        heapGroups = heap.groupCount();
     }
 
     void add(int cell) {
         int group = cell >>> 6;
-        long waiting = groups[group];
-        groups[group] = waiting | 1L << cell;
+        long waiting = cells.bits(group);
+        cells.setBits(group, waiting | 1L << cell);
         if (waiting == 0) {
             queue[tail] = group;
             tail = following(tail);
+            if (tail == head) {
+                grow();
+            }
         }
     }
 
@@ -42,23 +50,31 @@ final class GreyCells {
     }
 
     long take(int group) {
-        long cells = groups[group];
-        groups[group] = 0;
-        return cells;
+        long taken = cells.bits(group);
+        cells.setBits(group, 0);
+        return taken;
     }
 
     /** Puts a long queue in address order, once it has served all that it held the last time. */
     void order() {
-        if (untilOrdering <= 0 && groupCount() > Math.max(DENSE, groups.length / DENSE)) {
+        if (untilOrdering <= 0 && groupCount() > Math.max(DENSE, heapGroups / DENSE)) {
             int count = 0;
-            for (int group = 0; group < groups.length; group++) {
+            for (int group = 0; group < heapGroups; group++) {
                 queue[count] = group;
-                count += groups[group] == 0 ? 0 : 1;
+                count += cells.bits(group) == 0 ? 0 : 1;
             }
             head = 0;
             tail = count;
             untilOrdering = count;
         }
+    }
+
+    private void grow() {
+        int[] larger = Arrays.copyOfRange(queue, head, head + Math.min(4 * queue.length, heapGroups + 1));
+        System.arraycopy(queue, 0, larger, queue.length - head, head);
+        head = 0;
+        tail = queue.length;
+        queue = larger;
     }
 
     private int following(int position) {

@@ -1,16 +1,13 @@
 package dev.gclens.model.mark;
 
 import dev.gclens.image.Range;
-import java.util.ArrayList;
-import java.util.List;
-import dev.gclens.image.Mapping;
-import dev.gclens.image.Memory;
 import dev.gclens.model.heap.CellLayout;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.heap.Location;
 import dev.gclens.model.roots.Root;
-import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +42,7 @@ public final class Marker {
         this.pointers = pointers;
         this.wordSize = heap.memory().wordSize();
         this.marks = marks;
-        this.grey = new GreyCells(heap.groupCount());
+        this.grey = new GreyCells(heap);
         this.opaque = heap.noCells();
     }
 
@@ -99,7 +96,8 @@ public final class Marker {
         long length = heap.scanLength(cell);
         if (length > Batch.MAX_LENGTH && base % wordSize == 0) {
             Range scanned = Range.ofLength(base, length);
-            heap.memory().forEachWordIn(scanned, pointers.window(), (slot, value) -> follow(cell, slot, value, suspect));
+            heap.memory()
+                    .forEachWordIn(scanned, pointers.window(), (slot, value) -> follow(cell, slot, value, suspect));
             return;
         }
         for (; offset >= 0; offset = heap.nextSlot(cell, offset + wordSize)) {

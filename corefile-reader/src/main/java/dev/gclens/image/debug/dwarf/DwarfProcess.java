@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,9 @@ public final class DwarfProcess implements AutoCloseable {
 
     /** A system property: the seconds that libdw may take over one answer. */
     public static final String PATIENCE = "gclens.libdw.seconds";
+
+    /** A system property: the file of the launcher's start-up cache, which the child shares. */
+    private static final String START_UP_CACHE = "gclens.aot";
 
     /** An image travels as the text of a request, at up to two bytes for each of its own. */
     public static final int LARGEST_IMAGE = 32767;
@@ -147,6 +151,10 @@ public final class DwarfProcess implements AutoCloseable {
                 System.getProperty("java.class.path"),
                 DwarfServer.class.getName(),
                 System.getProperty(PATIENCE, "30"));
+        String cache = System.getProperty(START_UP_CACHE);
+        if (cache != null) {
+            builder.command().addAll(1, List.of("-XX:AOTCache=" + cache, "-XX:-UseCompressedOops"));
+        }
         builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
         try {
             Process process =
