@@ -45,8 +45,10 @@ public final class RangeSet {
     }
 
     public boolean contains(long address) {
-        int index = firstEndingAbove(address);
-        return index < ends.length && starts[index] <= address;
+        return ends.length > 0
+                && address >= starts[0]
+                && address < ends[ends.length - 1]
+                && starts[firstEndingAbove(address)] <= address;
     }
 
     public boolean overlaps(Range range) {

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Trail;
@@ -19,13 +20,18 @@ import java.util.Optional;
 
 /**
  * Shortest paths from the roots, by a breadth-first search that goes only as far as it is asked to. Doubtful words are
- * followed last, so that one shows in a path only when there is no better way. It takes 4 bytes a cell once used.
+ * followed last, so that one shows in a path only when there is no better way. It takes 4 bytes a cell, in
+ * the parts of the heap that it has come to.
  */
 public final class Paths {
     /** How many words of each end of a long path are kept. */
     private static final int ENDS = 64;
 
-    private static final int UNSEEN = 0;
+    private static final int PAGE_BITS = 14;
+    private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
+
+    /** So many queued cells are fetched together, so that their cache misses overlap. */
+    private static final int AHEAD = 128;
 
     /** The cell is a root in itself. */
     private static final int OWN_ROOT = Integer.MIN_VALUE;
@@ -38,17 +44,22 @@ public final class Paths {
     private final Longs heldBack = new Longs();
 
     /** A parent's id plus one, or the complement of a position in {@code starts}, or a constant above. */
-    private int[] parents = new int[0];
+    private final int[][] parents;
+
+    private final CellSet seen;
 
     private int[] queue = new int[1024];
     private int head;
     private int tail;
+    private int fetched;
     private boolean followsAll;
 
     public Paths(Stages stages) {
         this.stages = stages;
         this.subject = stages.subject();
         this.references = subject.collector().references();
+        this.parents = new int[(subject.heap().idLimit() >>> PAGE_BITS) + 1][];
+        this.seen = subject.heap().noCells();
         Collector collector = subject.collector();
         phases.add(() -> startFromRoots(true));
         phases.add(() -> collector.census().uncollectable().forEach(cell -> reach(cell, OWN_ROOT)));
@@ -72,17 +83,14 @@ public final class Paths {
 
     /** Empty if no word leads to the cell, as for garbage or an object that is a root in itself. */
     public Optional<Trail> to(int cell) {
-        if (parents.length == 0) {
-            parents = new int[subject.heap().idLimit()];
-        }
-        while (parents[cell] == UNSEEN && (head < tail || !phases.isEmpty())) {
+        while (!seen.contains(cell) && (head < tail || !phases.isEmpty())) {
             if (head < tail) {
-                expand(queue[head++]);
+                expand(next());
             } else {
                 phases.remove().run();
             }
         }
-        return parents[cell] == UNSEEN || parents[cell] == OWN_ROOT ? Optional.empty() : Optional.of(trail(cell));
+        return !seen.contains(cell) || parent(cell) == OWN_ROOT ? Optional.empty() : Optional.of(trail(cell));
     }
 
     /** The way to a word: to its cell, if it is in one, and then the word. */
@@ -94,18 +102,18 @@ public final class Paths {
 
     private Trail trail(int cell) {
         long length = 0;
-        for (int at = cell; parents[at] > 0; at = parents[at] - 1) {
+        for (int at = cell; parent(at) > 0; at = parent(at) - 1) {
             length++;
         }
         List<Word> words = new ArrayList<>();
         int at = cell;
-        for (long step = 0; step < length; step++, at = parents[at] - 1) {
+        for (long step = 0; step < length; step++, at = parent(at) - 1) {
             if (step < ENDS || step >= length - ENDS) {
-                words.add(wordBetween(parents[at] - 1, at));
+                words.add(wordBetween(parent(at) - 1, at));
             }
         }
-        if (parents[at] != OWN_ROOT) {
-            words.add(starts.get(~parents[at]));
+        if (parent(at) != OWN_ROOT) {
+            words.add(starts.get(~parent(at)));
         }
         return new Trail(List.copyOf(words.reversed()), words.size() - ENDS - 1, Math.max(0, length - 2 * ENDS));
     }
@@ -139,16 +147,29 @@ public final class Paths {
     }
 
     private void start(Word word, int cell) {
-        if (parents[cell] == UNSEEN) {
+        if (!seen.contains(cell)) {
             reach(cell, ~starts.size());
             starts.add(word);
         }
     }
 
+    private int parent(int cell) {
+        return parents[cell >>> PAGE_BITS][cell & PAGE_MASK];
+    }
+
+    private int next() {
+        if (fetched == 0) {
+            fetched = Math.min(AHEAD, tail - head);
+            references.fetch(queue, head, head + fetched);
+        }
+        fetched--;
+        return queue[head++];
+    }
+
     private void expand(int cell) {
         for (references.open(cell); references.advance(); ) {
             int target = references.target();
-            if (parents[target] != UNSEEN) {
+            if (seen.contains(target)) {
                 continue;
             }
             if (!followsAll && isDoubtful(cell)) {
@@ -167,10 +188,13 @@ public final class Paths {
     }
 
     private void reach(int cell, int parent) {
-        if (parents[cell] != UNSEEN) {
+        if (!seen.add(cell)) {
             return;
         }
-        parents[cell] = parent;
+        if (parents[cell >>> PAGE_BITS] == null) {
+            parents[cell >>> PAGE_BITS] = new int[PAGE_MASK + 1];
+        }
+        parents[cell >>> PAGE_BITS][cell & PAGE_MASK] = parent;
         if (tail == queue.length) {
             // Dropping what has been served keeps the queue as small as the search's front.
             queue = Arrays.copyOfRange(queue, head, head + Math.max(1024, 2 * (tail - head)));

@@ -93,90 +93,100 @@ public final class Survey {
         return heap.size(cell) >= MIN_BUFFER && heap.scanLength(cell) > 0;
     }
 
-    private Longs survey(int task) {
-        Longs found = new Longs();
-        long[] words = new long[PIECE_WORDS];
-        int end = (int) Math.min(heap.groupCount(), (task + 1L) * GROUPS_PER_TASK);
-        for (int group = task * GROUPS_PER_TASK; group < end; group++) {
-            telling.addBits(group, surveyGroup(group, words, found));
+    private Longs survey(int number) {
+        Task task = new Task();
+        int end = (int) Math.min(heap.groupCount(), (number + 1L) * GROUPS_PER_TASK);
+        for (int group = number * GROUPS_PER_TASK; group < end; group++) {
+            telling.addBits(group, task.tellingCells(group));
         }
-        return found;
-    }
-
-    private long surveyGroup(int group, long[] words, Longs found) {
-        int first = group * Heap.GROUP_SIZE;
-        Mapping home = heap.home(first);
-        long size = heap.size(first);
-        if (home == null || heap.scanLength(first) < 0 || size % wordSize != 0) {
-            // These are rare, so they are all read again.
-            return heap.cellsIn(group);
-        }
-        long start = heap.address(first) - home.start();
-        long bytes = size * Long.bitCount(heap.cellsIn(group));
-        long cells = 0;
-        for (long done = 0; done < bytes; done += (long) PIECE_WORDS * wordSize) {
-            int count = (int) Math.min(PIECE_WORDS, (bytes - done) / wordSize);
-            Memory.words(home.bytes(), start + done, wordSize, words, count);
-            cells |= surveyPiece(words, count, first + (int) (done / size), done % size, found);
-        }
-        return cells;
-    }
-
-    /** The hot loop, which is flat since cells are short. Returns the telling ones of the cells from {@code cell} on. */
-    private long surveyPiece(long[] words, int count, int cell, long offset, Longs found) {
-        long size = heap.size(cell);
-        long length = heap.scanLength(cell);
-        long cells = 0;
-        for (int i = 0; i < count; i++) {
-            long value = words[i];
-            if (value >= leastTelling || value < 0) {
-                long target = offset < length ? pointers.resolve(value) : Location.NONE;
-                if (target < 0) {
-                    cells |= tells(value) || (offset < length && isMisaligned(cell, offset, value)) ? 1L << cell : 0;
-                } else if (holdsBuffers[Location.cell(target) >>> 6] && Location.offset(target) == 0) {
-                    noteIfOwner(cell, offset, value, Location.cell(target), found);
-                }
-            }
-            offset += wordSize;
-            if (offset == size) {
-                offset = 0;
-                cell++;
-            }
-        }
-        return cells;
-    }
-
-    /** Whether a scanned word that is no reference makes an address with a neighbour. */
-    private boolean isMisaligned(int cell, long offset, long value) {
-        return value >>> 32 != 0
-                && (makesAddress(cell, offset - wordSize, value, true)
-                        || makesAddress(cell, offset + wordSize, value, false));
-    }
-
-    private boolean makesAddress(int cell, long neighbourOffset, long value, boolean neighbourIsFirst) {
-        if (neighbourOffset < 0 || neighbourOffset >= heap.scanLength(cell)) {
-            return false;
-        }
-        long neighbour = heap.word(cell, neighbourOffset);
-        int bytes =
-                neighbourIsFirst ? disguises.misalignment(neighbour, value) : disguises.misalignment(value, neighbour);
-        return bytes != 0 && pointers.resolve(neighbour) < 0;
-    }
-
-    private void noteIfOwner(int cell, long offset, long value, int buffer, Longs found) {
-        long length = heap.scanLength(cell);
-        long before = offset > 0 ? heap.word(cell, offset - wordSize) : 0;
-        long after = offset + wordSize < length ? heap.word(cell, offset + wordSize) : 0;
-        long next = offset + 2L * wordSize < length ? heap.word(cell, offset + 2L * wordSize) : 0;
-        long slot = heap.address(cell) + offset;
-        if (length >= 2L * wordSize
-                && Shape.isConceivable(value, before, after, next)
-                && Shape.at(heap.memory(), slot, heap.size(buffer), true).isPresent()) {
-            found.add(slot);
-        }
+        return task.owners;
     }
 
     private boolean tells(long value) {
         return foreignBounds.contains(value) ? foreign.contains(value) : disguises.untagged(value) != 0;
+    }
+
+    /** One thread's part. It reads a group's cells as one run of words, a piece at a time, since cells are short. */
+    private final class Task {
+        private final Longs owners = new Longs();
+        private final long[] words = new long[PIECE_WORDS];
+        private int count;
+        private long size;
+        private long length;
+
+        long tellingCells(int group) {
+            int first = group * Heap.GROUP_SIZE;
+            Mapping home = heap.home(first);
+            size = heap.size(first);
+            length = heap.scanLength(first);
+            if (home == null || length < 0 || size % wordSize != 0) {
+                // These are rare, so they are all read again.
+                return heap.cellsIn(group);
+            }
+            long start = heap.address(first) - home.start();
+            long bytes = size * Long.bitCount(heap.cellsIn(group));
+            long cells = 0;
+            for (long done = 0; done < bytes; done += (long) PIECE_WORDS * wordSize) {
+                count = (int) Math.min(PIECE_WORDS, (bytes - done) / wordSize);
+                Memory.words(home.bytes(), start + done, wordSize, words, count);
+                cells |= readPiece(first + (int) (done / size), done % size);
+            }
+            return cells;
+        }
+
+        /** The hot loop. The piece begins at {@code offset} in {@code cell}. */
+        private long readPiece(int cell, long offset) {
+            long cells = 0;
+            for (int i = 0; i < count; i++) {
+                long value = words[i];
+                if (value >= leastTelling || value < 0) {
+                    long target = offset < length ? pointers.resolve(value) : Location.NONE;
+                    if (target < 0) {
+                        cells |= tells(value) || (offset < length && isMisaligned(i, cell, offset)) ? 1L << cell : 0;
+                    } else if (Location.offset(target) == 0 && holdsBuffers[Location.cell(target) >>> 6]) {
+                        noteIfOwner(i, cell, offset, Location.cell(target));
+                    }
+                }
+                offset += wordSize;
+                if (offset == size) {
+                    offset = 0;
+                    cell++;
+                }
+            }
+            return cells;
+        }
+
+        /** Whether a scanned word that is no reference makes an address with a neighbour that is none either. */
+        private boolean isMisaligned(int i, int cell, long offset) {
+            if (words[i] >>> 32 == 0) {
+                return false;
+            }
+            long before = neighbour(i, cell, offset, -1);
+            long after = neighbour(i, cell, offset, 1);
+            return (offset > 0 && disguises.misalignment(before, words[i]) != 0 && pointers.resolve(before) < 0)
+                    || (offset + wordSize < length
+                            && disguises.misalignment(words[i], after) != 0
+                            && pointers.resolve(after) < 0);
+        }
+
+        private void noteIfOwner(int i, int cell, long offset, int buffer) {
+            long before = neighbour(i, cell, offset, -1);
+            long after = neighbour(i, cell, offset, 1);
+            if (length >= 2L * wordSize && Shape.isConceivable(words[i], before, after, neighbour(i, cell, offset, 2))) {
+                long slot = heap.address(cell) + offset;
+                if (Shape.at(heap.memory(), slot, heap.size(buffer), true).isPresent()) {
+                    owners.add(slot);
+                }
+            }
+        }
+
+        /** The word {@code distance} words from the piece's {@code i}th, or 0 if it is not a scanned one of the cell. */
+        private long neighbour(int i, int cell, long offset, int distance) {
+            long at = offset + (long) distance * wordSize;
+            if (at < 0 || at >= length) {
+                return 0;
+            }
+            return i + distance >= 0 && i + distance < count ? words[i + distance] : heap.word(cell, at);
+        }
     }
 }

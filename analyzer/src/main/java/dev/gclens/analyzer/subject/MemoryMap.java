@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.subject;
 
+import java.util.Arrays;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Mapping;
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** Divides all memory that may have been written into {@link Area}s. Mappings do not: neighbours merge. */
 public final class MemoryMap {
     private final NavigableMap<Long, Area> areas = new TreeMap<>();
+
+    // The same again, for a lookup that is made for each word outside the heap.
+    private final Area[] sorted;
+    private final long[] starts;
 
     /** Each claim takes what no earlier one has. */
     MemoryMap(Collector collector, ThreadMemory threads, MallocHeap malloc) {
@@ -63,6 +68,9 @@ public final class MemoryMap {
                 loaded.gapsIn(mapping.range()).forEach(range -> claim(new Area(range, Area.Use.MAPPING, null, null)));
             }
         }
+        sorted = areas.values().toArray(new Area[0]);
+        starts = new long[sorted.length];
+        Arrays.setAll(starts, i -> sorted[i].range().start());
     }
 
     /** In address order. */
@@ -91,8 +99,9 @@ public final class MemoryMap {
     }
 
     public @Nullable Area at(long address) {
-        Map.Entry<Long, Area> entry = areas.floorEntry(address);
-        return entry != null && entry.getValue().range().contains(address) ? entry.getValue() : null;
+        int found = Arrays.binarySearch(starts, address);
+        int index = found >= 0 ? found : -found - 2;
+        return index >= 0 && sorted[index].range().contains(address) ? sorted[index] : null;
     }
 
     public boolean is(long address, Area.Use use) {
@@ -109,9 +118,9 @@ public final class MemoryMap {
     private void claim(Area area) {
         long from = area.range().start();
         while (from < area.range().end()) {
-            Area taken = at(from);
-            if (taken != null) {
-                from = taken.range().end();
+            Map.Entry<Long, Area> below = areas.floorEntry(from);
+            if (below != null && below.getValue().range().contains(from)) {
+                from = below.getValue().range().end();
                 continue;
             }
             Long next = areas.higherKey(from);

@@ -25,6 +25,10 @@ public final class References {
     private long position;
     private long target;
 
+    /** Only keeps the compiler from dropping the reads of {@link #fetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private long fetchedSum;
+
     public References(Pointers pointers) {
         this(pointers, false);
     }
@@ -35,6 +39,13 @@ public final class References {
         this.heap = pointers.heap();
         this.pointers = pointers;
         this.wordSize = heap.memory().wordSize();
+    }
+
+    /** Brings cells that are about to be opened into the processor's cache, all at once. */
+    public void fetch(int[] cells, int from, int to) {
+        for (int i = from; i < to; i++) {
+            fetchedSum += heap.scanLength(cells[i]) > 0 ? heap.word(cells[i], 0) : 0;
+        }
     }
 
     public References open(int cell) {

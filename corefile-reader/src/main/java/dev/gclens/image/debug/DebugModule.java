@@ -20,6 +20,7 @@ final class DebugModule {
     private final LoadedModule module;
     private final String file;
     private final Map<Integer, Type> types = new HashMap<>();
+    private final Map<Integer, SourceLine> declarations = new HashMap<>();
     private final Map<String, Integer> typeIds = new HashMap<>();
     private final Map<Long, ScopeEntry> scopes = new HashMap<>();
 
@@ -52,7 +53,7 @@ final class DebugModule {
     }
 
     SourceLine declaration(VariableEntry variable) {
-        return dwarf.declaration(file, variable.id());
+        return declarations.computeIfAbsent(variable.id(), id -> dwarf.declaration(file, id));
     }
 
     Type type(int id) {

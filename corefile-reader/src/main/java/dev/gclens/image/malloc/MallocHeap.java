@@ -18,12 +18,17 @@ public final class MallocHeap {
     private static final List<String> REPLACEMENTS =
             List.of("libjemalloc", "libtcmalloc", "libmimalloc", "libasan", "libtsan", "libclang_rt.", "libsnmalloc");
 
+    private static final int NEAR = 8;
+
     private final Allocator allocator;
     private final Chunks chunks;
     private final long[] starts;
     private final RangeSet extent;
     private final RangeSet bookkeeping;
     private final List<String> damage;
+
+    /** Chunks mostly point to those allocated at about the same time. This is only a hint, so threads may race for it. */
+    private int lastFound;
 
     /** Whose malloc the program uses. Unless it is {@code GLIBC}, the heap is empty. */
     public enum Allocator {
@@ -93,8 +98,13 @@ public final class MallocHeap {
         if (!extent.contains(address)) {
             return -1;
         }
-        int found = Arrays.binarySearch(starts, address);
+        int from = Math.max(0, lastFound - NEAR);
+        int to = Math.min(starts.length - 1, from + 2 * NEAR);
+        int found = to > from && address >= starts[from] && address < starts[to]
+                ? Arrays.binarySearch(starts, from, to, address)
+                : Arrays.binarySearch(starts, address);
         int id = found >= 0 ? found : -found - 2;
+        lastFound = id;
         return id >= 0 && address - starts[id] < size(id) ? id : -1;
     }
 
