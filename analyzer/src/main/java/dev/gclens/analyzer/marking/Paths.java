@@ -1,11 +1,11 @@
 package dev.gclens.analyzer.marking;
 
-import dev.gclens.model.heap.CellSet;
 import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Trail;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.model.Collector;
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Location;
 import dev.gclens.model.mark.References;
 import dev.gclens.model.roots.Root;

@@ -172,7 +172,8 @@ public final class Survey {
         private void noteIfOwner(int i, int cell, long offset, int buffer) {
             long before = neighbour(i, cell, offset, -1);
             long after = neighbour(i, cell, offset, 1);
-            if (length >= 2L * wordSize && Shape.isConceivable(words[i], before, after, neighbour(i, cell, offset, 2))) {
+            if (length >= 2L * wordSize
+                    && Shape.isConceivable(words[i], before, after, neighbour(i, cell, offset, 2))) {
                 long slot = heap.address(cell) + offset;
                 if (Shape.at(heap.memory(), slot, heap.size(buffer), true).isPresent()) {
                     owners.add(slot);

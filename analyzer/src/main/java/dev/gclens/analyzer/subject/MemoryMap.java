@@ -1,6 +1,5 @@
 package dev.gclens.analyzer.subject;
 
-import java.util.Arrays;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Mapping;
@@ -15,6 +14,7 @@ import dev.gclens.model.Collector;
 import dev.gclens.model.Declarations;
 import dev.gclens.model.Territory;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
