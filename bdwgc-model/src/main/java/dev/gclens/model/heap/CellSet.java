@@ -9,6 +9,7 @@ import java.util.function.LongBinaryOperator;
  * their pages until one writes. Threads may change a set at once if each keeps to its own pages, or to its own groups
  * among those that have been {@linkplain #reserve reserved}.
  */
+@SuppressWarnings("ReferenceEquality") // Whether two pages are one is the very question.
 public final class CellSet {
     private static final int PAGE_BITS = 11;
     public static final int PAGE_GROUPS = 1 << PAGE_BITS;
