@@ -118,9 +118,9 @@ final class Batch {
             do {
                 long value = Memory.word(bytes, slot - origin, wordSize);
                 if (Long.compareUnsigned(value - least, span) < 0) {
-                    long index = (value - base) * reciprocal >>> 32;
+                    long index = ((value - base) * reciprocal) >>> 32;
                     if (Long.compareUnsigned(value - base, groupBytes) < 0 && index * size == value - base) {
-                        long found = 1L << index & unmarked;
+                        long found = (1L << index) & unmarked;
                         unmarked ^= found;
                         waiting |= found & ~skipped;
                     } else {
