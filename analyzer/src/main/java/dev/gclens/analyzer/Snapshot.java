@@ -67,11 +67,17 @@ public final class Snapshot implements AutoCloseable {
         this.image = image;
         this.options = options;
         Symbols symbols = Symbols.of(image);
-        this.threads = ThreadMemory.of(image);
-        this.collector = finder.apply(symbols, threads);
         this.debug = options.readsDebugInformation
                 ? DebugInfo.of(image, symbols, options.image)
                 : DebugInfo.none(image, symbols);
+        try {
+            debug.prefetch();
+            this.threads = ThreadMemory.of(image);
+            this.collector = finder.apply(symbols, threads);
+        } catch (RuntimeException failure) {
+            debug.close();
+            throw failure;
+        }
     }
 
     /**
@@ -221,7 +227,6 @@ public final class Snapshot implements AutoCloseable {
 
     private Stages stages() {
         if (stages == null) {
-            debug.prefetch();
             stages = new Stages(new Subject(collector, threads, debug), options.image.progress());
         }
         return stages;

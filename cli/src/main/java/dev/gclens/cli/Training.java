@@ -1,16 +1,23 @@
 package dev.gclens.cli;
 
+import dev.gclens.image.Memory;
 import dev.gclens.image.files.PrivateFiles;
+import java.io.File;
 import java.io.IOException;
+import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 
 /** Does what users do first, while the JVM records the classes for its start-up cache. */
 public final class Training {
     private Training() {}
 
     /** The argument is the folder of samples. */
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, ClassNotFoundException, URISyntaxException {
         String sample = arguments[0] + "/page-allocator.tar.zst";
         run("--help");
         run("check", sample);
@@ -18,6 +25,7 @@ public final class Training {
         run("analyze", sample);
         run("run", "--", "true");
         capture();
+        loadChildClasses();
         // Even exiting loads classes.
         System.exit(ExitCode.OK);
     }
@@ -28,6 +36,19 @@ public final class Training {
         Path core = PrivateFiles.temporaryCore();
         run("capture", shell.inputReader().readLine(), "-o", core.toString());
         Files.delete(core);
+    }
+
+    /** The process that reads debug information shares the cache, and records nothing itself. */
+    private static void loadChildClasses() throws IOException, ClassNotFoundException, URISyntaxException {
+        URL reader = Memory.class.getProtectionDomain().getCodeSource().getLocation();
+        try (JarFile jar = new JarFile(new File(reader.toURI()))) {
+            for (JarEntry entry : Collections.list(jar.entries())) {
+                String name = entry.getName().replace('/', '.');
+                if (name.contains(".dwarf.") && name.endsWith(".class")) {
+                    Class.forName(name.substring(0, name.lastIndexOf('.')), false, Memory.class.getClassLoader());
+                }
+            }
+        }
     }
 
     private static void run(String... arguments) {

@@ -135,6 +135,9 @@ public final class DwarfProcess implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                // Its life is too short to pay for much compiling, or for JNA's reflection to generate classes.
+                "-XX:CompileThresholdScaling=3",
+                "-Djdk.reflect.useNativeAccessorOnly=true",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 // A crash must leave no report or core behind, and nothing but answers may reach standard output.
