@@ -6,6 +6,10 @@ import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Verdict;
+import dev.gclens.fixtures.Command;
+import dev.gclens.fixtures.Dumper;
+import dev.gclens.fixtures.Libgc;
+import dev.gclens.fixtures.Program;
 import dev.gclens.fixtures.catalogue.Build;
 import dev.gclens.fixtures.catalogue.CorrectProgram;
 import dev.gclens.fixtures.catalogue.Fault;
@@ -85,6 +89,51 @@ class CatalogueTest {
             assertSilent(core);
             Files.delete(core);
         }
+    }
+
+    @Test
+    void takesNoLoopCounterForACapacity() {
+        Path program = Program.of("counter.c", """
+                #include <gc.h>
+                #include <stdlib.h>
+                static void clear_stack(void) { volatile char zeros[256] = {0}; }
+                static void fill(void) {
+                    void **nodes = malloc(1000 * sizeof *nodes);
+                    for (int i = 0; i < 1000; i++) nodes[i] = GC_MALLOC(24);
+                    abort();
+                }
+                int main(void) { GC_INIT(); clear_stack(); fill(); }
+                """).build();
+
+        assertThat(summary(check(Dumper.KERNEL.atCrash(Command.of(program), directory))
+                        .findings()))
+                .anyMatch(line -> line.startsWith("error invisible-pointer malloc 1,000 objects"));
+    }
+
+    @Test
+    void takesNoOldFramesForThreadLocalsInAStaticProgram() {
+        Path program = Program.of("reuse.c", """
+                #define GC_THREADS
+                #include <gc.h>
+                #include <stdlib.h>
+                #include <unistd.h>
+                static void *work(void *unused) { return GC_MALLOC(40) ? NULL : unused; }
+                static void *fail(void *unused) { *(volatile int *)8 = 0; return unused; }
+                int main(void) {
+                    pthread_t thread;
+                    GC_INIT();
+                    pthread_create(&thread, NULL, work, NULL);
+                    pthread_join(thread, NULL);
+                #undef pthread_create
+                    pthread_create(&thread, NULL, fail, NULL);
+                    pause();
+                }
+                """)
+                .with(Libgc.SYSTEM_STATIC)
+                .flags("-O2", "-static")
+                .build();
+
+        assertSilent(Dumper.KERNEL.atCrash(Command.of(program), directory));
     }
 
     private static void assertSilent(Path core) {

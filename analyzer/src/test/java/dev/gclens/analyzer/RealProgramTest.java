@@ -24,9 +24,10 @@ class RealProgramTest {
     @EnumSource
     void passesACorrectProgram(RealProgram program) {
         CheckResult result = check(program.dump(directory));
-        // Only the kernel holds the pointer to Crystal's signal stack, so that chunk reads as a native leak.
+        // Nix has one small chunk that no word of the process points to.
         assertThat(result.findings())
-                .filteredOn(finding -> finding.severity() != Severity.NOTE && finding.cause() != Cause.NATIVE)
+                .filteredOn(finding -> finding.severity() != Severity.NOTE)
+                .filteredOn(finding -> program != RealProgram.NIX || finding.cause() != Cause.NATIVE)
                 .extracting(finding ->
                         finding.cause().label() + " " + finding.holder().name() + ": " + finding.message())
                 .isEmpty();

@@ -71,8 +71,7 @@ public record Findings(List<Finding> worstFirst, CellSet hidden) {
         marker.marks().addAll(marked).removeAll(byStack);
 
         List<Finding> notes = new ArrayList<>();
-        for (Finding finding :
-                new HiddenPointers(stages, marker, paths).findFirm(alive.copy().removeAll(byStack))) {
+        for (Finding finding : new HiddenPointers(stages, marker, paths).findFirm(alive)) {
             if (finding.rule() == Rule.INVISIBLE_POINTER) {
                 notes.add(asMasked(finding));
             }

@@ -180,7 +180,12 @@ public final class Why {
         if (rejection.isPresent() && target >= 0) {
             CellState state = stages.state(target);
             Steps.blame(path, path.size() - 1, Step.Link.UNSEEN, "the collector does not follow this");
-            notes.add("Its target is " + state.label() + (state == CellState.REACHABLE ? ", by other words." : "."));
+            notes.add(
+                    switch (state) {
+                        case REACHABLE -> "Its target is reachable, by other words.";
+                        case POSSIBLE -> "Its target may be kept, by something that the snapshot does not show.";
+                        case UNREACHABLE, FREE, INTERNAL -> "Its target is " + state.label() + ".";
+                    });
         }
         if (showContents) {
             notes.add("Its value is " + Addresses.hex(word.value()) + ".");

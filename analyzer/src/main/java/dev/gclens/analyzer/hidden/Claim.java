@@ -19,6 +19,19 @@ record Claim(
         @Nullable TypedWord typed,
         int lost,
         int stale) {
+    /** Types prove only the first element of a C array, but the records that the others lead to are of its type too. */
+    boolean isLikeProven(Claim other) {
+        return other.evidence.strength() == Evidence.Strength.PROVEN
+                && typed != null
+                && stale == 0
+                && holder.range().length() == other.holder.range().length()
+                && firstOffset() == other.firstOffset();
+    }
+
+    private long firstOffset() {
+        return words.getFirst().address() - holder.range().start();
+    }
+
     /** One word that points to free memory is as often a pointer that the program is done with. */
     boolean isDangling() {
         boolean isContainer = words.size() >= Structure.CONTAINER

@@ -24,11 +24,13 @@ final class Claims {
     private final Subject subject;
     private final Targets targets;
     private final Structure structure;
+    private final StringBuffers strings;
 
     Claims(Subject subject, Targets targets, Structure structure) {
         this.subject = subject;
         this.targets = targets;
         this.structure = structure;
+        this.strings = new StringBuffers(subject);
     }
 
     /** Empty if no word that may be in use is at fault. */
@@ -40,6 +42,9 @@ final class Claims {
         List<Word> open = new ArrayList<>();
         TypedWord first = sortByType(holder, proven, open);
         Container container = first == null ? null : first.container();
+        if (holder.cause() == Cause.MALLOC && !open.isEmpty() && isSlack(holder, open)) {
+            open.removeLast();
+        }
         if (first != null && proven.stream().anyMatch(word -> isAtFault(word, first))) {
             String sentence = "Their type is " + first.typeName()
                     + (container == null
@@ -50,11 +55,9 @@ final class Claims {
             Claim byType = claim(holder, proven, new Evidence(Evidence.Strength.PROVEN, sentence), first);
             // Of a C array only the first element is proven; the others count as they would without types.
             Optional<Claim> whole = open.isEmpty() ? Optional.empty() : untyped(holder, open, first);
-            boolean isArray = first.object().length() > subject.wordSize()
-                    && proven.size() == 1
-                    && first.expression().endsWith("[0]");
             if (holder.cause() == Cause.MALLOC
-                    && isArray
+                    && first.object().length() > subject.wordSize()
+                    && proven.stream().allMatch(this::isFirstElement)
                     && whole.filter(claim -> !claim.evidence().isFirm()).isPresent()) {
                 // Between malloc and the first store, even the first element is a leftover.
                 return whole;
@@ -76,6 +79,12 @@ final class Claims {
         boolean freed = targets.of(words.getFirst().value()) == Target.FREE;
         return Optional.of(
                 new Claim(holder, words, evidence, null, freed ? 0 : words.size(), freed ? words.size() : 0));
+    }
+
+    private boolean isFirstElement(Word word) {
+        return word.typedBy(subject.types())
+                .filter(typed -> typed.container() == null && typed.expression().endsWith("[0]"))
+                .isPresent();
     }
 
     private Optional<Claim> untyped(Holder holder, List<Word> words, @Nullable TypedWord typed) {
@@ -103,9 +112,35 @@ final class Claims {
                         typed);
             }
         } else {
-            claim = claim(holder, words, structure.of(holder, words), typed);
+            Evidence evidence = structure.of(holder, words);
+            if (typed != null && evidence.strength() == Evidence.Strength.PLAUSIBLE) {
+                evidence = Evidence.strong(evidence.sentence() + " Its type is " + typed.typeName() + ".");
+            }
+            claim = claim(holder, words, evidence, typed);
         }
         return claim.lost() + claim.stale() == 0 ? Optional.empty() : Optional.of(claim);
+    }
+
+    /** Malloc rounds a request up, so a chunk's last word is a leftover if it fits neither the type nor the words before. */
+    private boolean isSlack(Holder holder, List<Word> words) {
+        Word last = words.getLast();
+        if (last.address() + subject.wordSize() != holder.range().end()) {
+            return false;
+        }
+        Optional<TypedWord> typed = last.typedBy(subject.types());
+        if (typed.isPresent() && typed.get().proven()) {
+            return false;
+        }
+        Optional<TypedWord> before = subject.types().wordAt(last.address() - subject.wordSize());
+        if (typed.isEmpty() && before.isPresent()) {
+            return true;
+        }
+        List<Word> others = words.subList(0, words.size() - 1);
+        long stride = RecycledMemory.stride(others);
+        return (stride > 0 && last.address() - others.getLast().address() != stride)
+                || (!others.isEmpty()
+                        && targets.of(last.value()) == Target.FREE
+                        && others.stream().noneMatch(word -> targets.of(word.value()) == Target.FREE));
     }
 
     /**
@@ -128,7 +163,10 @@ final class Claims {
                 first = first == null ? typed : first;
                 proven.addAll(typed.proven() ? List.of(word) : List.of());
                 open.add(word);
-            } else if (typed == null ? repeats || !isDeadSlot(holder, word) : mayBeReference(holder, typed)) {
+            } else if (!isInString(holder, word)
+                    && (typed == null
+                            ? repeats || !isDeadSlot(holder, word)
+                            : mayBeReference(holder, typed, first != null))) {
                 open.add(word);
             }
         }
@@ -143,14 +181,21 @@ final class Claims {
         return container != null && typed.role() == Role.POINTER ? container.live() : typed.object();
     }
 
-    /** A disguise is declared as a number or as bytes; anywhere else those types rule a pointer out. */
-    private static boolean mayBeReference(Holder holder, TypedWord typed) {
-        return !typed.proven()
+    /**
+     * A disguise is declared as a number or as bytes; anywhere else those types rule a pointer out. A guessed type does
+     * so too, once it has matched a pointer in the same holder.
+     */
+    private static boolean mayBeReference(Holder holder, TypedWord typed, boolean hasMatched) {
+        return !(typed.proven() || hasMatched)
                 || switch (typed.role()) {
                     case NUMBER, TEXT -> holder.cause() == Cause.DISGUISED;
                     case PADDING, SPARE_CAPACITY -> false;
                     case POINTER, POINTER_SIZED_INTEGER, UNKNOWN -> true;
                 };
+    }
+
+    private boolean isInString(Holder holder, Word word) {
+        return holder.fill() == Holder.Fill.RECYCLED && strings.include(word.address());
     }
 
     private boolean isDeadSlot(Holder holder, Word word) {

@@ -6,6 +6,15 @@ package dev.gclens.analyzer.hidden;
  * @param sentence why, for the report
  */
 record Evidence(Strength strength, String sentence) {
+    /** A run without any known owner must be this long. */
+    static final int LONG_RUN = 16;
+
+    static final Evidence OWNERLESS = strong(
+            "The pointers fill the buffer from its start. No word points there, as happens when the compiler keeps the owner out of memory.");
+
+    static final Evidence STALE = weak(
+            "Such words may as well be left over from the memory's earlier use, so nothing shows that the program will read them.");
+
     /** Strongest first. */
     enum Strength {
         /** By types. */

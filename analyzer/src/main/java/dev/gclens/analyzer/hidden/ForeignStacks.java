@@ -5,7 +5,9 @@ import dev.gclens.analyzer.subject.ReturnAddresses;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.ThreadState;
+import dev.gclens.image.thread.SavedContext;
 import dev.gclens.image.thread.SavedContexts;
 import java.util.List;
 import java.util.Map;
@@ -67,11 +69,10 @@ final class ForeignStacks {
                     top.getValue().word());
         }
         Range around = memory.intersection(new Range(words.start() - SWITCH_FRAME, words.end() + 1024));
-        if (around.length() <= MAX_CONTEXT_HOLDER
-                && !SavedContexts.in(subject.image(), around).isEmpty()) {
-            // A context also saves registers that the switch was free to overwrite.
-            return new Holder(
-                    Cause.FOREIGN_STACK, Holder.Fill.FRAMES, holder.range(), holder.words(), holder.referrer());
+        List<SavedContext> contexts =
+                around.length() <= MAX_CONTEXT_HOLDER ? SavedContexts.in(subject.image(), around) : List.of();
+        if (!contexts.isEmpty()) {
+            return withContexts(holder, contexts);
         }
         if (memory.length() >= Reach.LARGE_CHUNK && hasReturnAddress(around)) {
             // Frames that no saved stack pointer leads to belong to a coroutine that has ended.
@@ -79,6 +80,24 @@ final class ForeignStacks {
                     Cause.FOREIGN_STACK, Holder.Fill.LEFTOVER, holder.range(), holder.words(), holder.referrer());
         }
         return holder;
+    }
+
+    /** Apart from its registers, a context keeps whatever its memory held before. */
+    private static Holder withContexts(Holder holder, List<SavedContext> contexts) {
+        RangeSet registers = new RangeSet(contexts.stream()
+                .flatMap(context -> context.registers().stream())
+                .toList());
+        List<Word> saved = holder.words().stream()
+                .filter(word -> registers.contains(word.address()))
+                .toList();
+        if (!saved.isEmpty()) {
+            return new Holder(Cause.FOREIGN_STACK, Holder.Fill.FRAMES, holder.range(), saved, holder.referrer());
+        }
+        RangeSet whole = new RangeSet(contexts.stream().map(SavedContext::range).toList());
+        List<Word> beside = holder.words().stream()
+                .filter(word -> !whole.contains(word.address()))
+                .toList();
+        return new Holder(holder.cause(), holder.fill(), holder.range(), beside, holder.referrer());
     }
 
     /** The lowest pointer that leads to a return address, with no unused stack between it and the words. */

@@ -143,8 +143,10 @@ public final class HiddenPointers {
         group.sort(Comparator.comparing((Claim claim) -> claim.evidence().strength())
                 .thenComparingInt(claim -> -claim.words().size()));
         Loss loss = losses.computeIfAbsent(key, absent -> new Loss(key.cause, new Stake(subject.collector())));
+        Claim best = group.getFirst();
         for (Claim claim : group) {
             boolean firm = claim.evidence().isFirm()
+                    || claim.isLikeProven(best)
                     || (promoted && claim.evidence().strength() == Evidence.Strength.PLAUSIBLE);
             if (!firm) {
                 unsure.computeIfAbsent(key, absent -> new ArrayList<>()).add(claim);

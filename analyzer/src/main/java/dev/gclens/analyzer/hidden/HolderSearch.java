@@ -4,6 +4,7 @@ import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.subject.Area;
+import dev.gclens.analyzer.subject.CollectorCalls;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Mapping;
@@ -29,6 +30,10 @@ final class HolderSearch implements Search {
     private final ForeignStacks stacks;
     private final CollectorCalls calls;
     private final List<Holder> found = new ArrayList<>();
+
+    // The chunks, and the runs in mappings, that have suspect words and are not yet holders.
+    private final List<Range> runs = new ArrayList<>();
+    private Longs chunks = new Longs();
 
     HolderSearch(Stages stages, Targets targets, Reach reach) {
         this.stages = stages;
@@ -60,6 +65,7 @@ final class HolderSearch implements Search {
         for (Area area : subject.map().areas(Area.Use.THREAD_LOCAL)) {
             addRuns(Cause.THREAD_LOCAL, Holder.Fill.CLEARED, area.range());
         }
+        readReached();
         for (Root root : subject.collector().roots()) {
             if (root.kind() == RootKind.STACK || root.kind() == RootKind.REGISTER) {
                 readRoot(root);
@@ -101,24 +107,15 @@ final class HolderSearch implements Search {
     /** Reads on through chunks and mappings until none is left, and gives the holders met since the last call. */
     @Override
     public List<Holder> finish() {
-        Longs chunks = new Longs();
-        List<Range> runs = new ArrayList<>();
-        for (boolean busy = true; busy; ) {
-            for (int chunk = reach.nextChunk(); chunk >= 0; chunk = reach.nextChunk()) {
-                if (sightings.readUnscanned(subject.chunk(chunk), true)) {
-                    chunks.add(chunk);
-                }
-            }
-            Area area = reach.nextArea();
-            busy = area != null;
-            runs.addAll(area == null ? List.of() : sightings.suspectRuns(area.range(), true));
-        }
+        readReached();
         // Only now are all the pointers known that lead into each of them.
         for (int i = 0; i < chunks.size(); i++) {
             int chunk = (int) chunks.get(i);
             addChunk(chunk, reach.referrer(chunk));
         }
         runs.forEach(this::addMapped);
+        chunks = new Longs();
+        runs.clear();
         List<Holder> holders = List.copyOf(found);
         found.clear();
         return holders;
@@ -144,6 +141,19 @@ final class HolderSearch implements Search {
             }
         }
         return finish();
+    }
+
+    private void readReached() {
+        for (boolean busy = true; busy; ) {
+            for (int chunk = reach.nextChunk(); chunk >= 0; chunk = reach.nextChunk()) {
+                if (sightings.readUnscanned(subject.chunk(chunk), true)) {
+                    chunks.add(chunk);
+                }
+            }
+            Area area = reach.nextArea();
+            busy = area != null;
+            runs.addAll(area == null ? List.of() : sightings.suspectRuns(area.range(), true));
+        }
     }
 
     private void readRoot(Root root) {

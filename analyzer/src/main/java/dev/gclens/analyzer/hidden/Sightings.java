@@ -129,7 +129,9 @@ final class Sightings {
     }
 
     private void addIfLost(long slot, long address, List<Word> words) {
-        if (address != 0 && targets.of(address) == Target.LOST) {
+        Target target = address == 0 ? Target.NONE : targets.of(address);
+        sawUnanchored |= target == Target.KEPT && !anchored.contains(targets.cell(address));
+        if (target == Target.LOST) {
             words.add(Word.at(slot, address));
         }
     }

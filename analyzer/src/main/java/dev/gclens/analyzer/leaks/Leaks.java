@@ -115,6 +115,7 @@ public final class Leaks {
         finalization.queued().forEach(finalizer -> mentioned.markContents(finalizer.entry()));
         mentioned.drain();
         CellSet leaked = cells.copy().removeAll(new Mentions(stages, mentioned, true).marks());
+        boolean mayBeRevived = RevivedCells.explain(subject, leaked);
         cells.copy().removeAll(leaked).forEach(report.marker()::mark);
         report.marker().drain();
         List<Finding> findings = new ArrayList<>();
@@ -124,13 +125,16 @@ public final class Leaks {
                     boolean pins = subject.declarations().isPresent();
                     LeakReport.Wording wording = new LeakReport.Wording(
                             pins ? Cause.PINNED : Cause.UNCOLLECTABLE,
-                            Collections.max(List.of(best, Confidence.LIKELY)),
+                            mayBeRevived ? Confidence.POSSIBLE : Collections.max(List.of(best, Confidence.LIKELY)),
                             kindOf((int) heads.get(0)),
                             origin,
                             "will never be freed",
                             pins
                                     ? "Only a pin keeps each of these, and all that it refers to: no root leads there, and no unmanaged memory or thread holds the address."
-                                    : "Nothing in the process points to these uncollectable objects any more, and each is a root for what it refers to.",
+                                    : "Nothing in the process points to these uncollectable objects any more, and each is a root for what it refers to."
+                                            + (mayBeRevived
+                                                    ? " They look like free cells, which the collector keeps for good once a stale word has led it to mark them."
+                                                    : ""),
                             pins
                                     ? "unpin each object when the code that needed its address is done with it"
                                     : "call GC_FREE when the program is done with each, or allocate them with GC_MALLOC");

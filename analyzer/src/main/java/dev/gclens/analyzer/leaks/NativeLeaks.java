@@ -13,6 +13,7 @@ import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Addresses;
+import dev.gclens.image.Range;
 import dev.gclens.image.malloc.MallocHeap;
 import java.util.BitSet;
 import java.util.List;
@@ -21,6 +22,9 @@ import java.util.function.IntConsumer;
 
 /** The malloc chunks that nothing refers to. */
 record NativeLeaks(Subject subject, Mentions mentions) {
+    /** From {@code SIGSTKSZ} to the most that runtimes give a signal handler. */
+    private static final Range SIGNAL_STACK_SIZES = new Range(8 << 10, 257 << 10);
+
     Optional<Finding> find() {
         MallocHeap malloc = subject.malloc();
         BitSet leaked = new BitSet();
@@ -37,6 +41,8 @@ record NativeLeaks(Subject subject, Mentions mentions) {
             return Optional.empty();
         }
         Tally tally = new Tally(leaked.cardinality(), bytes);
+        boolean mayBeSignalStacks = tally.objects() <= subject.image().threads().size()
+                && leaked.stream().allMatch(chunk -> SIGNAL_STACK_SIZES.contains(malloc.size(chunk)));
         BitSet heads = (BitSet) leaked.clone();
         heads.andNot(referred);
         int largest = leaked.nextSetBit(0);
@@ -57,12 +63,16 @@ record NativeLeaks(Subject subject, Mentions mentions) {
         return Optional.of(new Finding(
                 Rule.LEAK,
                 Cause.NATIVE,
-                Severity.WARNING,
-                Confidence.LIKELY,
+                mayBeSignalStacks ? Severity.NOTE : Severity.WARNING,
+                mayBeSignalStacks ? Confidence.POSSIBLE : Confidence.LIKELY,
                 tally,
                 Fingerprints.of(Cause.NATIVE),
-                amount + " will never be freed",
-                "No variable, frame, object or other chunk points to them, and the collector does not manage malloc's memory.",
+                amount + (mayBeSignalStacks ? " may" : " will") + " never be freed",
+                "No variable, frame, object or other chunk points to them, and the collector does not manage malloc's memory."
+                        + " A snapshot does not show what only the kernel holds, such as "
+                        + (mayBeSignalStacks
+                                ? "a stack given to sigaltstack, which this size would suit."
+                                : "the data given to epoll_ctl."),
                 "free the memory when its owner is done with it, from a finalizer if the owner is a collected object; or allocate it with GC_MALLOC",
                 new Finding.Holder(address, "malloc's heap", null),
                 heads.stream().limit(5).mapToObj(malloc::start).toList(),

@@ -55,7 +55,7 @@ final class SpareCapacity {
         if (buffer >= 0 && Survey.isBuffer(heap, buffer)) {
             Shape.at(subject.memory(), slot, heap.size(buffer), true)
                     .map(shape -> hasSecondIndex(slot, shape)
-                            ? new Shape(shape.capacity(), shape.capacity(), shape.stride())
+                            ? new Shape(shape.capacity(), shape.capacity(), shape.stride(), shape.lengthSlot())
                             : shape)
                     .ifPresent(shape -> longest.merge(
                             buffer, shape, (one, other) -> one.usedBytes() >= other.usedBytes() ? one : other));

@@ -164,7 +164,7 @@ public final class Survey {
             long before = neighbour(i, cell, offset, -1);
             long after = neighbour(i, cell, offset, 1);
             return (offset > 0 && disguises.misalignment(before, words[i]) != 0 && pointers.resolve(before) < 0)
-                    || (offset + wordSize < length
+                    || (offset + wordSize < size
                             && disguises.misalignment(words[i], after) != 0
                             && pointers.resolve(after) < 0);
         }
@@ -181,10 +181,10 @@ public final class Survey {
             }
         }
 
-        /** The word {@code distance} words from the piece's {@code i}th, or 0 if it is not a scanned one of the cell. */
+        /** The word {@code distance} words from the piece's {@code i}th, or 0 if it lies outside the cell. */
         private long neighbour(int i, int cell, long offset, int distance) {
             long at = offset + (long) distance * wordSize;
-            if (at < 0 || at >= length) {
+            if (at < 0 || at >= size) {
                 return 0;
             }
             return i + distance >= 0 && i + distance < count ? words[i + distance] : heap.word(cell, at);

@@ -106,21 +106,24 @@ final class TypedSuspicions {
         }
     }
 
-    private static @Nullable Suspicion suspicionOf(TypedWord word, long target, boolean onStack) {
+    private @Nullable Suspicion suspicionOf(TypedWord word, long target, boolean onStack) {
         Container container = word.container();
-        // Raw storage is often declared as bytes, and holds real pointers to where objects begin.
-        Confidence confidence = word.proven() && (word.role() != Role.TEXT || Location.offset(target) != 0)
-                ? Confidence.CERTAIN
-                : Confidence.LIKELY;
+        // Boxed values are declared as numbers, and raw storage as bytes. Chance seldom hits where an object begins.
+        boolean isExact = Location.offset(target) < subject.wordSize();
+        if (isExact && (word.role() == Role.NUMBER ? !word.proven() : word.role() == Role.TEXT && !onStack)) {
+            return null;
+        }
+        Confidence confidence = word.proven() && !isExact ? Confidence.CERTAIN : Confidence.LIKELY;
         return switch (word.role()) {
             case NUMBER ->
-                word.proven() || Location.offset(target) != 0
-                        ? new Suspicion(
-                                Cause.NON_POINTER_DATA,
-                                confidence,
-                                "Its type is " + word.typeName() + ", a number, whose value happens to be an address.",
-                                !word.proven())
-                        : null;
+                new Suspicion(
+                        Cause.NON_POINTER_DATA,
+                        confidence,
+                        "Its type is " + word.typeName() + ", a number, whose value "
+                                + (isExact
+                                        ? "is an object's address. If it is meant as a reference, declare it uintptr_t."
+                                        : "happens to be an address."),
+                        !word.proven());
             case TEXT, PADDING -> {
                 String what = word.role() == Role.TEXT ? "a character array" : "padding";
                 yield onStack

@@ -68,9 +68,11 @@ record Extents(Store store, Allocations allocations) {
         if (target.isFlexible()) {
             return Region.single(start, allocation.end(), type, shape, true);
         }
+        // A cursor into an array of pointers most often stands on the slot that is to be written next.
+        boolean isCursor = type.isPointer() && start != allocation.start();
         return shape == Region.Shape.POINTEE && mayBeArray(target, start == allocation.start(), room)
                 ? Region.elements(start, type, room / size, room / size, 1)
-                : Region.single(start, start + size, type, shape, true);
+                : Region.single(start, start + size, type, shape, !isCursor);
     }
 
     boolean isAllocated(long address) {

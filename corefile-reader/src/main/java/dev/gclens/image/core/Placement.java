@@ -57,6 +57,10 @@ record Placement(ElfFile elf, List<ProgramHeader> loads, long bias) {
                 return false;
             }
             if (load.executable()) {
+                if (!load.writable() && load.fileSize() < load.memorySize()) {
+                    // A separate debug file has no code. Zig's panic handler maps those to print its trace.
+                    return false;
+                }
                 code = memory.mappingAt(range.end() - 1);
             }
             if (!load.writable() || load.fileSize() == 0) {

@@ -23,6 +23,7 @@ final class LocalStorage {
     private final ThreadLayout layout;
     private final int word;
     private final long sizeInModules;
+    private final int surplus;
 
     /** A module's block, and what malloc gave for it, which is 0 for a static block. */
     private record Block(long start, long allocation) {}
@@ -41,6 +42,8 @@ final class LocalStorage {
             }
         }
         this.sizeInModules = size;
+        // A static program reserves less, so that its first frames lie where the surplus would.
+        this.surplus = image.modules().size() > 1 ? SURPLUS : 0;
     }
 
     /** The static storage of a thread of any C library. */
@@ -67,8 +70,8 @@ final class LocalStorage {
             }
         }
         Range fixed = layout.storageBelowPointer()
-                ? new Range(lowest - SURPLUS, pointer)
-                : new Range(pointer + 2L * word, pointer + sizeInModules + SURPLUS);
+                ? new Range(lowest - surplus, pointer)
+                : new Range(pointer + 2L * word, pointer + sizeInModules + surplus);
         ranges.addFirst(descriptor.stack().isEmpty() ? fixed : fixed.intersection(descriptor.stack()));
         return ranges;
     }

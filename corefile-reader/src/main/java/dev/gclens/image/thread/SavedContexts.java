@@ -41,6 +41,11 @@ public final class SavedContexts {
                 && memory.mappingAt(stack.start()) != null
                 && memory.mappingAt(stack.end() - 1) != null;
         return Optional.of(new SavedContext(
-                Range.ofLength(context, layout.size()), stackPointer, onOwnStack ? stack : Range.EMPTY));
+                Range.ofLength(context, layout.size()),
+                layout.preserved().stream()
+                        .map(part -> Range.ofLength(context + part.start(), part.length()))
+                        .toList(),
+                stackPointer,
+                onOwnStack ? stack : Range.EMPTY));
     }
 }

@@ -97,6 +97,27 @@ class ModulesTest {
     }
 
     @Test
+    void takesNoMappedDebugFileForAModule() {
+        Path debugFile = directory.resolve("fault.debug");
+        Command.of("objcopy", "--only-keep-debug", program().build(), debugFile).output();
+        Path mapper = Program.of("mapper.c", """
+                #include <fcntl.h>
+                #include <stdlib.h>
+                #include <sys/mman.h>
+                int main(int count, char **arguments) {
+                    mmap(0, 1 << 20, PROT_READ, MAP_PRIVATE, open(arguments[1], O_RDONLY), 0);
+                    abort();
+                }
+                """).withoutLibgc().build();
+
+        try (ProcessImage image = open(Dumper.KERNEL.atCrash(Command.of(mapper, debugFile), directory), null, null)) {
+            assertThat(image.modules())
+                    .extracting(LoadedModule::name)
+                    .containsExactly("mapper", "libc.so.6", "ld-linux-x86-64.so.2");
+        }
+    }
+
+    @Test
     void looksUnderTheSysrootAndNeverOpensAPipe() throws IOException {
         Path executable = Files.copy(program().build(), directory.resolve("fault"));
         Path core = Dumper.KERNEL.atCrash(Command.of(executable), directory);

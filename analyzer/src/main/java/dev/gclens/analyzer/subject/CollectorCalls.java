@@ -1,7 +1,5 @@
-package dev.gclens.analyzer.hidden;
+package dev.gclens.analyzer.subject;
 
-import dev.gclens.analyzer.subject.ReturnAddresses;
-import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
@@ -13,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The threads that were stopped inside the collector, where they hold cells that are not the program's yet. */
-final class CollectorCalls {
+public final class CollectorCalls {
     /** The allocator's frames, and those of the C library below them, take less than this. */
     private static final int MAX_DEPTH = 4 << 10;
 
@@ -24,7 +22,7 @@ final class CollectorCalls {
     private final Map<Integer, Long> framesEnds = new HashMap<>();
     private final Set<Long> blocksInHand = new HashSet<>();
 
-    CollectorCalls(Subject subject) {
+    public CollectorCalls(Subject subject) {
         this.subject = subject;
         this.returns = new ReturnAddresses(subject.image());
         for (ThreadState thread : subject.image().threads()) {
@@ -41,18 +39,23 @@ final class CollectorCalls {
     }
 
     /** Where the collector's frames end on a thread's stack, or 0 if the thread is not in the collector. */
-    long framesEnd(ThreadState thread) {
+    public long framesEnd(ThreadState thread) {
         return framesEnds.getOrDefault(thread.id(), 0L);
     }
 
     /** Whether a cell's first word links a batch of free cells that the allocator is handing out, and no list has yet. */
-    boolean isFreeLink(int cell, long value) {
+    public boolean isFreeLink(int cell, long value) {
         Heap heap = subject.heap();
         int next = heap.cellStartingAt(value);
         return next >= 0
                 && heap.size(next) == heap.size(cell)
                 && heap.kind(next).equals(heap.kind(cell))
-                && blocksInHand.contains(heap.address(cell) / BLOCK);
+                && isInHand(cell);
+    }
+
+    /** Whether a thread in the collector points into the cell's block, and so may be setting it up. */
+    public boolean isInHand(int cell) {
+        return blocksInHand.contains(subject.heap().address(cell) / BLOCK);
     }
 
     private long findFramesEnd(ThreadState thread) {
