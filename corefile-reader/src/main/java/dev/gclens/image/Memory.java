@@ -134,13 +134,13 @@ public final class Memory {
     }
 
     /** Reads {@code count} words into an array, over which a loop is fast even before it has been compiled. */
-    public static void words(MemorySegment bytes, long offset, int wordSize, long[] into, int count) {
+    public static void words(MemorySegment bytes, long offset, int wordSize, long[] into, int at, int count) {
         if (wordSize == 8) {
-            MemorySegment.copy(bytes, offset, MemorySegment.ofArray(into), 0, 8L * count);
+            MemorySegment.copy(bytes, JAVA_LONG_UNALIGNED, offset, into, at, count);
             return;
         }
         for (int i = 0; i < count; i++) {
-            into[i] = word(bytes, offset + (long) i * wordSize, wordSize);
+            into[at + i] = word(bytes, offset + (long) i * wordSize, wordSize);
         }
     }
 
@@ -200,7 +200,7 @@ public final class Memory {
             long[] words = new long[(int) Math.min(left, SCAN_WORDS)];
             for (; left > 0; left -= words.length, address += (long) words.length * wordSize) {
                 int count = (int) Math.min(left, words.length);
-                words(sorted[i].bytes(), address - starts[i], wordSize, words, count);
+                words(sorted[i].bytes(), address - starts[i], wordSize, words, 0, count);
                 visitAmong(words, count, address, values, visitor);
             }
         }

@@ -128,7 +128,7 @@ public final class Survey {
             long cells = 0;
             for (long done = 0; done < bytes; done += (long) PIECE_WORDS * wordSize) {
                 count = (int) Math.min(PIECE_WORDS, (bytes - done) / wordSize);
-                Memory.words(home.bytes(), start + done, wordSize, words, count);
+                Memory.words(home.bytes(), start + done, wordSize, words, 0, count);
                 cells |= readPiece(first + (int) (done / size), done % size);
             }
             return cells;

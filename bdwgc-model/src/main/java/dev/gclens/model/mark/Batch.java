@@ -5,9 +5,6 @@ import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
-import dev.gclens.model.heap.Location;
-import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,28 +14,22 @@ import org.jspecify.annotations.Nullable;
 final class Batch {
     static final int MAX_GROUPS = 256;
 
-    /** Cells with more bytes to scan are left to the marker, so that what a batch finds stays small. */
-    static final int MAX_LENGTH = 4096;
+    /** Larger cells are left to the marker, so that what a batch finds stays small. */
+    static final int MAX_SIZE = 4096;
 
-    /** Words are looked up this many at a time, so that their cache misses overlap. */
-    private static final int GATHERED = 256;
-
-    private static final int CACHE_LINE = 64;
+    /** Reading this many bytes in a row takes as long as one cache miss. */
+    private static final int BYTES_PER_MISS = 512;
 
     private final Heap heap;
-    private final Pointers pointers;
     private final CellSet marks;
+    private final boolean isMasked;
     private final int wordSize;
+
+    // Offset by the least long, so that a signed comparison is an unsigned one.
     private final long least;
     private final long span;
 
-    private final long[] values = new long[GATHERED + MAX_LENGTH / Integer.BYTES];
-    private final long[] slots = new long[values.length];
-    private int gathered;
-
-    /** Only keeps the compiler from dropping the reads of {@link #fetch}. */
-    @SuppressWarnings("UnusedVariable")
-    private long fetchedSum;
+    final Lookups lookups;
 
     int groupCount;
     final int[] groups = new int[MAX_GROUPS];
@@ -49,24 +40,24 @@ final class Batch {
     /** By group: those of {@link #cells} that are left to the marker. */
     final long[] irregular = new long[MAX_GROUPS];
 
-    /** Unmarked cells to whose base a scanned word points. */
-    int[] targets = new int[values.length];
-
-    int targetCount;
-
-    /** The addresses of the scanned words that point to the inside of an unmarked cell. */
-    long[] interiorSlots = new long[16];
-
-    int interiorCount;
+    // The group that is being scanned: a copy of its words, its geometry, and the cells that nothing has led to.
+    private long[] words = new long[MAX_SIZE / Long.BYTES];
+    private long base;
+    private int size;
+    private int cellWords;
+    private int scannedWords;
+    private long groupBytes;
+    private long unmarked;
 
     Batch(Pointers pointers, CellSet marks) {
         this.heap = pointers.heap();
-        this.pointers = pointers;
         this.marks = marks;
+        this.isMasked = !pointers.mask().isNone();
         this.wordSize = heap.memory().wordSize();
         Range window = pointers.window();
-        this.least = window.start();
+        this.least = window.start() + Long.MIN_VALUE;
         this.span = window.end() - least;
+        this.lookups = new Lookups(pointers, marks);
     }
 
     void fill(GreyCells grey) {
@@ -79,110 +70,92 @@ final class Batch {
     }
 
     void scan(@Nullable CellSet suspects) {
-        targetCount = 0;
-        interiorCount = 0;
         for (int i = 0; i < groupCount; i++) {
             int first = groups[i] * Heap.GROUP_SIZE;
             long length = heap.scanLength(first);
+            long cellSize = heap.size(first);
             Mapping home = heap.home(first);
-            if (home == null || length <= 0 || length > MAX_LENGTH) {
+            if (home == null || length <= 0 || cellSize > MAX_SIZE || (cellSize & wordSize - 1) != 0) {
                 irregular[i] = length == 0 ? 0 : cells[i];
             } else {
                 long skipped = suspects == null ? 0 : suspects.bits(groups[i]);
-                cells[i] |= scanGroup(groups[i], cells[i], skipped, length, home);
+                cells[i] |= scanGroup(groups[i], cells[i], skipped, home);
                 irregular[i] = cells[i] & skipped;
             }
         }
-        lookUpGathered();
+        lookups.flush();
     }
 
-    /**
-     * The hot loop. Most references lead to a neighbour, which takes no table to find, and is scanned in turn. Returns
-     * the neighbours so marked.
-     */
-    private long scanGroup(int group, long grey, long skipped, long length, Mapping home) {
-        MemorySegment bytes = home.bytes();
-        long origin = home.start();
-        long base = heap.address(group * Heap.GROUP_SIZE);
-        long size = heap.size(group * Heap.GROUP_SIZE);
-        long groupBytes = pointers.mask().isNone() ? size * Long.bitCount(heap.cellsIn(group)) : 0;
+    /** Most references lead to a neighbour, which takes no table to find, and is scanned in turn. Returns those. */
+    private long scanGroup(int group, long grey, long skipped, Mapping home) {
+        int first = group * Heap.GROUP_SIZE;
+        int count = Long.bitCount(heap.cellsIn(group));
+        base = heap.address(first);
+        size = (int) heap.size(first);
+        cellWords = size / wordSize;
+        scannedWords = (int) heap.scanLength(first) / wordSize;
+        groupBytes = isMasked ? 0 : (long) size * count;
+        if (words.length < cellWords * count) {
+            words = new long[cellWords * Heap.GROUP_SIZE];
+        }
+        long before = ~marks.bits(group) & heap.cellsIn(group);
+        unmarked = before;
+        long loaded = 0;
+        for (long waiting = grey & ~skipped; waiting != 0; waiting = scanCells(waiting, loaded, skipped)) {
+            if (lookups.isFull()) {
+                lookups.flush();
+            }
+            if ((waiting & loaded) == 0) {
+                loaded |= load(loaded == 0 ? waiting : (waiting | unmarked) & ~loaded, home);
+            }
+        }
+        marks.addBits(group, before ^ unmarked);
+        return before ^ unmarked;
+    }
+
+    /** Copies at least the wanted cells, and returns those copied. A loop over an array is the cheapest to compile. */
+    private long load(long wanted, Mapping home) {
+        long loaded = 0;
+        int last = Long.SIZE - 1 - Long.numberOfLeadingZeros(wanted);
+        boolean isDense = Long.bitCount(wanted) * BYTES_PER_MISS >= (last - Long.numberOfTrailingZeros(wanted)) * size;
+        for (long left = wanted; left != 0; left &= ~loaded) {
+            int from = Long.numberOfTrailingZeros(left);
+            int to = isDense ? last : from;
+            long offset = base - home.start() + (long) from * size;
+            Memory.words(
+                    home.bytes(), offset, wordSize, words, from * cellWords, (to - from) * cellWords + scannedWords);
+            loaded |= (2L << to) - (1L << from);
+        }
+        return loaded;
+    }
+
+    /** The hot loop. Returns the cells that still wait: to be loaded, or for room among the lookups. */
+    private long scanCells(long waiting, long loaded, long skipped) {
         long reciprocal = (1L << 32) / size + 1;
-        long before = marks.bits(group);
-        long unmarked = ~before;
-        int count = gathered;
-        boolean fetched = false;
-        for (long waiting = grey & ~skipped; waiting != 0; ) {
-            long slot = base + Long.numberOfTrailingZeros(waiting) * size;
-            long end = slot + length;
-            waiting &= waiting - 1;
+        long unseen = unmarked;
+        for (long ready = waiting & loaded; ready != 0; ready = waiting & loaded) {
+            waiting ^= ready & -ready;
+            int at = Long.numberOfTrailingZeros(ready) * cellWords;
+            int end = at + scannedWords;
             do {
-                long value = Memory.word(bytes, slot - origin, wordSize);
-                if (Long.compareUnsigned(value - least, span) < 0) {
-                    long index = ((value - base) * reciprocal) >>> 32;
-                    if (Long.compareUnsigned(value - base, groupBytes) < 0 && index * size == value - base) {
-                        long found = (1L << index) & unmarked;
-                        unmarked ^= found;
+                long value = words[at];
+                if (value - least < span) {
+                    long offset = value - base;
+                    long index = (offset * reciprocal) >>> 32;
+                    if (Long.compareUnsigned(offset, groupBytes) < 0 && index * size == offset) {
+                        long found = (1L << index) & unseen;
+                        unseen ^= found;
                         waiting |= found & ~skipped;
                     } else {
-                        values[count] = value;
-                        slots[count++] = slot;
+                        lookups.put(base + (long) at * wordSize, value);
                     }
                 }
-                slot += wordSize;
-            } while (slot != end);
-            if (!fetched && unmarked != ~before) {
-                fetch(bytes, base - origin, groupBytes);
-                fetched = true;
-            }
-            if (count >= GATHERED) {
-                gathered = count;
-                lookUpGathered();
-                count = 0;
+            } while (++at != end);
+            if (lookups.isFull()) {
+                break;
             }
         }
-        gathered = count;
-        long neighbours = ~unmarked & ~before;
-        marks.addBits(group, neighbours);
-        return neighbours;
-    }
-
-    /** Following neighbours waits for one cache line after another, unless all have been asked for at once. */
-    private void fetch(MemorySegment bytes, long start, long length) {
-        long sum = 0;
-        for (long offset = 0; offset < Math.min(length, MAX_LENGTH); offset += CACHE_LINE) {
-            sum += Memory.word(bytes, start + offset, wordSize);
-        }
-        fetchedSum += sum;
-    }
-
-    /** Another batch may be marking a target just now. Seeing that or not changes nothing, as the marker looks again. */
-    private void lookUpGathered() {
-        if (targetCount + gathered > targets.length) {
-            targets = Arrays.copyOf(targets, 2 * targets.length);
-        }
-        for (int i = 0; i < gathered; i++) {
-            values[i] = pointers.resolve(values[i]);
-        }
-        int count = targetCount;
-        for (int i = 0; i < gathered; i++) {
-            long target = values[i];
-            int cell = Location.cell(target);
-            if (Location.offset(target) == 0) {
-                // Whether it is marked cannot be predicted, so this does not branch on it.
-                targets[count] = cell;
-                count += (int) (~marks.bits(cell >>> 6) >>> cell) & 1;
-            } else if (target >= 0 && !marks.contains(cell)) {
-                addInterior(slots[i]);
-            }
-        }
-        targetCount = count;
-        gathered = 0;
-    }
-
-    private void addInterior(long slot) {
-        if (interiorCount == interiorSlots.length) {
-            interiorSlots = Arrays.copyOf(interiorSlots, 2 * interiorCount);
-        }
-        interiorSlots[interiorCount++] = slot;
+        unmarked = unseen;
+        return waiting;
     }
 }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Marker {
     private static final int BATCHES_PER_ROUND = 32;
 
+    /** A very large cell's words are looked up this many bytes at a time. */
+    private static final int PIECE = 256 << 10;
+
     private final Heap heap;
     private final Pointers pointers;
     private final int wordSize;
@@ -94,10 +97,14 @@ public final class Marker {
             lackedMemory = true;
         }
         long length = heap.scanLength(cell);
-        if (length > Batch.MAX_LENGTH && base % wordSize == 0) {
+        if (length > Batch.MAX_SIZE && base % wordSize == 0) {
             Range scanned = Range.ofLength(base, length);
-            heap.memory()
-                    .forEachWordIn(scanned, pointers.window(), (slot, value) -> follow(cell, slot, value, suspect));
+            if (suspect || length < PIECE) {
+                heap.memory()
+                        .forEachWordIn(scanned, pointers.window(), (slot, value) -> follow(cell, slot, value, suspect));
+            } else {
+                markLarge(scanned);
+            }
             return;
         }
         for (; offset >= 0; offset = heap.nextSlot(cell, offset + wordSize)) {
@@ -155,16 +162,31 @@ public final class Marker {
     }
 
     private void settle(Batch batch, Listener listener) {
-        markAll(batch.targets, batch.targetCount);
-        for (int i = 0; i < batch.interiorCount; i++) {
-            long slot = batch.interiorSlots[i];
-            follow(heap.cellAt(slot), slot, heap.memory().word(slot), false);
-        }
+        settle(batch.lookups);
         for (int i = 0; i < batch.groupCount; i++) {
             for (long left = batch.irregular[i]; left != 0; left &= left - 1) {
                 markContents(CellSet.lowest(batch.groups[i], left));
             }
             listener.scanned(batch.groups[i], batch.cells[i]);
+        }
+    }
+
+    private void settle(Lookups found) {
+        markAll(found.targets, found.targetCount);
+        for (int i = 0; i < found.interiorCount; i++) {
+            long slot = found.interiorSlots[i];
+            follow(heap.cellAt(slot), slot, heap.memory().word(slot), false);
+        }
+        found.clear();
+    }
+
+    private void markLarge(Range scanned) {
+        Lookups lookups = new Lookups(pointers, marks);
+        for (long start = scanned.start(); start < scanned.end(); start += PIECE) {
+            heap.memory()
+                    .forEachWordIn(Range.ofLength(start, PIECE).intersection(scanned), pointers.window(), lookups::add);
+            lookups.flush();
+            settle(lookups);
         }
     }
 

@@ -91,6 +91,13 @@ public final class Pointers {
         return valid ? location : Location.NONE;
     }
 
+    /** Replaces the first {@code count} words with what they {@linkplain #resolve(long) refer to}. */
+    public void resolveAll(long[] words, int count) {
+        for (int i = 0; i < count; i++) {
+            words[i] = resolve(words[i]);
+        }
+    }
+
     /** The {@link Location} that a word refers to where any address inside a cell counts, as on some stacks. */
     public long resolveEagerly(long value) {
         long location = heap.locate(mask.apply(value));
