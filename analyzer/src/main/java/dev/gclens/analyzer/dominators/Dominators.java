@@ -38,24 +38,19 @@ public final class Dominators {
         dominators.findReferrers();
         BitSet joint = new BitSet();
         if (!dominators.shared.isEmpty()) {
-            BitSet ways = dominators.findWays();
-            joint = new JunctionSearch(graph, dominators.parents, dominators.junctions, ways).run();
+            dominators.joinWays();
+            joint = new JunctionSearch(dominators.parents, dominators.junctions, dominators.shared).run(graph);
         }
         return new Result(new Tree(dominators.parents), joint);
     }
 
     private void findReferrers() {
         Arrays.fill(parents, NONE);
-        EdgeBatch edges = new EdgeBatch(parents, this::addReferrer);
-        for (int node = 0; node < parents.length; node++) {
-            graph.open(node);
-            for (int target = graph.next(); target != Graph.END; target = graph.next()) {
-                if (target != node && target != Graph.ROOT) {
-                    edges.add(node, target);
-                }
+        Edges.read(graph, _ -> true, (node, targets, from, to) -> {
+            for (int i = from; i < to; i++) {
+                addReferrer(node, targets.get(i));
             }
-        }
-        edges.flush();
+        });
     }
 
     private void addReferrer(int referrer, int target) {
@@ -70,8 +65,8 @@ public final class Dominators {
         }
     }
 
-    /** Returns the junctions and the nodes between them. Where two ways meet, it adds a junction. */
-    private BitSet findWays() {
+    /** Climbs from each junction to the next. Where two such ways meet, it adds a junction. */
+    private void joinWays() {
         shared.set(Graph.ROOT);
         junctions.or(shared);
         BitSet ways = (BitSet) junctions.clone();
@@ -84,6 +79,5 @@ public final class Dominators {
             }
             junctions.set(node);
         }
-        return ways;
     }
 }

@@ -12,4 +12,7 @@ public interface Graph {
 
     /** The target of the next edge, or {@link #END}. */
     int next();
+
+    /** The same graph, for another thread to read. */
+    Graph withOwnCursor();
 }

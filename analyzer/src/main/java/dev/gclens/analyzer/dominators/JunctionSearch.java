@@ -2,114 +2,157 @@ package dev.gclens.analyzer.dominators;
 
 import dev.gclens.analyzer.lists.Ints;
 import java.util.BitSet;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
 
-/** Numbers the junctions depth first, passing through the nodes between them, and gives each its dominator. */
+/**
+ * Gives each shared node its dominator, by a search of the junctions alone. Their edges are stored first: read from
+ * the snapshot in the search's order, each node would cost a dozen cache misses.
+ */
 final class JunctionSearch {
-    private final Graph graph;
     private final BitSet junctions;
-    private final BitSet ways;
-    private final BitSet numbered;
-    private final SemiNca numbers;
+    private final BitSet shared;
 
-    /** Edges from a number to a node that has one already. */
-    private final EdgeBatch others;
-
-    /** By node: its only referrer or, once it is numbered, its number. In the end, its dominator. */
+    /**
+     * By node: its only referrer, and in the end its dominator. In between, a junction has here the position of its
+     * last edge, and then its number.
+     */
     private final int[] entries;
 
-    /** By number: the node. */
-    private final int[] nodes;
+    /** The targets of each junction in turn, the first of them complemented. They are nodes, and later numbers. */
+    private Ints edges = new Ints();
 
-    /** The targets of the edges that are still to be followed. Above those of each open junction lie its children's. */
-    private final Ints pending = new Ints();
-
-    /** Pairs of a junction and its only referrer, where that is no junction and so has no number. */
+    /** Pairs of a junction that is not shared, and its only referrer. */
     private final Ints settled = new Ints();
 
-    /** Pairs of a target of the root's edges and the first number that was given from there on. */
-    private final Ints branches = new Ints();
+    /** By number: the junctions that the search came to straight from the root. */
+    private final NavigableMap<Integer, Integer> branches = new TreeMap<>();
 
-    JunctionSearch(Graph graph, int[] entries, BitSet junctions, BitSet ways) {
-        this.graph = graph;
+    JunctionSearch(int[] entries, BitSet junctions, BitSet shared) {
         this.entries = entries;
         this.junctions = junctions;
-        this.ways = ways;
-        this.numbered = new BitSet(entries.length);
-        this.nodes = new int[junctions.cardinality()];
-        this.numbers = new SemiNca(nodes.length);
-        this.others = new EdgeBatch(entries, (from, node) -> numbers.addEdge(from, entries[node]));
+        this.shared = shared;
     }
 
     /** Returns the {@linkplain Dominators.Result joint} nodes. */
-    BitSet run() {
-        search();
-        others.flush();
-        int[] dominators = numbers.solve();
-        BitSet joint = new BitSet();
-        for (int number = 1, branch = 0; number < nodes.length; number++) {
-            while (branch + 2 < branches.size() && branches.get(branch + 3) <= number) {
-                branch += 2;
-            }
-            int node = nodes[number];
-            entries[node] = nodes[dominators[number]];
-            if (dominators[number] == 0 && node != branches.get(branch)) {
-                entries[node] = branches.get(branch);
-                joint.set(node);
+    BitSet run(Graph graph) {
+        storeEdges(graph, bridgeWays());
+        SemiNca numbers = new SemiNca(search());
+        for (int i = 0; i < edges.size(); i++) {
+            int edge = edges.get(i);
+            edges.set(i, entries[targetOf(edge)] ^ edge >> 31);
+        }
+        numbers.addEdges(this::forEachEdge);
+        edges = new Ints();
+        return assign(numbers.solve());
+    }
+
+    /** Returns the first node of each way between two junctions. Its entry is then the complement of the way's end. */
+    private BitSet bridgeWays() {
+        BitSet bridges = new BitSet();
+        for (int end = junctions.nextSetBit(0); end >= 0; end = junctions.nextSetBit(end + 1)) {
+            if (!shared.get(end)) {
+                settled.add(end);
+                settled.add(entries[end]);
+                int first = firstOfWay(end);
+                if (first != end) {
+                    bridges.set(first);
+                    entries[first] = ~end;
+                }
             }
         }
+        return bridges;
+    }
+
+    private int firstOfWay(int end) {
+        int first = end;
+        while (!shared.get(first) && !junctions.get(entries[first])) {
+            first = entries[first];
+        }
+        return first;
+    }
+
+    private void storeEdges(Graph graph, BitSet bridges) {
+        Edges.read(graph, junctions::get, (node, targets, from, to) -> {
+            int first = edges.size();
+            for (int i = from; i < to; i++) {
+                int target = targets.get(i);
+                if (junctions.get(target)) {
+                    edges.add(target);
+                } else if (bridges.get(target) && entries[target] < 0) {
+                    edges.add(~entries[target]);
+                    entries[target] = node;
+                }
+            }
+            if (edges.size() == first) {
+                edges.add(node);
+            }
+            edges.set(first, ~edges.get(first));
+            entries[node] = edges.size() - 1;
+        });
+    }
+
+    /** Numbers the junctions depth first, taking edges from last to first. Returns each number's parent. */
+    private int[] search() {
+        int[] parents = new int[junctions.cardinality()];
+        BitSet numbered = new BitSet(entries.length);
+        numbered.set(Graph.ROOT);
+        // For each ancestor of the current junction: the position of its next edge, or -1.
+        Ints open = new Ints();
+        int next = entries[Graph.ROOT];
+        entries[Graph.ROOT] = 0;
+        for (int current = 0, count = 1; count < parents.length; ) {
+            for (; next < 0; current = parents[current]) {
+                next = open.removeLast();
+            }
+            int edge = edges.get(next);
+            next = edge < 0 ? -1 : next - 1;
+            int node = targetOf(edge);
+            if (!numbered.get(node)) {
+                numbered.set(node);
+                if (current == 0) {
+                    branches.put(count, node);
+                }
+                parents[count] = current;
+                current = count++;
+                open.add(next);
+                next = entries[node];
+                entries[node] = current;
+            }
+        }
+        return parents;
+    }
+
+    private void forEachEdge(SemiNca.EdgeVisitor visitor) {
+        for (int i = 0, node = -1; i < edges.size(); i++) {
+            int edge = edges.get(i);
+            node = edge < 0 ? junctions.nextSetBit(node + 1) : node;
+            visitor.visit(entries[node], targetOf(edge));
+        }
+    }
+
+    private BitSet assign(int[] dominators) {
+        int[] nodes = new int[dominators.length];
+        junctions.stream().forEach(node -> nodes[entries[node]] = node);
         for (int i = 0; i < settled.size(); i += 2) {
             entries[settled.get(i)] = settled.get(i + 1);
-            joint.clear(settled.get(i));
+        }
+        branches.replaceAll((_, junction) -> firstOfWay(junction));
+        BitSet joint = new BitSet();
+        for (int node = shared.nextSetBit(1); node >= 0; node = shared.nextSetBit(node + 1)) {
+            int number = entries[node];
+            entries[node] = nodes[dominators[number]];
+            if (entries[node] == Graph.ROOT && !branches.containsKey(number)) {
+                entries[node] =
+                        Objects.requireNonNull(branches.floorEntry(number)).getValue();
+                joint.set(node);
+            }
         }
         return joint;
     }
 
-    private void search() {
-        int current = 0;
-        int count = 1;
-        entries[Graph.ROOT] = 0;
-        numbered.set(Graph.ROOT);
-        expand(Graph.ROOT, current);
-        for (int rootEdges = pending.size(); pending.size() > 0; ) {
-            while (pending.size() == numbers.note(current)) {
-                current = numbers.parent(current);
-            }
-            int node = pending.removeLast();
-            if (pending.size() < rootEdges) {
-                rootEdges = pending.size();
-                branches.add(node);
-                branches.add(count);
-            }
-            if (numbered.get(node)) {
-                others.add(current, node);
-            } else if (junctions.get(node)) {
-                numbers.addChild(current, count, pending.size());
-                current = count++;
-                nodes[current] = node;
-                entries[node] = current;
-                numbered.set(node);
-                expand(node, current);
-            } else if (ways.get(node)) {
-                ways.clear(node);
-                expand(node, current);
-            }
-        }
-    }
-
-    /** Reads a node's edges as those of the junction {@code from}, which is the node or the nearest one above it. */
-    private void expand(int node, int from) {
-        boolean between = !junctions.get(node);
-        graph.open(node);
-        for (int target = graph.next(); target != Graph.END; target = graph.next()) {
-            if (numbered.get(target)) {
-                others.add(from, target);
-            } else if (ways.get(target)) {
-                pending.add(target);
-                if (between && junctions.get(target)) {
-                    settled.add(target);
-                    settled.add(node);
-                }
-            }
-        }
+    private static int targetOf(int edge) {
+        return edge ^ edge >> 31;
     }
 }

@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.dominators;
 
-import dev.gclens.analyzer.lists.Ints;
+import java.util.Arrays;
+import java.util.function.Consumer;
 
 /**
  * The Semi-NCA algorithm of Georgiadis, Tarjan and Werneck ("Finding Dominators in Practice", 2006), over vertices that
@@ -12,56 +13,53 @@ final class SemiNca {
     /** By vertex: its parent in the search, and in the end its dominator. */
     private final int[] parents;
 
-    /** By vertex: the least vertex that is known to reach it through greater ones alone. */
-    private final int[] semidominators;
-
     /**
-     * By vertex, two numbers that are always read together. While edges are added: the caller's note, and the end in
-     * {@code edges} of the latest edge from a greater vertex. Then an ancestor, and the least semidominator on the way
-     * up to it. Last, an ancestor among the dominators, and the depth there.
+     * By vertex, two numbers that are always read together. First, where its {@code sources} begin, and the least vertex
+     * with an edge to it. Then an ancestor, and the least semidominator on the way up to it. Last, an ancestor among
+     * the dominators, and the depth there.
      */
     private final long[] pairs;
 
-    /** For each edge to a lesser vertex: its source, and the end of the previous edge to that vertex, or 0. */
-    private final Ints edges = new Ints();
+    /** For each vertex in turn, the greater vertices that have an edge to it. */
+    private int[] sources = new int[0];
 
-    SemiNca(int count) {
-        parents = new int[count];
-        semidominators = new int[count];
-        pairs = new long[count];
+    @FunctionalInterface
+    interface EdgeVisitor {
+        void visit(int from, int to);
     }
 
-    /** Adds an edge of the search tree. The search may leave a {@link #note} with the child. */
-    void addChild(int parent, int child, int note) {
-        parents[child] = parent;
-        semidominators[child] = parent;
-        pairs[child] = pair(note, 0);
+    /** Takes over the array of each vertex's parent in the search. */
+    SemiNca(int[] parents) {
+        this.parents = parents;
+        this.pairs = new long[parents.length];
+        Arrays.setAll(pairs, vertex -> pair(0, parents[vertex]));
     }
 
-    void addEdge(int from, int to) {
-        if (from < to) {
-            semidominators[to] = Math.min(semidominators[to], from);
-        } else if (from > to) {
-            edges.add(from);
-            edges.add(second(to));
-            pairs[to] = pair(first(to), edges.size());
+    /** Goes over all edges twice: to count those to each vertex, and to sort them. */
+    void addEdges(Consumer<EdgeVisitor> edges) {
+        edges.accept((from, to) -> pairs[to] = pair(first(to) + ((to - from) >>> 31), Math.min(second(to), from)));
+        int end = 0;
+        for (int vertex = 0; vertex < pairs.length; vertex++) {
+            end += first(vertex);
+            pairs[vertex] = pair(end, second(vertex));
         }
-    }
-
-    int parent(int vertex) {
-        return parents[vertex];
-    }
-
-    int note(int vertex) {
-        return first(vertex);
+        sources = new int[end];
+        edges.accept((from, to) -> {
+            if (from > to) {
+                pairs[to] = pair(first(to) - 1, second(to));
+                sources[first(to)] = from;
+            }
+        });
     }
 
     /** The immediate dominator of each vertex but 0. */
     int[] solve() {
-        for (int vertex = parents.length - 1; vertex > 0; vertex--) {
-            int least = semidominators[vertex];
-            for (int end = second(vertex); end != 0 && least > 0; end = edges.get(end - 1)) {
-                least = Math.min(least, leastAbove(edges.get(end - 2), vertex));
+        // By vertex: the least vertex that reaches it through greater ones alone.
+        int[] semidominators = new int[parents.length];
+        for (int vertex = parents.length - 1, source = sources.length; vertex > 0; vertex--) {
+            int least = second(vertex);
+            while (source > first(vertex)) {
+                least = Math.min(least, leastAbove(sources[--source], vertex));
             }
             semidominators[vertex] = least;
             pairs[vertex] = pair(parents[vertex], least);

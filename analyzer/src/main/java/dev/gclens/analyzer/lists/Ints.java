@@ -26,6 +26,16 @@ public final class Ints {
         return pages[index >>> PAGE_BITS][index & (PAGE - 1)];
     }
 
+    public void set(int index, int value) {
+        pages[index >>> PAGE_BITS][index & (PAGE - 1)] = value;
+    }
+
+    /** Keeps only the first page. */
+    public void clear() {
+        pages = Arrays.copyOf(pages, 1);
+        size = 0;
+    }
+
     public int removeLast() {
         return get(--size);
     }

@@ -22,10 +22,17 @@ final class KeptGraph implements Graph {
     private int position;
 
     KeptGraph(Stages stages) {
+        this(
+                stages,
+                Sources.of(stages),
+                new Ranks(stages.prediction().kept(), stages.subject().heap().groupCount()));
+    }
+
+    private KeptGraph(Stages stages, List<Map.Entry<Source, Longs>> sources, Ranks ranks) {
         this.stages = stages;
         this.heap = stages.subject().heap();
-        this.sources = Sources.of(stages);
-        this.ranks = new Ranks(stages.prediction().kept(), heap.groupCount());
+        this.sources = sources;
+        this.ranks = ranks;
         this.references = stages.subject().collector().references();
         this.firstCell = 1 + sources.size();
     }
@@ -56,6 +63,11 @@ final class KeptGraph implements Graph {
             }
         }
         return END;
+    }
+
+    @Override
+    public Graph withOwnCursor() {
+        return new KeptGraph(stages, sources, ranks);
     }
 
     /** The address of the word that gave a cell's latest edge. */

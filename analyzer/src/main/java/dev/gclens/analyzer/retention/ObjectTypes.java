@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The type of every object: by a runtime's tag, else debug information, else a vtable, else an allocation site. */
 public final class ObjectTypes {
@@ -50,6 +51,11 @@ public final class ObjectTypes {
             int first = group * Heap.GROUP_SIZE;
             shapes[group] = known.computeIfAbsent(heap.kind(first), _ -> new HashMap<>())
                     .computeIfAbsent(heap.size(first), size -> shape(heap.kind(first), size));
+        }
+        for (int group : IntStream.range(0, shapes.length)
+                .parallel()
+                .filter(this::hasCellThatNamesItself)
+                .toArray()) {
             nameCells(group);
         }
     }
@@ -96,6 +102,21 @@ public final class ObjectTypes {
                 .toList();
     }
 
+    private boolean hasCellThatNamesItself(int group) {
+        CellNames names = subject.collector().names();
+        for (long left = subject.census().objectsAmong(group, heap.cellsIn(group)); left != 0; left &= left - 1) {
+            int cell = CellSet.lowest(group, left);
+            if (!names.type(cell).isEmpty() || names.headerSize(cell) > 0 || isInModule(heap.word(cell, 0))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isInModule(long word) {
+        return moduleBounds.contains(word) && word % subject.wordSize() == 0 && modules.contains(word);
+    }
+
     private void nameCells(int group) {
         CellNames names = subject.collector().names();
         long objects = subject.census().objectsAmong(group, heap.cellsIn(group));
@@ -119,7 +140,7 @@ public final class ObjectTypes {
     }
 
     private String classOf(long word) {
-        return moduleBounds.contains(word) && word % subject.wordSize() == 0 && modules.contains(word)
+        return isInModule(word)
                 ? classes.computeIfAbsent(
                         word, table -> subject.symbols().classOf(table).orElse(""))
                 : "";

@@ -29,7 +29,7 @@ class DominatorsTest {
             int[][] edges = randomGraph(new SplittableRandom(seed), extraEdgesPerNode);
             BitSet[] lost = new BitSet[edges.length];
             Arrays.setAll(lost, node -> unreached(edges, 0, node));
-            Dominators.Result result = Dominators.of(new Edges(edges.length, node -> edges[node]));
+            Dominators.Result result = Dominators.of(new ListedGraph(edges.length, node -> edges[node]));
             int[] expected = new int[edges.length];
             Arrays.setAll(expected, node -> nearestDominator(lost, node));
             int[] found = new int[edges.length];
@@ -65,7 +65,7 @@ class DominatorsTest {
             Math.clamp(node + random.nextInt(-30_000, 4), 0, edges.length - 1),
             Math.min(node + random.nextInt(3), edges.length - 1)
         });
-        Dominators.Result result = Dominators.of(new Edges(edges.length, node -> edges[node]));
+        Dominators.Result result = Dominators.of(new ListedGraph(edges.length, node -> edges[node]));
         int[] retained = new int[edges.length];
         Arrays.fill(retained, 1);
         result.tree().accumulate(retained);
@@ -77,7 +77,7 @@ class DominatorsTest {
 
     @Test
     void aDoublyLinkedListOverflowsNoStack() {
-        Tree tree = Dominators.of(new Edges(HUGE, node ->
+        Tree tree = Dominators.of(new ListedGraph(HUGE, node ->
                         new int[] {Math.max(0, node - 1), Math.min(HUGE - 1, node + 1)}))
                 .tree();
 
@@ -97,7 +97,7 @@ class DominatorsTest {
             return node == 1 ? ofFirst : new int[] {Math.max(0, node - 1), node + 1};
         };
 
-        Tree tree = Dominators.of(new Edges(2 * HUGE, edges)).tree();
+        Tree tree = Dominators.of(new ListedGraph(2 * HUGE, edges)).tree();
 
         assertThat(Arrays.stream(shared).map(tree::parent).distinct()).containsExactly(1);
     }
@@ -145,13 +145,13 @@ class DominatorsTest {
                 .toArray(int[][]::new);
     }
 
-    private static final class Edges implements Graph {
+    private static final class ListedGraph implements Graph {
         private final int count;
         private final IntFunction<int[]> edges;
         private int[] targets;
         private int position;
 
-        Edges(int count, IntFunction<int[]> edges) {
+        ListedGraph(int count, IntFunction<int[]> edges) {
             this.count = count;
             this.edges = edges;
         }
@@ -170,6 +170,11 @@ class DominatorsTest {
         @Override
         public int next() {
             return position < targets.length ? targets[position++] : END;
+        }
+
+        @Override
+        public Graph withOwnCursor() {
+            return new ListedGraph(count, edges);
         }
     }
 }
