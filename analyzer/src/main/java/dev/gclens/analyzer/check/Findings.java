@@ -55,7 +55,7 @@ public record Findings(List<Finding> worstFirst, CellSet hidden) {
         }
         findings.addAll(retentions.find(suspicion -> suspicion.cause() == Cause.STALE_STACK));
         findings.addAll(hidden.findPossible());
-        leaks.findNative(marker).ifPresent(findings::add);
+        leaks.findNative(marker, hidden.chunksInUse()).ifPresent(findings::add);
         findings.addAll(leaks.findKept());
         findings.sort(Comparator.comparing(Finding::severity)
                 .thenComparingLong(finding -> -finding.stake().bytes()));

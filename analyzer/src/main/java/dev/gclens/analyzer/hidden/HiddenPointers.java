@@ -14,6 +14,7 @@ import dev.gclens.analyzer.types.TypedWord;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -99,6 +100,11 @@ public final class HiddenPointers {
     /** The cells that the firm findings have claimed. */
     public CellSet held() {
         return held;
+    }
+
+    /** The malloc chunks that the search has found the program to reach. */
+    public BitSet chunksInUse() {
+        return reach.liveChunks();
     }
 
     /** Whether a hidden word points to an object that hangs on a stack word which may be a leftover. */

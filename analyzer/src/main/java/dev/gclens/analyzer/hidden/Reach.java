@@ -109,6 +109,10 @@ final class Reach {
         return liveChunks.get(chunk);
     }
 
+    BitSet liveChunks() {
+        return liveChunks;
+    }
+
     boolean isEntered(Area area) {
         return enteredAreas.containsKey(area);
     }

@@ -15,6 +15,7 @@ import dev.gclens.model.finalization.Finalizer;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -87,13 +88,13 @@ public final class Leaks {
     }
 
     /** The malloc chunks that neither the marked cells nor any other live memory refer to. */
-    public Optional<Finding> findNative(Marker marker) {
+    public Optional<Finding> findNative(Marker marker, BitSet chunksInUse) {
         if (subject.malloc().count() == 0
                 || subject.declarations().isPresent()
                 || !subject.malloc().damage().isEmpty()) {
             return Optional.empty();
         }
-        return new NativeLeaks(subject, new Mentions(stages, marker, false)).find();
+        return new NativeLeaks(subject, new Mentions(stages, marker, false, chunksInUse)).find();
     }
 
     /** Keeping such an object's only pointer in malloc memory is the very thing that it is for, so any mention counts. */
@@ -114,7 +115,7 @@ public final class Leaks {
         finalization.registered().forEach(finalizer -> mentioned.mark(stages.clientData(finalizer)));
         finalization.queued().forEach(finalizer -> mentioned.markContents(finalizer.entry()));
         mentioned.drain();
-        CellSet leaked = cells.copy().removeAll(new Mentions(stages, mentioned, true).marks());
+        CellSet leaked = cells.copy().removeAll(new Mentions(stages, mentioned, true, new BitSet()).marks());
         boolean mayBeRevived = RevivedCells.explain(subject, leaked);
         cells.copy().removeAll(leaked).forEach(report.marker()::mark);
         report.marker().drain();

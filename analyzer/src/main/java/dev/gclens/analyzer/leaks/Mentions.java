@@ -31,8 +31,12 @@ final class Mentions {
     private int servedChunks;
     private int servedCells;
 
-    /** Goes on from the cells that {@code marker} has marked, and marks more if {@code followsIntoHeap}. */
-    Mentions(Stages stages, Marker marker, boolean followsIntoHeap) {
+    /**
+     * Goes on from the cells that {@code marker} has marked, and marks more if {@code followsIntoHeap}.
+     *
+     * @param known chunks that are known to be in use, and are read only if some other is not mentioned otherwise
+     */
+    Mentions(Stages stages, Marker marker, boolean followsIntoHeap, BitSet known) {
         this.stages = stages;
         this.subject = stages.subject();
         this.malloc = subject.malloc();
@@ -45,6 +49,7 @@ final class Mentions {
                                 stated.unmanaged().at(area.range().start()).isPresent())
                         .orElse(true))
                 .toList();
+        chunks.or(known);
         readThreads();
         for (Area area : areas) {
             if (area.use() == Area.Use.STATIC_DATA
@@ -54,6 +59,10 @@ final class Mentions {
             }
         }
         drainChunks();
+        if (chunks.cardinality() < malloc.count()) {
+            known.stream().forEach(chunk -> read(subject.chunk(chunk)));
+            drainChunks();
+        }
         // The mappings and the heap are large, and seldom hold the only pointer to a chunk.
         if (followsIntoHeap || chunks.cardinality() < malloc.count()) {
             readTheRest();

@@ -26,7 +26,7 @@ public final class Disguises {
     /** The address under a tag, or 0. */
     public long untagged(long value) {
         long address = value & ADDRESS_BITS;
-        return address != value && isObjectStart(address & ~7L) ? address : 0;
+        return isObjectStart(address & ~7L) && address != value ? address : 0;
     }
 
     /** How many bytes into the first of two neighbouring words an address begins, or 0. Neither may be a reference. */

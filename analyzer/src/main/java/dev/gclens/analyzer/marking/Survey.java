@@ -57,10 +57,7 @@ public final class Survey {
             }
         }
         this.foreign = new RangeSet(ranges);
-        List<Range> sorted = foreign.ranges();
-        this.foreignBounds = sorted.isEmpty()
-                ? new Range(0, 0)
-                : new Range(sorted.getFirst().start(), sorted.getLast().end());
+        this.foreignBounds = foreign.bounds();
         this.leastTelling = pointers.mask().isNone() ? Math.clamp(foreignBounds.start(), 1, 1L << 32) : 1;
         this.holdsBuffers = new boolean[heap.groupCount()];
         for (int group = 0; group < holdsBuffers.length; group++) {
@@ -103,7 +100,9 @@ public final class Survey {
     }
 
     private boolean tells(long value) {
-        return foreignBounds.contains(value) ? foreign.contains(value) : disguises.untagged(value) != 0;
+        return Long.compareUnsigned(value - foreignBounds.start(), foreignBounds.length()) < 0
+                ? foreign.contains(value)
+                : disguises.untagged(value) != 0;
     }
 
     /** One thread's part. It reads a group's cells as one run of words, a piece at a time, since cells are short. */
@@ -129,7 +128,18 @@ public final class Survey {
             for (long done = 0; done < bytes; done += (long) PIECE_WORDS * wordSize) {
                 count = (int) Math.min(PIECE_WORDS, (bytes - done) / wordSize);
                 Memory.words(home.bytes(), start + done, wordSize, words, 0, count);
-                cells |= readPiece(first + (int) (done / size), done % size);
+                cells |= length == 0 ? readUnscannedPiece(done) : readPiece(first + (int) (done / size), done % size);
+            }
+            return cells;
+        }
+
+        /** The piece begins {@code start} bytes into its group. */
+        private long readUnscannedPiece(long start) {
+            long cells = 0;
+            for (int i = 0; i < count; i++) {
+                if (tells(words[i])) {
+                    cells |= 1L << ((start + (long) i * wordSize) / size);
+                }
             }
             return cells;
         }

@@ -30,6 +30,8 @@ public final class MemoryMap {
     // The same again, for a lookup that is made for each word outside the heap.
     private final Area[] sorted;
     private final long[] starts;
+    private final long lowest;
+    private final long end;
 
     /** Each claim takes what no earlier one has. */
     MemoryMap(Collector collector, ThreadMemory threads, MallocHeap malloc) {
@@ -71,6 +73,8 @@ public final class MemoryMap {
         sorted = areas.values().toArray(new Area[0]);
         starts = new long[sorted.length];
         Arrays.setAll(starts, i -> sorted[i].range().start());
+        lowest = sorted.length == 0 ? 0 : starts[0];
+        end = sorted.length == 0 ? 0 : sorted[sorted.length - 1].range().end();
     }
 
     /** In address order. */
@@ -99,6 +103,10 @@ public final class MemoryMap {
     }
 
     public @Nullable Area at(long address) {
+        if (address < lowest || address >= end) {
+            // As for most numbers and text.
+            return null;
+        }
         int found = Arrays.binarySearch(starts, address);
         int index = found >= 0 ? found : -found - 2;
         return index >= 0 && sorted[index].range().contains(address) ? sorted[index] : null;
