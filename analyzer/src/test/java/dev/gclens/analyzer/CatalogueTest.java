@@ -111,6 +111,28 @@ class CatalogueTest {
     }
 
     @Test
+    void notesNothingBeyondTheEndOfAString() {
+        Path program = Program.of("names.c", """
+                #include <gc.h>
+                #include <stdlib.h>
+                #include <string.h>
+                char *names[100];
+                __attribute__((noipa)) static void fill(void) {
+                    for (int i = 0; i < 100; i++) {
+                        void **reused = GC_MALLOC_ATOMIC(24);
+                        reused[1] = GC_MALLOC(24);
+                        names[i] = strcpy((char *)reused, "accept");
+                    }
+                }
+                int main(void) { GC_INIT(); GC_gcollect(); fill(); abort(); }
+                """).build();
+
+        assertThat(summary(check(Dumper.KERNEL.atCrash(Command.of(program), directory))
+                        .findings()))
+                .noneMatch(line -> line.contains("invisible-pointer"));
+    }
+
+    @Test
     void takesNoOldFramesForThreadLocalsInAStaticProgram() {
         Path program = Program.of("reuse.c", """
                 #define GC_THREADS

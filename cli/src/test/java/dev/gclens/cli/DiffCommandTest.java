@@ -65,6 +65,30 @@ class DiffCommandTest {
     }
 
     @Test
+    void namesTheArrayOfARecordThatGrew() {
+        Path program = Program.of("sessions.c", """
+                #include <gc.h>
+                #include <stdlib.h>
+                struct session { struct session *next; long id; };
+                struct server { struct session *buckets[1024], *latest; } *server;
+                int main(int count, char **arguments) {
+                    GC_INIT();
+                    server = GC_NEW(struct server);
+                    for (long id = 0; id < atol(arguments[1]); id++) {
+                        struct session *session = GC_NEW(struct session);
+                        *session = (struct session){server->buckets[id % 1024], id};
+                        server->buckets[id % 1024] = session;
+                    }
+                    abort();
+                }
+                """).build();
+        Path older = Dumper.KERNEL.atCrash(Command.of(program, 2000), directory);
+        Path newer = Dumper.KERNEL.atCrash(Command.of(program, 5000), directory);
+
+        assertThat(Invocation.of("diff", older, newer).out()).containsPattern("\\+3,000 .*  server->buckets\\[]\n");
+    }
+
+    @Test
     void objectsThatOnlyMovedAreNoGrowth() {
         Path[] cores = new Path[2];
         for (int holder = 0; holder < cores.length; holder++) {

@@ -113,6 +113,9 @@ final class Claims {
             }
         } else {
             Evidence evidence = structure.of(holder, words);
+            if (evidence.strength() == Evidence.Strength.WEAK && strings.endsBefore(holder, words.getFirst())) {
+                return Optional.empty();
+            }
             if (typed != null && evidence.strength() == Evidence.Strength.PLAUSIBLE) {
                 evidence = Evidence.strong(evidence.sentence() + " Its type is " + typed.typeName() + ".");
             }

@@ -182,9 +182,7 @@ final class RecycledMemory {
     private boolean isTextOverLink(Word word) {
         int length = 0;
         for (long rest = word.value(); (rest & 0xFF) != 0; rest >>>= 8, length++) {
-            int character = (int) rest & 0xFF;
-            boolean isAscii = (character >= ' ' && character <= '~') || Character.isWhitespace(character);
-            if (!isAscii && targets.isExact(word.value())) {
+            if (!StringBuffers.isPrintable((int) rest & 0xFF) && targets.isExact(word.value())) {
                 return false;
             }
         }

@@ -1,13 +1,14 @@
 package dev.gclens.analyzer.hidden;
 
 import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Memory;
 
-/**
- * Recognises the last two words of libstdc++'s {@code std::string}, which follow its pointer and its length. They hold a
- * short text or a long one's capacity, and the rest of them is never written.
- */
+/** Recognises the room that a string leaves unwritten. */
 final class StringBuffers {
+    private static final int MIN_TEXT = 2;
+    private static final int MAX_TEXT = 4096;
+
     private final Subject subject;
     private final Memory memory;
     private final long word;
@@ -21,8 +22,24 @@ final class StringBuffers {
                 .anyMatch(module -> module.name().startsWith("libstdc++"));
     }
 
+    /** Whether a word is one of the last two of libstdc++'s {@code std::string}, which hold a short text or a capacity. */
     boolean include(long slot) {
         return isShort(slot - 2 * word) || isShort(slot - 3 * word) || (usesLibrary && isLong(slot - 3 * word));
+    }
+
+    /** Whether reused memory holds a C string that ends no later than in a word, which is then left from before. */
+    boolean endsBefore(Holder holder, Word first) {
+        long start = holder.range().start();
+        int limit = (int) Math.min(MAX_TEXT, first.address() + word - start);
+        return holder.fill() == Holder.Fill.RECYCLED
+                && memory.text(start, limit)
+                        .filter(text ->
+                                text.length() >= MIN_TEXT && text.chars().allMatch(StringBuffers::isPrintable))
+                        .isPresent();
+    }
+
+    static boolean isPrintable(int character) {
+        return (character >= ' ' && character <= '~') || Character.isWhitespace(character);
     }
 
     /** A short string points to its own buffer. */

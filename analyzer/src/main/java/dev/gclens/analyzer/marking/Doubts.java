@@ -22,7 +22,7 @@ public final class Doubts {
     private static final Suspicion SCRATCH_REGISTER = Suspicion.of(
             Cause.STALE_STACK,
             Confidence.POSSIBLE,
-            "The thread waits in a system call and no longer needs this register, but a collection by another thread scans it.");
+            "The thread is in a system call or in the collector and no longer needs this register, but a collection by another thread scans it.");
     private static final Suspicion COLLECTOR_VARIABLE = Suspicion.of(
             Cause.RUNTIME_INTERNAL,
             Confidence.LIKELY,

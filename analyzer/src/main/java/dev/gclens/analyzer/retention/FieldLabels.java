@@ -8,18 +8,21 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Tells the children of a record apart by field, so that two lists of one type in one structure are two containers. The
  * elements of an array and the links of a list stay together.
  */
 record FieldLabels(KeptGraph graph, Tree tree, ObjectTypes types) {
-    private static final long MAX_TYPED_RECORD = 4096;
+    private static final long MAX_TYPED_RECORD = 64 << 10;
+
+    private static final Pattern INDEX = Pattern.compile("\\[\\d+]");
 
     /** Without a type, an object with so many children, all alike, is taken for an array. */
     private static final int MIN_ARRAY = 4;
 
-    /** By child: its field, such as {@code ->listeners} or {@code ->+8}. Empty unless the node is a record. */
+    /** By child: its field, such as {@code ->listeners}, {@code ->buckets[]} or {@code ->+8}. Empty unless the node is a record. */
     Map<Integer, String> ofObject(int node) {
         Subject subject = graph.stages().subject();
         int cell = graph.cell(node);
@@ -41,7 +44,7 @@ record FieldLabels(KeptGraph graph, Tree tree, ObjectTypes types) {
         boolean isArray = type.isEmpty() && descriptions.size() == 1 && slots.size() >= MIN_ARRAY;
         if (!isArray && !descriptions.contains(types.describe(cell))) {
             slots.forEach((child, slot) -> fields.put(child, label(cell, slot)));
-            fields.values().removeIf(label -> label.contains("["));
+            fields.values().removeIf(label -> label.startsWith("["));
         }
         return fields;
     }
@@ -62,7 +65,7 @@ record FieldLabels(KeptGraph graph, Tree tree, ObjectTypes types) {
         Subject subject = graph.stages().subject();
         return subject.types()
                 .wordAt(slot)
-                .map(word -> word.steps().getLast().label())
+                .map(word -> INDEX.matcher(word.steps().getLast().label()).replaceAll("[]"))
                 .filter(label -> !label.isEmpty())
                 .orElse("->+" + (slot - subject.body(cell).start()));
     }

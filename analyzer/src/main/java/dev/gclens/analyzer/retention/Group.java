@@ -32,10 +32,8 @@ final class Group {
     /** By node: the field that leads to it. Empty unless the group is one variable, or one object that has fields. */
     Map<Integer, String> fields = Map.of();
 
-    /** By description: the group for a member's child, which may be this one. */
-    final Map<String, Group> trustedChildren = new HashMap<>();
-
-    final Map<String, Group> doubtfulChildren = new HashMap<>();
+    private final Map<String, Group> trustedChildren = new HashMap<>();
+    private final Map<String, Group> doubtfulChildren = new HashMap<>();
 
     /** How many members hang from another group, and the cell of the last of them. */
     int heads;
@@ -52,6 +50,11 @@ final class Group {
         this.description = description;
         this.field = field;
         this.doubtful = doubtful;
+    }
+
+    /** By description, after the field if that is an array: the group for a member's child, which may be this one. */
+    Map<String, Group> children(boolean doubtfulOnes) {
+        return doubtfulOnes ? doubtfulChildren : trustedChildren;
     }
 
     boolean isSource() {

@@ -115,7 +115,10 @@ final class Grouping {
         boolean doubtful = !trusted.contains(cell);
         String field = above.fields.isEmpty() ? null : above.fields.get(node);
         Group group;
-        if (field != null && hasRoom(above, node)) {
+        if (field != null && field.contains("[]") && hasRoom(above, node)) {
+            group = above.children(doubtful)
+                    .computeIfAbsent(field + " " + description, _ -> add(above, description, field, doubtful));
+        } else if (field != null && hasRoom(above, node)) {
             group = add(above, description, field, doubtful);
             group.fields = group.depth < MAX_FIELD_DEPTH ? fields.ofObject(node) : Map.of();
         } else {
@@ -132,7 +135,7 @@ final class Grouping {
     }
 
     private Group alike(int node, Group above, String description, boolean doubtful) {
-        Map<String, Group> known = doubtful ? above.doubtfulChildren : above.trustedChildren;
+        Map<String, Group> known = above.children(doubtful);
         Group group = known.get(description);
         if (group == null) {
             boolean recurs = doubtful == above.doubtful && above.recursWith(description);

@@ -54,7 +54,7 @@ final class Examiner {
             }
         }
         history.count(counting.stream().filter(Examiner::isBeyondTypes).toList(), List.of());
-        Exhibits kept = exhibits.computeIfAbsent(history, _ -> new Exhibits());
+        Exhibits kept = exhibitsOf(history);
         kept.offer(
                 sample,
                 counting.stream().filter(finding -> !isBeyondTypes(finding)).toList());
@@ -88,8 +88,22 @@ final class Examiner {
         try (Snapshot snapshot = Snapshot.of(image, quickOptions)) {
             history.learn(new Counters(true, snapshot.collectionCounterAddress(), snapshot.allocationCounterAddress()));
             located.run();
-            return history.add(sample.occasion(), snapshot.check());
+            // Once main has returned, only globals are left to name a holder, so an earlier sample explains more.
+            boolean hasEnded = sample.occasion().moment() == Moment.EXIT;
+            Exhibits kept = exhibitsOf(history);
+            return history.add(sample.occasion(), snapshot.check()).stream()
+                    .filter(finding -> !(hasEnded && kept.showsAsSevere(finding) && !beginsAtGlobal(finding, image)))
+                    .toList();
         }
+    }
+
+    private Exhibits exhibitsOf(History history) {
+        return exhibits.computeIfAbsent(history, _ -> new Exhibits());
+    }
+
+    private static boolean beginsAtGlobal(Finding finding, ProcessImage image) {
+        return finding.path().size() > 1
+                && image.moduleAt(finding.path().get(1).address()).isPresent();
     }
 
     private void fullCheck(Exhibit exhibit, History history) {

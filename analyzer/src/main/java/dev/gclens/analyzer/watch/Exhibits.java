@@ -34,6 +34,11 @@ final class Exhibits {
         }
     }
 
+    boolean showsAsSevere(Finding finding) {
+        Finding shown = worst.get(finding.fingerprint());
+        return shown != null && shown.severity().isAtLeast(finding.severity());
+    }
+
     long copiedBytes() {
         return kept.stream()
                 .mapToLong(exhibit -> exhibit.sample().copy().copiedBytes())

@@ -63,6 +63,26 @@ class WatchTest {
     }
 
     @Test
+    void namesASmallVectorThatOnlyMainHeldAndThatWasJustCopied() {
+        Path program = Program.of("vector.cpp", """
+                #include <gc.h>
+                #include <vector>
+                struct Owner { std::vector<long *> numbers; };
+                int main() {
+                    GC_INIT();
+                    Owner *owner = new (GC_MALLOC(sizeof(Owner))) Owner;
+                    for (int i = 0; i < 30; i++) owner->numbers.push_back((long *)GC_MALLOC(200));
+                }
+                """).build();
+
+        Finding worst = watch(program).result().findings().getFirst();
+
+        assertThat(worst.severity()).isEqualTo(Severity.ERROR);
+        assertThat(worst.holder().name()).contains("owner->numbers");
+        assertThat(worst.stake().objects()).isGreaterThanOrEqualTo(15);
+    }
+
+    @Test
     void aShortTestFailsWithTheSameFingerprintEveryTime() {
         Path program = lifetimes().build();
 

@@ -6,6 +6,7 @@ import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
+import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.SignalFrame;
 import dev.gclens.image.thread.SignalFrames;
 import dev.gclens.image.thread.ThreadMemory;
@@ -30,6 +31,7 @@ final class StackRoots {
 
     private final Tables tables;
     private final ProcessImage image;
+    private final Symbols symbols;
     private final ThreadMemory threads;
     private final boolean eager;
     private final long mainStackEnd;
@@ -46,6 +48,7 @@ final class StackRoots {
             boolean eager) {
         this.tables = tables;
         this.image = tables.image();
+        this.symbols = variables.symbols();
         this.threads = threads;
         this.eager = eager;
         this.mainStackEnd = variables.word("GC_stackbottom").orElse(0);
@@ -119,15 +122,25 @@ final class StackRoots {
 
     /** Returns the lowest address in use. In a system call, the caller has given up all that a call may overwrite. */
     private long addRegisters(ThreadState thread, ThreadState context) {
+        boolean inCollector = isCollectorCode(context.programCounter());
         for (Register register : context.registers()) {
             if (register.role() != Register.Role.CONTROL && register.value() != 0) {
-                boolean dead = context.inSystemCall() && register.role() != Register.Role.PRESERVED;
+                boolean dead = (context.inSystemCall() && register.role() != Register.Role.PRESERVED)
+                        || (inCollector && register.role() == Register.Role.VECTOR);
                 Root root = Root.ofRegister(dead ? RootKind.SCRATCH_REGISTER : RootKind.REGISTER, thread, register);
                 roots.add((dead ? root.uncertain() : root).eager(eager));
             }
         }
         return context.stackPointer()
                 - (context.inSystemCall() ? 0 : image.architecture().redZone());
+    }
+
+    /** There the vector registers still have what the program last copied, which may be a whole small array. */
+    private boolean isCollectorCode(long address) {
+        return tables.library().filter(library -> library.contains(address)).isPresent()
+                || symbols.at(address)
+                        .filter(symbol -> symbol.name().startsWith("GC_"))
+                        .isPresent();
     }
 
     /**
