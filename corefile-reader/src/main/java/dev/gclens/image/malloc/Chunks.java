@@ -10,7 +10,6 @@ import dev.gclens.image.Memory;
 record Chunks(Memory memory, int word, int alignment) {
     static final int PREVIOUS_IN_USE = 1;
     static final int MAPPED = 2;
-    static final int IN_OTHER_ARENA = 4;
     static final int FLAGS = 7;
     static final int PAGE = 4096;
 

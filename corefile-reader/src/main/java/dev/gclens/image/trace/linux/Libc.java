@@ -6,7 +6,6 @@ import com.sun.jna.Pointer;
 
 /** The C library's functions, under their own names. A pointer is a {@code long}, or an array that is copied. */
 public final class Libc {
-    public static final int EPERM = 1;
     public static final int ENOENT = 2;
     public static final int ESRCH = 3;
     public static final int EINTR = 4;
