@@ -21,7 +21,7 @@ final class JunctionSearch {
     private final int[] entries;
 
     /** The targets of each junction in turn, the first of them complemented. They are nodes, and later numbers. */
-    private Ints edges = new Ints();
+    private final Ints edges = new Ints();
 
     /** Pairs of a junction that is not shared, and its only referrer. */
     private final Ints settled = new Ints();
@@ -38,14 +38,15 @@ final class JunctionSearch {
     /** Returns the {@linkplain Dominators.Result joint} nodes. */
     BitSet run(Graph graph) {
         storeEdges(graph, bridgeWays());
-        SemiNca numbers = new SemiNca(search());
+        SemiNca numbers = new SemiNca(junctions.cardinality());
+        search(numbers);
         for (int i = 0; i < edges.size(); i++) {
             int edge = edges.get(i);
             edges.set(i, entries[targetOf(edge)] ^ edge >> 31);
         }
         numbers.addEdges(this::forEachEdge);
-        edges = new Ints();
-        return assign(numbers.solve());
+        // The edges are no longer needed, and are at least as many as the junctions, so their room serves twice more.
+        return assign(numbers.solve(edges), edges);
     }
 
     /** Returns the first node of each way between two junctions. Its entry is then the complement of the way's end. */
@@ -93,18 +94,16 @@ final class JunctionSearch {
         });
     }
 
-    /** Numbers the junctions depth first, taking edges from last to first. Returns each number's parent. */
-    private int[] search() {
-        int[] parents = new int[junctions.cardinality()];
+    /** Numbers the junctions depth first, taking edges from last to first. */
+    private void search(SemiNca numbers) {
         BitSet numbered = new BitSet(entries.length);
         numbered.set(Graph.ROOT);
-        // For each ancestor of the current junction: the position of its next edge, or -1.
-        Ints open = new Ints();
+        // The position of the current junction's next edge, or -1. Each child notes its parent's.
         int next = entries[Graph.ROOT];
         entries[Graph.ROOT] = 0;
-        for (int current = 0, count = 1; count < parents.length; ) {
-            for (; next < 0; current = parents[current]) {
-                next = open.removeLast();
+        for (int current = 0, count = 1; count < numbers.count(); ) {
+            for (; next < 0; current = numbers.parent(current)) {
+                next = numbers.note(current);
             }
             int edge = edges.get(next);
             next = edge < 0 ? -1 : next - 1;
@@ -114,14 +113,12 @@ final class JunctionSearch {
                 if (current == 0) {
                     branches.put(count, node);
                 }
-                parents[count] = current;
+                numbers.addChild(current, count, next);
                 current = count++;
-                open.add(next);
                 next = entries[node];
                 entries[node] = current;
             }
         }
-        return parents;
     }
 
     private void forEachEdge(SemiNca.EdgeVisitor visitor) {
@@ -132,9 +129,8 @@ final class JunctionSearch {
         }
     }
 
-    private BitSet assign(int[] dominators) {
-        int[] nodes = new int[dominators.length];
-        junctions.stream().forEach(node -> nodes[entries[node]] = node);
+    private BitSet assign(int[] dominators, Ints nodes) {
+        junctions.stream().forEach(node -> nodes.set(entries[node], node));
         for (int i = 0; i < settled.size(); i += 2) {
             entries[settled.get(i)] = settled.get(i + 1);
         }
@@ -142,7 +138,7 @@ final class JunctionSearch {
         BitSet joint = new BitSet();
         for (int node = shared.nextSetBit(1); node >= 0; node = shared.nextSetBit(node + 1)) {
             int number = entries[node];
-            entries[node] = nodes[dominators[number]];
+            entries[node] = nodes.get(dominators[number]);
             if (entries[node] == Graph.ROOT && !branches.containsKey(number)) {
                 entries[node] =
                         Objects.requireNonNull(branches.floorEntry(number)).getValue();

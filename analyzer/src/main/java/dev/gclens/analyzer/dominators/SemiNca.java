@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.dominators;
 
+import dev.gclens.analyzer.lists.Ints;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -28,15 +29,32 @@ final class SemiNca {
         void visit(int from, int to);
     }
 
-    /** Takes over the array of each vertex's parent in the search. */
-    SemiNca(int[] parents) {
-        this.parents = parents;
-        this.pairs = new long[parents.length];
-        Arrays.setAll(pairs, vertex -> pair(0, parents[vertex]));
+    SemiNca(int count) {
+        this.parents = new int[count];
+        this.pairs = new long[count];
+    }
+
+    int count() {
+        return parents.length;
+    }
+
+    /** Adds an edge of the search tree. Until edges are added, the child keeps a {@link #note} for the search. */
+    void addChild(int parent, int child, int note) {
+        parents[child] = parent;
+        pairs[child] = note;
+    }
+
+    int parent(int vertex) {
+        return parents[vertex];
+    }
+
+    int note(int vertex) {
+        return second(vertex);
     }
 
     /** Goes over all edges twice: to count those to each vertex, and to sort them. */
     void addEdges(Consumer<EdgeVisitor> edges) {
+        Arrays.setAll(pairs, vertex -> pair(0, parents[vertex]));
         edges.accept((from, to) -> pairs[to] = pair(first(to) + ((to - from) >>> 31), Math.min(second(to), from)));
         int end = 0;
         for (int vertex = 0; vertex < pairs.length; vertex++) {
@@ -52,16 +70,18 @@ final class SemiNca {
         });
     }
 
-    /** The immediate dominator of each vertex but 0. */
-    int[] solve() {
-        // By vertex: the least vertex that reaches it through greater ones alone.
-        int[] semidominators = new int[parents.length];
+    /**
+     * The immediate dominator of each vertex but 0.
+     *
+     * @param semidominators room to keep, by vertex, the least vertex that reaches it through greater ones alone
+     */
+    int[] solve(Ints semidominators) {
         for (int vertex = parents.length - 1, source = sources.length; vertex > 0; vertex--) {
             int least = second(vertex);
             while (source > first(vertex)) {
                 least = Math.min(least, leastAbove(sources[--source], vertex));
             }
-            semidominators[vertex] = least;
+            semidominators.set(vertex, least);
             pairs[vertex] = pair(parents[vertex], least);
             if (vertex % WINDOW == 0) {
                 flatten(vertex);
@@ -69,7 +89,7 @@ final class SemiNca {
         }
         pairs[0] = pair(0, 0);
         for (int vertex = 1; vertex < parents.length; vertex++) {
-            int bound = semidominators[vertex];
+            int bound = semidominators.get(vertex);
             int dominator = parents[vertex];
             while (dominator > bound) {
                 dominator = first(dominator) >= bound ? first(dominator) : parents[dominator];
