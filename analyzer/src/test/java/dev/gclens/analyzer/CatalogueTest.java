@@ -143,6 +143,28 @@ class CatalogueTest {
     }
 
     @Test
+    void takesNoOldRecordsOrHalfFreedOneForAContainer() {
+        Path program = Program.of("remains.c", """
+                #include <gc.h>
+                #include <stdlib.h>
+                #include <string.h>
+                void **unwritten, **job;
+                __attribute__((noipa)) static void fill(void) {
+                    unwritten = memset(GC_MALLOC_ATOMIC(232), 0, 232);
+                    for (int i = 1; i < 28; i += 4) unwritten[i] = GC_MALLOC(24), unwritten[i + 1] = GC_MALLOC(100);
+                    job = malloc(56);
+                    job[0] = GC_MALLOC_UNCOLLECTABLE(8);
+                    strcpy((char *)&job[1], "median 123456789");
+                    for (int i = 4; i < 7; i++) job[i] = GC_MALLOC(24);
+                    GC_FREE(job[0]);
+                }
+                int main(void) { GC_INIT(); GC_gcollect(); fill(); abort(); }
+                """).flags("-g0").build();
+
+        assertSilent(Dumper.KERNEL.atCrash(Command.of(program), directory));
+    }
+
+    @Test
     void takesNoOldFramesForThreadLocalsInAStaticProgram() {
         Path program = Program.of("reuse.c", """
                 #define GC_THREADS

@@ -62,6 +62,9 @@ final class RecycledMemory {
                 && !(isArray && targets.isExact(words.getFirst().value()))) {
             return Evidence.STALE;
         }
+        if (isBeingTakenApart(words)) {
+            return Evidence.STALE;
+        }
         if (first == 0 && kept == 0) {
             return Evidence.strong(
                     "The pointers run from the first word, which the allocator overwrites when it reuses memory.");
@@ -82,7 +85,9 @@ final class RecycledMemory {
                 ? words.get(1).address() - words.getFirst().address()
                 : 0;
         if (stride == wordSize && first > 0) {
-            return hasCountOrZeros(new Range(range.start(), range.start() + first), words.size())
+            // Two neighbours may be fields of the freed records that a pointer-free cell covers.
+            return (isChunk || stride(words) == wordSize)
+                            && hasCountOrZeros(new Range(range.start(), range.start() + first), words.size())
                     ? Evidence.strong("The pointers follow a header that holds their number, or only empty slots.")
                     : Evidence.STALE;
         }
@@ -96,6 +101,16 @@ final class RecycledMemory {
         boolean isField = isChunk && (offset < 2L * wordSize || besideCallback || offset + wordSize < range.length());
         String sentence = "The words before the pointer read as the fields of an initialised record.";
         return isField ? Evidence.strong(sentence) : Evidence.plausible(sentence);
+    }
+
+    /** Whether a record has had its first field freed, and the other words are leftovers behind its text. */
+    private boolean isBeingTakenApart(List<Word> words) {
+        long next = subject.memory().wordOr(words.getFirst().address() + wordSize, 0);
+        return words.size() > 2
+                && stride(words) == 0
+                && targets.of(words.getFirst().value()) == Target.FREE
+                && isText(next)
+                && subject.memory().mappingAt(next) == null;
     }
 
     /** The distance between the first few words, or 0 if it varies or they are too few. */
