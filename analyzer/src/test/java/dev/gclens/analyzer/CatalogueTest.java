@@ -81,24 +81,14 @@ class CatalogueTest {
         assertSilent(program.dump(build, directory));
     }
 
-    /** About one moment in 800 has an array not yet written over a freed one of its size, which no dump tells from the fault. */
     @Test
-    void passesABusyProgramUnlessAnArrayIsFreshFromMalloc() throws IOException {
-        int ambiguous = 0;
+    void passesABusyProgramAtAnyMoment() throws IOException {
         for (int moment = 0; moment < BUSY_MOMENTS; moment++) {
             Build build = Build.C.get(moment % Build.C.size());
             Path core = CorrectProgram.dumpBusyAfter(Duration.ofMillis(3L * (moment % 50)), build, directory);
-            List<Finding> loud = check(core).findings().stream()
-                    .filter(finding -> finding.severity() != Severity.NOTE)
-                    .toList();
-            if (loud.size() == 1 && summary(loud).getFirst().startsWith("error invisible-pointer malloc")) {
-                ambiguous++;
-            } else {
-                assertSilent(core);
-            }
+            assertSilent(core);
             Files.delete(core);
         }
-        assertThat(ambiguous).isLessThanOrEqualTo(1 + BUSY_MOMENTS / 200);
     }
 
     @Test
