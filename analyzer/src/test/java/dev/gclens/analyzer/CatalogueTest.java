@@ -105,8 +105,7 @@ class CatalogueTest {
                 int main(void) { GC_INIT(); clear_stack(); fill(); }
                 """).build();
 
-        assertThat(summary(check(Dumper.KERNEL.atCrash(Command.of(program), directory))
-                        .findings()))
+        assertThat(findingsAtCrash(program))
                 .anyMatch(line -> line.startsWith("error invisible-pointer malloc 1,000 objects"));
     }
 
@@ -127,9 +126,7 @@ class CatalogueTest {
                 int main(void) { GC_INIT(); GC_gcollect(); fill(); abort(); }
                 """).build();
 
-        assertThat(summary(check(Dumper.KERNEL.atCrash(Command.of(program), directory))
-                        .findings()))
-                .noneMatch(line -> line.contains("invisible-pointer"));
+        assertThat(findingsAtCrash(program)).noneMatch(line -> line.contains("invisible-pointer"));
     }
 
     @Test
@@ -178,6 +175,11 @@ class CatalogueTest {
                 .build();
 
         assertSilent(Dumper.KERNEL.atCrash(Command.of(program), directory));
+    }
+
+    private List<String> findingsAtCrash(Path program) {
+        return summary(
+                check(Dumper.KERNEL.atCrash(Command.of(program), directory)).findings());
     }
 
     private static void assertSilent(Path core) {

@@ -41,7 +41,7 @@ final class HolderSearch implements Search {
         this.reach = reach;
         this.sightings = new Sightings(stages, targets, reach);
         this.stacks = new ForeignStacks(subject, reach);
-        this.calls = new CollectorCalls(subject);
+        this.calls = subject.calls();
     }
 
     @Override

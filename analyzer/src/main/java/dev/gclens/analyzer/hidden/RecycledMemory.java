@@ -130,13 +130,15 @@ final class RecycledMemory {
                 && words.getFirst().address() - range.start() < stride
                 && words.getLast().address() - words.getFirst().address() == span - stride
                 && range.length() - span <= 2L * wordSize + range.length() / 8;
+        if (!fills) {
+            return false;
+        }
         // Freeing the array would have put the allocator's link, or a zero, in place of the first record's first word.
         long[] firsts = LongStream.range(0, Math.min(words.size(), Evidence.LONG_RUN))
                 .map(record -> subject.memory().wordOr(range.start() + record * stride, 0))
                 .toArray();
-        return fills
-                && (LongStream.of(firsts).allMatch(RecycledMemory::isText)
-                        || LongStream.of(firsts).allMatch(RecycledMemory::isDouble));
+        return LongStream.of(firsts).allMatch(RecycledMemory::isText)
+                || LongStream.of(firsts).allMatch(RecycledMemory::isDouble);
     }
 
     /** Whether a word is a double of an everyday magnitude. */

@@ -112,13 +112,19 @@ final class Sightings {
     }
 
     boolean isSuspect(long value) {
-        Target target = targets.of(value);
+        Target target = sight(value);
         if (target == Target.KEPT) {
-            sawUnanchored |= !anchored.contains(targets.cell(value));
             // A cell that was reused for another size leaves old pointers aiming at its middle.
             return value % (2L * subject.wordSize()) == 0 && targets.offset(value) > 0;
         }
         return target != Target.NONE;
+    }
+
+    /** What a hidden word points to. Notes a target that only an unnamed stack word or register keeps. */
+    private Target sight(long address) {
+        Target target = targets.of(address);
+        sawUnanchored |= target == Target.KEPT && !anchored.contains(targets.cell(address));
+        return target;
     }
 
     private void addIfMisaligned(long slot, long first, long second, List<Word> disguised) {
@@ -129,9 +135,7 @@ final class Sightings {
     }
 
     private void addIfLost(long slot, long address, List<Word> words) {
-        Target target = address == 0 ? Target.NONE : targets.of(address);
-        sawUnanchored |= target == Target.KEPT && !anchored.contains(targets.cell(address));
-        if (target == Target.LOST) {
+        if (address != 0 && sight(address) == Target.LOST) {
             words.add(Word.at(slot, address));
         }
     }

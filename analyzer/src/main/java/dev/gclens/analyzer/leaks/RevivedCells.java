@@ -1,6 +1,5 @@
 package dev.gclens.analyzer.leaks;
 
-import dev.gclens.analyzer.subject.CollectorCalls;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Range;
 import dev.gclens.model.heap.CellSet;
@@ -23,7 +22,6 @@ final class RevivedCells {
         }
         Heap heap = subject.heap();
         // A new block is marked whole before its free list is built.
-        CollectorCalls calls = new CollectorCalls(subject);
         boolean inHand = true;
         int ends = 0;
         int descent = 0;
@@ -35,7 +33,7 @@ final class RevivedCells {
                 return false;
             }
             ends += next < 0 || !cells.contains(next) ? 1 : 0;
-            inHand &= calls.isInHand(cell);
+            inHand &= subject.calls().isInHand(cell);
             descent += next < cell ? 1 : -1;
         }
         return inHand || (ends <= MAX_LISTS && descent > 0 && !subject.census().neverReused());

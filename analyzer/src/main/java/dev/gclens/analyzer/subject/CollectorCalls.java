@@ -22,7 +22,7 @@ public final class CollectorCalls {
     private final Map<Integer, Long> framesEnds = new HashMap<>();
     private final Set<Long> blocksInHand = new HashSet<>();
 
-    public CollectorCalls(Subject subject) {
+    CollectorCalls(Subject subject) {
         this.subject = subject;
         this.returns = new ReturnAddresses(subject.image());
         for (ThreadState thread : subject.image().threads()) {

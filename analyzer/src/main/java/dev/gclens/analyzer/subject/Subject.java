@@ -30,6 +30,7 @@ public final class Subject {
     private final TypeMap types;
     private final Names names;
     private final RangeSet scanned;
+    private final CollectorCalls calls;
 
     public Subject(Collector collector, ThreadMemory threads, DebugInfo debug) {
         this.collector = collector;
@@ -45,6 +46,7 @@ public final class Subject {
             roots.add(root.range());
         }
         this.scanned = new RangeSet(roots);
+        this.calls = new CollectorCalls(this);
     }
 
     public Collector collector() {
@@ -99,6 +101,10 @@ public final class Subject {
 
     public TypeMap types() {
         return types;
+    }
+
+    public CollectorCalls calls() {
+        return calls;
     }
 
     public Names names() {
