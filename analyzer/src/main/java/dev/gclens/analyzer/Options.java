@@ -4,6 +4,7 @@ import dev.gclens.analyzer.check.Findings;
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.Progress;
 import dev.gclens.image.Range;
+import dev.gclens.image.debug.dwarf.DwarfProcess;
 import dev.gclens.model.ModelOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ public final class Options {
     final Findings.Policy policy;
     final boolean showContents;
     final boolean readsDebugInformation;
+    final @Nullable DwarfProcess dwarf;
 
     private Options(Builder builder) {
         image = new ImageOptions(builder.executable, builder.sysroot, builder.debuginfod, builder.progress);
@@ -28,19 +30,26 @@ public final class Options {
         policy = new Findings.Policy(builder.unfreed, builder.maxFalseRetention);
         showContents = builder.showContents;
         readsDebugInformation = true;
+        dwarf = null;
     }
 
-    private Options(Options other) {
+    private Options(Options other, boolean readsDebugInformation, @Nullable DwarfProcess dwarf) {
         image = other.image;
         model = other.model;
         policy = other.policy;
         showContents = other.showContents;
-        readsDebugInformation = false;
+        this.readsDebugInformation = readsDebugInformation;
+        this.dwarf = dwarf;
     }
 
     /** The same options, for a quicker analysis that names less and proves nothing by type. */
     public Options withoutDebugInformation() {
-        return new Options(this);
+        return new Options(this, false, null);
+    }
+
+    /** The same options, for many snapshots in turn, whose debug information is then read only once. */
+    public Options sharing(DwarfProcess reader) {
+        return new Options(this, readsDebugInformation, reader);
     }
 
     public static Builder builder() {

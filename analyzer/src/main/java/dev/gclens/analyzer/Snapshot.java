@@ -7,9 +7,13 @@ import dev.gclens.analyzer.check.Limits;
 import dev.gclens.analyzer.diff.Comparison;
 import dev.gclens.analyzer.explain.Breakdown;
 import dev.gclens.analyzer.explain.RootList;
+import dev.gclens.analyzer.explain.Rulings;
 import dev.gclens.analyzer.explain.Why;
+import dev.gclens.analyzer.hidden.Inquiry;
+import dev.gclens.analyzer.marking.Doubts;
 import dev.gclens.analyzer.marking.Paths;
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
+import dev.gclens.analyzer.marking.Survey;
 import dev.gclens.analyzer.result.Analysis;
 import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.CheckResult;
@@ -19,6 +23,7 @@ import dev.gclens.analyzer.result.HeapFigures;
 import dev.gclens.analyzer.result.ObjectGraph;
 import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.RootRange;
+import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.retention.ObjectTypes;
 import dev.gclens.analyzer.retention.Retention;
 import dev.gclens.analyzer.subject.Subject;
@@ -58,18 +63,22 @@ public final class Snapshot implements AutoCloseable {
     private final ThreadMemory threads;
     private final DebugInfo debug;
     private final Collector collector;
-    private @Nullable Stages stages;
+    private @Nullable Marked marked;
     private @Nullable Findings findings;
     private @Nullable CheckResult check;
     private @Nullable ObjectTypes types;
+
+    private record Marked(Subject subject, Survey survey, Doubts doubts, Reachability reachability) {}
 
     private Snapshot(ProcessImage image, Options options, BiFunction<Symbols, ThreadMemory, Collector> finder) {
         this.image = image;
         this.options = options;
         Symbols symbols = Symbols.of(image);
-        this.debug = options.readsDebugInformation
-                ? DebugInfo.of(image, symbols, options.image)
-                : DebugInfo.none(image, symbols);
+        this.debug = !options.readsDebugInformation
+                ? DebugInfo.none(image, symbols)
+                : options.dwarf == null
+                        ? DebugInfo.of(image, symbols, options.image)
+                        : DebugInfo.of(image, symbols, options.image, options.dwarf);
         try {
             debug.prefetch();
             this.threads = ThreadMemory.of(image);
@@ -122,19 +131,27 @@ public final class Snapshot implements AutoCloseable {
     /** The findings, and the heap's figures. */
     public CheckResult check() {
         if (check == null) {
-            Stages marked = stages();
-            HeapFigures heap = Figures.heap(marked);
+            Subject subject = marked().subject;
+            HeapFigures heap = Figures.heap(reachability());
             options.image.progress().update("looking for hidden pointers", 0, 0);
             findings = Findings.of(
-                    marked, new Paths(marked), options.policy, heap.reachable().bytes());
+                    subject,
+                    marked().survey,
+                    marked().doubts,
+                    reachability(),
+                    options.policy,
+                    heap.reachable().bytes());
+            boolean hasNamesToShow = options.readsDebugInformation
+                    && findings.worstFirst().stream().anyMatch(finding -> finding.severity() != Severity.NOTE);
             check = new CheckResult(
                     image.program(),
                     image.architecture().label(),
-                    Figures.crash(marked),
-                    Figures.collector(marked),
+                    Figures.crash(subject, reachability()),
+                    Figures.collector(reachability()),
                     heap,
                     findings.worstFirst(),
-                    Limits.of(marked, !findings.worstFirst().isEmpty() && options.readsDebugInformation));
+                    findings.decisions(),
+                    Limits.of(subject, reachability().prediction(), hasNamesToShow, findings.hasOpenHolders()));
         }
         return check;
     }
@@ -146,22 +163,22 @@ public final class Snapshot implements AutoCloseable {
         options.image.progress().update("finding the largest retainers", 0, 0);
         return new Analysis(
                 findings,
-                Breakdown.owners(stages().subject()),
-                Breakdown.sizeClasses(stages()),
+                Breakdown.owners(marked().subject),
+                Breakdown.sizeClasses(reachability()),
                 histogram,
-                new Retention(stages(), types()).retainers());
+                retention().retainers());
     }
 
     /** The reachable objects by retention path and by type. {@link Comparison} compares two of these. */
     public Profile profile() {
-        Retention retention = new Retention(stages(), types());
+        Retention retention = retention();
         options.image.progress().update("finding retention paths", 0, 0);
-        return retention.profile(Breakdown.owners(stages().subject()));
+        return retention.profile(Breakdown.owners(marked().subject));
     }
 
     /** The kept objects and their references, for as long as this snapshot is open. */
     public ObjectGraph graph() {
-        return new Retention(stages(), types()).graph();
+        return retention().graph();
     }
 
     /**
@@ -171,24 +188,39 @@ public final class Snapshot implements AutoCloseable {
      * @throws SnapshotException if it is neither
      */
     public Explanation why(String addressOrVariable) {
-        return new Why(stages(), options.showContents).of(addressOrVariable);
+        Marked heap = marked();
+        Rulings rulings = new Rulings(
+                heap.subject,
+                listener -> new Inquiry(
+                                heap.subject,
+                                heap.survey,
+                                heap.doubts,
+                                heap.reachability,
+                                new Paths(heap.subject, heap.doubts))
+                        .run(listener));
+        return new Why(heap.subject, heap.reachability, heap.doubts, rulings, options.showContents)
+                .of(addressOrVariable);
     }
 
     /** Every range that the collector scans, and every writable one that it does not. */
     public List<RootRange> roots() {
-        return RootList.of(stages());
+        return RootList.of(marked().subject, reachability());
     }
 
     /** Maps of the address space and of the heap's blocks. */
     public Atlas atlas() {
         List<Finding> found = check().findings();
         options.image.progress().update("mapping the memory", 0, 0);
-        return Atlas.of(stages(), Objects.requireNonNull(findings).hidden(), found);
+        return Atlas.of(
+                marked().subject,
+                reachability(),
+                Objects.requireNonNull(findings).hidden(),
+                found);
     }
 
     /** Visits every cell in address order, free and internal ones too. */
     public void forEachCell(Consumer<Cell> action) {
-        Stages marked = stages();
+        Reachability reachability = reachability();
         ObjectTypes named = types();
         Heap heap = collector.heap();
         heap.allCells()
@@ -196,7 +228,7 @@ public final class Snapshot implements AutoCloseable {
                         heap.address(cell),
                         heap.size(cell),
                         heap.kind(cell).name(),
-                        marked.state(cell),
+                        reachability.state(cell),
                         named.of(cell))));
     }
 
@@ -218,17 +250,30 @@ public final class Snapshot implements AutoCloseable {
 
     private ObjectTypes types() {
         if (types == null) {
-            Stages marked = stages();
+            Marked heap = marked();
             options.image.progress().update("finding types", 0, 0);
-            types = new ObjectTypes(marked);
+            types = new ObjectTypes(heap.subject, heap.reachability);
         }
         return types;
     }
 
-    private Stages stages() {
-        if (stages == null) {
-            stages = new Stages(new Subject(collector, threads, debug), options.image.progress());
+    private Retention retention() {
+        return new Retention(marked().subject, reachability(), marked().doubts, types());
+    }
+
+    private Reachability reachability() {
+        return marked().reachability;
+    }
+
+    private Marked marked() {
+        if (marked == null) {
+            Subject subject = new Subject(collector, threads, debug);
+            options.image.progress().update("reading the heap", 0, 0);
+            Survey survey = new Survey(subject);
+            Doubts doubts = new Doubts(subject, survey);
+            options.image.progress().update("marking", 0, 0);
+            marked = new Marked(subject, survey, doubts, Reachability.of(subject, doubts));
         }
-        return stages;
+        return marked;
     }
 }

@@ -3,12 +3,14 @@ package dev.gclens.analyzer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Fingerprint;
 import dev.gclens.fixtures.synthetic.BdwgcLayout;
 import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
 import dev.gclens.image.Range;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -127,7 +129,9 @@ class FindingsTest {
     void keepsTheFingerprintsThatBaselinesStore() {
         gc.mainStack(gc.mapping(gc.object(1, 2, 3)));
 
-        assertThat(findings(Options.builder())).extracting(Finding::fingerprint).containsExactly("06dd4a6369de146f");
+        assertThat(findings(Options.builder()))
+                .extracting(Finding::identity)
+                .containsExactly(new Fingerprint("2d01861459f0fb29", Set.of("06dd4a6369de146f")));
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.RootRange;
 import dev.gclens.analyzer.result.Rule;
@@ -35,7 +36,7 @@ class ScriptTest {
             buffer M; new A 10; int M A                                   |
             buffer M; new A 10; new B 99; link M A; link M B; gc          | error unmanaged 2 109
             buffer M; new A 8; link M A; gc; unlink M A                   |
-            buffer M; new A 8; link M A; gc; new A 24; link M A           | error unmanaged 1 24; error unmanaged 1 8
+            buffer M; new A 8; link M A; gc; new A 24; link M A           | error unmanaged 2 32
             atomic T 16; root T; new A 40; link T A                       | error pointer-free-object 1 40
             atomic T 16; root T; new A 40; int T A                        |
             atomic T 16; new A 40; link T A                               |
@@ -64,7 +65,8 @@ class ScriptTest {
                     .extracting(Step::detail)
                     .containsExactly("", "A, 8 bytes", "B, 8 bytes");
             assertThat(snapshot.why("C").headline()).contains("once C", "is free");
-            assertThat(snapshot.why("D").notes()).singleElement().asString().startsWith("M (");
+            assertThat(snapshot.why("D").notes()).first().asString().startsWith("M (");
+            assertThat(snapshot.why("D").evidence()).containsExactly(new Evidence("stated", true));
             assertThat(snapshot.why("E").notes()).containsExactly("No root leads to it: only its pin keeps it.");
             assertThat(snapshot.roots()).extracting(RootRange::name).containsExactly("root A", "pinned objects", "M");
             List<String> states = new ArrayList<>();

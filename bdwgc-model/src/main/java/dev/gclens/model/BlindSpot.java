@@ -12,6 +12,8 @@ public record BlindSpot(String text, Effect effect) {
         NONE,
         /** An error could hide behind it. */
         HIDES_ERRORS,
+        /** Code that cannot be run marks too, and might keep whatever any word points to. */
+        UNKNOWN_CODE,
         /** Any object could be kept by what is not seen, so none can be called unreachable. */
         HIDES_ROOTS
     }

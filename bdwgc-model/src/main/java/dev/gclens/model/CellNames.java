@@ -22,4 +22,9 @@ public interface CellNames {
     default String type(int cell) {
         return "";
     }
+
+    /** Whether the runtime's tag says that the object is text, a number or bytes. */
+    default boolean isPlainData(int cell) {
+        return false;
+    }
 }

@@ -1,6 +1,7 @@
 package dev.gclens.model;
 
 import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Heap;
 
 /**
  * What the collector's own records say of its cells.
@@ -10,6 +11,7 @@ import dev.gclens.model.heap.CellSet;
  * @param internal the collector's bookkeeping
  * @param uncollectable allocated cells that are roots until they are freed
  * @param alwaysScanned cells whose contents are roots though they may die themselves
+ * @param frees what the program itself has released
  * @param neverReused whether no cell has been freed yet, so that even an uncleared one holds no leftovers
  * @param findsLeaks whether the program is meant to free each object, so that garbage is a leak
  */
@@ -19,12 +21,32 @@ public record Census(
         CellSet internal,
         CellSet uncollectable,
         CellSet alwaysScanned,
+        Frees frees,
         boolean neverReused,
         boolean findsLeaks) {
 
+    /**
+     * What {@code GC_free} and {@code GC_realloc} have released, as far as the snapshot shows.
+     *
+     * @param cells free cells that no collection need have found dead
+     * @param bytes how much was released since the last collection, large objects included
+     */
+    public record Frees(CellSet cells, long bytes) {
+        public static Frees none(Heap heap) {
+            return new Frees(heap.noCells(), 0);
+        }
+    }
+
     Census withListed(CellSet more) {
         return new Census(
-                listed.copy().addAll(more), dead, internal, uncollectable, alwaysScanned, neverReused, findsLeaks);
+                listed.copy().addAll(more),
+                dead,
+                internal,
+                uncollectable,
+                alwaysScanned,
+                frees,
+                neverReused,
+                findsLeaks);
     }
 
     public boolean isAllocated(int cell) {

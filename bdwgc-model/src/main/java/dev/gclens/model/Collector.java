@@ -4,8 +4,10 @@ import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
 import dev.gclens.model.finalization.Finalization;
+import dev.gclens.model.finalization.Finalizer;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
+import dev.gclens.model.heap.Location;
 import dev.gclens.model.mark.Marker;
 import dev.gclens.model.mark.Pointers;
 import dev.gclens.model.mark.References;
@@ -40,11 +42,21 @@ public record Collector(
 
     /** A marker that has marked nothing yet. */
     public Marker marker() {
-        Marker marker = new Marker(pointers, heap().noCells());
+        return markerAfter(heap().noCells());
+    }
+
+    /** A marker that takes {@code marked} as done, and leaves that set as it is. */
+    public Marker markerAfter(CellSet marked) {
+        Marker marker = new Marker(pointers, marked.copy());
         if (rootSet.opaqueCellsExplained()) {
             marker.scanOpaqueCellsWhole();
         }
         return marker;
+    }
+
+    /** The cell that a finalizer's client data refers to, or -1. */
+    public int clientData(Finalizer finalizer) {
+        return Location.cell(pointers.resolve(memory().wordOr(finalizer.clientDataSlot(), 0)));
     }
 
     /** A reader of the references that {@link #marker} follows. */

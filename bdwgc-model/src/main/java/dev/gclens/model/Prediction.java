@@ -10,9 +10,12 @@ import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 
 /**
  * What the next full collection keeps.
@@ -79,6 +82,11 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
         return blindSpots.stream().anyMatch(BlindSpot::hidesErrors);
     }
 
+    /** Whether a root hook or a mark procedure is at work that nobody has explained. */
+    public boolean hasUnknownCode() {
+        return blindSpots.stream().anyMatch(spot -> spot.effect() == BlindSpot.Effect.UNKNOWN_CODE);
+    }
+
     /** Whether any object could be kept by what is not seen. */
     public boolean lacksRoots() {
         return hideRoots(blindSpots);
@@ -95,7 +103,7 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
         }
     }
 
-    /** The client's code could push any writable memory, and any word of a cell that it is asked to scan. */
+    /** The client's code could push any writable memory, and any word of a cell that is kept, even a pointer-free one. */
     private static void markFromOutside(Collector collector, Marker marker) {
         List<Range> own = new ArrayList<>(collector.territory().sections().ranges());
         own.addAll(collector.territory().bookkeeping().ranges());
@@ -108,7 +116,20 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
             }
         }
         marker.scanOpaqueCellsWhole();
-        marker.drain();
+        Deque<Integer> unread = new ArrayDeque<>();
+        IntConsumer readLater = cell -> {
+            if (collector.heap().scanLength(cell) <= 0
+                    && !collector.census().listed().contains(cell)) {
+                unread.add(cell);
+            }
+        };
+        marker.marks().forEach(readLater);
+        do {
+            while (!unread.isEmpty()) {
+                marker.markWhole(unread.remove());
+            }
+            marker.drain((group, cells) -> CellSet.forEach(group, cells, readLater));
+        } while (!unread.isEmpty());
     }
 
     private static BlindSpot unknownCode(boolean isProcedure) {
@@ -118,7 +139,7 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
         return new BlindSpot(
                 code + ", which gclens cannot run, so whatever it might keep is `possible`. State the ranges that it"
                         + " pushes with --hook-root START-END, or `--hook-root none`.",
-                BlindSpot.Effect.HIDES_ERRORS);
+                BlindSpot.Effect.UNKNOWN_CODE);
     }
 
     /** Memory without bytes reads as zeros, unless its use as a stack or an added root shows that it was written. */

@@ -45,6 +45,9 @@ final class CheckCommand implements Callable<Integer> {
     private final GateOptions terms = new GateOptions();
 
     @Mixin
+    private final NoteOption notes = new NoteOption();
+
+    @Mixin
     private final FindingOptions findings = new FindingOptions();
 
     @Mixin
@@ -60,7 +63,7 @@ final class CheckCommand implements Callable<Integer> {
         List<Path> inputs = reading.inputs(snapshots);
         Gate gate = terms.gate(inputs);
         inputs.addAll(terms.files());
-        Outputs<GateReport> outputs = output.plan(GateOptions.WRITERS, inputs, console.out());
+        Outputs<GateReport> outputs = notes.applyTo(output.plan(GateOptions.WRITERS, inputs, console.out()));
         Options options = findings.applyTo(reading.builder(console.progress())).build();
 
         List<Checked> results = new ArrayList<>();

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 final class Outputs<T> {
     private final List<Consumer<T>> destinations = new ArrayList<>();
     private final OptionalLong limit;
+    private boolean listsNotes;
     private boolean onlyFiles = true;
 
     Outputs(OptionalLong limit) {
@@ -19,20 +20,25 @@ final class Outputs<T> {
     }
 
     void add(ReportWriter<T> writer, OutputFile file) {
-        Presentation presentation = new Presentation(false, false, limit);
-        destinations.add(result -> file.write(out -> writer.write(result, out, presentation)));
+        destinations.add(result ->
+                file.write(out -> writer.write(result, out, new Presentation(false, false, limit, listsNotes))));
     }
 
     void add(ReportWriter<T> writer, Channel channel) {
-        Presentation presentation = new Presentation(channel.terminal(), channel.colour(), limit);
         onlyFiles = false;
         destinations.add(result -> {
+            Presentation presentation = new Presentation(channel.terminal(), channel.colour(), limit, listsNotes);
             try {
                 OutputFile.stream(out -> writer.write(result, out, presentation), channel.stream());
             } catch (IOException failure) {
                 throw UsageException.cannot("write the report", failure);
             }
         });
+    }
+
+    Outputs<T> listingNotes(boolean wanted) {
+        listsNotes = wanted;
+        return this;
     }
 
     /** Whether the user sees nothing of the result without opening a file. */

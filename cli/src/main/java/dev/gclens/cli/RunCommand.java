@@ -59,6 +59,9 @@ final class RunCommand implements Callable<Integer> {
     private final GateOptions terms = new GateOptions();
 
     @Mixin
+    private final NoteOption notes = new NoteOption();
+
+    @Mixin
     private final FindingOptions findings = new FindingOptions();
 
     @Mixin
@@ -88,7 +91,7 @@ final class RunCommand implements Callable<Integer> {
         Gate gate = terms.gate(inputs);
         inputs.addAll(terms.files());
         Outputs<RunReport> outputs =
-                output.plan(writers(), inputs, output.namesFiles() ? console.out() : console.err());
+                notes.applyTo(output.plan(writers(), inputs, output.namesFiles() ? console.out() : console.err()));
         DumpKeeper keeper = dump == null ? null : new DumpKeeper(dump, inputs, gate);
         Options options = findings.applyTo(reading.builder(Progress.NONE)).build();
 

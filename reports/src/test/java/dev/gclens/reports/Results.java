@@ -15,8 +15,11 @@ import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.CollectorSummary;
 import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Crash;
+import dev.gclens.analyzer.result.Decision;
+import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.result.Explanation;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Fingerprint;
 import dev.gclens.analyzer.result.HeapFigures;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.ObjectGraph;
@@ -35,6 +38,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** Results to render. Each takes a name, which appears wherever a snapshot could put one. */
 public final class Results {
@@ -49,7 +53,9 @@ public final class Results {
                 Step.sound(0x7ffd1000, name + ": ArrayList(*Node)", "len 1000, capacity 1024"),
                 new Step(
                         0x7ffd1000,
-                        ".items → 0x7f3a2c000000",
+                        ".items",
+                        1,
+                        0x7f3a2c000000L,
                         "anonymous mapping, 8 KiB",
                         Step.Link.UNSEEN,
                         "the collector does not scan this"),
@@ -60,10 +66,11 @@ public final class Results {
                 Severity.ERROR,
                 Confidence.CERTAIN,
                 new Tally(1000, 32000),
-                "9f2c41d07ab3e655",
+                new Fingerprint("9f2c41d07ab3e655", Set.of()),
                 "1,000 objects (31 KiB) will be freed while the program still uses them",
                 "The type of " + name
                         + " says that these 1,000 words are pointers, and nothing that the collector scans leads to their targets.",
+                List.of(new Evidence("pointer-type", true)),
                 "give the list an allocator backed by GC_malloc, or register the buffer with GC_add_roots",
                 new Finding.Holder(
                         0x7f3a2c000000L,
@@ -80,13 +87,14 @@ public final class Results {
                 Severity.NOTE,
                 Confidence.POSSIBLE,
                 new Tally(1, 48),
-                fingerprint,
+                new Fingerprint(fingerprint, Set.of()),
                 "1 object (48 bytes) is kept only by " + name,
                 "The word is in dead stack.",
+                List.of(new Evidence("below-stack", true)),
                 "clear " + name,
                 new Finding.Holder(0x7ffd0800, name, null),
                 List.of(),
-                List.of(new Step(0x7ffd0800, name, name, Step.Link.DOUBTFUL, "left by " + name)));
+                List.of(new Step(0x7ffd0800, name, 1, 0, name, Step.Link.DOUBTFUL, "left by " + name)));
     }
 
     public static CheckResult check(String name, List<Limit> limits, Finding... findings) {
@@ -110,7 +118,15 @@ public final class Results {
                 0,
                 0);
         Crash crash = new Crash("SIGSEGV", "thread 1", OptionalLong.of(0x5008), "8 bytes into a free cell of 32 bytes");
-        return new CheckResult(name, "x86-64", crash, collector, heap, List.of(findings), limits);
+        return new CheckResult(
+                name,
+                "x86-64",
+                crash,
+                collector,
+                heap,
+                List.of(findings),
+                List.of(new Decision(new Evidence("slack", false), 7)),
+                limits);
     }
 
     public static AnalysisReport analysis(String name) {
@@ -151,6 +167,7 @@ public final class Results {
                 "0x5008 is kept by " + name,
                 List.of(Step.sound(0x4010, name + " → 0x5000", "32 bytes")),
                 new Tally(2, 64),
+                List.of(new Evidence("dead-slot", true)),
                 List.of("No other word keeps it."));
     }
 

@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.atlas;
 
 import dev.gclens.analyzer.atlas.BlockMap.Part;
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
@@ -49,22 +49,22 @@ final class Tiling {
     }
 
     /** All begins as free, and each part then takes its bytes from a less particular one. */
-    static BlockMap of(Stages stages, CellSet hidden) {
-        Territory territory = stages.subject().collector().territory();
-        Tiling tiling = new Tiling(stages.subject().heap(), territory.sections());
+    static BlockMap of(Reachability reachability, CellSet hidden) {
+        Territory territory = reachability.collector().territory();
+        Tiling tiling = new Tiling(reachability.collector().heap(), territory.sections());
         territory.unmapped().ranges().forEach(range -> tiling.move(range, Part.FREE, Part.UNMAPPED));
         territory.blackListed().ranges().forEach(range -> tiling.move(range, Part.FREE, Part.BLACK_LISTED));
-        tiling.takePages(stages);
-        tiling.takeCells(stages, hidden);
+        tiling.takePages(reachability);
+        tiling.takeCells(reachability, hidden);
         return tiling.map();
     }
 
-    private void takePages(Stages stages) {
+    private void takePages(Reachability reachability) {
         long taken = 0;
         for (int group = 0; group < heap.groupCount(); group++) {
             int first = group * Heap.GROUP_SIZE;
             // A free-list allocator describes even its unused end as one cell.
-            if (heap.size(first) > PAGE && stages.cellsIn(group, CellState.FREE) == heap.cellsIn(group)) {
+            if (heap.size(first) > PAGE && reachability.cellsIn(group, CellState.FREE) == heap.cellsIn(group)) {
                 continue;
             }
             long start = Math.max(taken, Addresses.alignDown(heap.address(first), PAGE));
@@ -74,17 +74,17 @@ final class Tiling {
         }
     }
 
-    private void takeCells(Stages stages, CellSet hidden) {
-        CellSet wanted = stages.afterTrusted().marks().addAll(hidden);
+    private void takeCells(Reachability reachability, CellSet hidden) {
+        CellSet wanted = reachability.finalizing().copy().addAll(hidden);
         for (int group = 0; group < heap.groupCount(); group++) {
-            long reachable = stages.cellsIn(group, CellState.REACHABLE);
-            long unreachable = stages.cellsIn(group, CellState.UNREACHABLE);
+            long reachable = reachability.cellsIn(group, CellState.REACHABLE);
+            long unreachable = reachability.cellsIn(group, CellState.UNREACHABLE);
             take(group, reachable & wanted.bits(group), Part.LIVE);
             take(group, reachable & ~wanted.bits(group), Part.FALSELY_KEPT);
             take(group, unreachable & hidden.bits(group), Part.AT_RISK);
             take(group, unreachable & ~hidden.bits(group), Part.GARBAGE);
-            take(group, stages.cellsIn(group, CellState.POSSIBLE), Part.POSSIBLE);
-            take(group, stages.cellsIn(group, CellState.INTERNAL), Part.INTERNAL);
+            take(group, reachability.cellsIn(group, CellState.POSSIBLE), Part.POSSIBLE);
+            take(group, reachability.cellsIn(group, CellState.INTERNAL), Part.INTERNAL);
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.gclens.analyzer.check;
 
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.marking.Stake;
 import dev.gclens.analyzer.result.CollectorSummary.Figure;
 import dev.gclens.analyzer.result.Quantities;
@@ -17,9 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The figures that only Forge's collector, or only a precise one, has. */
-record FamilyFigures(Stages stages, Collector collector) {
-    static List<Figure> of(Stages stages) {
-        FamilyFigures figures = new FamilyFigures(stages, stages.subject().collector());
+record FamilyFigures(Reachability reachability, Collector collector) {
+    static List<Figure> of(Reachability reachability) {
+        FamilyFigures figures = new FamilyFigures(reachability, reachability.collector());
         return switch (figures.collector.family()) {
             case Family.Forge forge -> figures.of(forge);
             case Family.Precise precise -> figures.of(precise);
@@ -35,9 +35,11 @@ record FamilyFigures(Stages stages, Collector collector) {
                         "heap_live",
                         forge.liveBytes(),
                         Quantities.count(forge.liveBytes(), "byte") + " in use, by the collector's count")));
-        if (!stages.prediction().isBlind()) {
-            CellSet garbage =
-                    collector.heap().allCells().removeAll(stages.prediction().kept());
+        if (!reachability.prediction().isBlind()) {
+            CellSet garbage = collector
+                    .heap()
+                    .allCells()
+                    .removeAll(reachability.prediction().kept());
             long unmarked = Stake.tally(collector, garbage).bytes();
             figures.add(new Figure(
                     "leak_check", unmarked, Quantities.count(unmarked, "byte") + " in used blocks that no root marks"));
@@ -47,10 +49,10 @@ record FamilyFigures(Stages stages, Collector collector) {
 
     private List<Figure> of(Family.Precise precise) {
         CellSet pinned = collector.census().uncollectable();
-        CellSet byPins = stages.alive().copy().removeAll(stages.rooted());
+        CellSet byPins = reachability.alive().copy().removeAll(reachability.rooted());
         CellSet wild = targetsOf(precise.stated().unmanaged()).retainAll(pinned).retainAll(byPins);
         CellSet extra =
-                conservativelyKept(precise).removeAll(stages.prediction().kept());
+                conservativelyKept(precise).removeAll(reachability.prediction().kept());
         return List.of(
                 figure("pinned", pinned, ""),
                 figure("pins_only", byPins, " that only pins keep"),

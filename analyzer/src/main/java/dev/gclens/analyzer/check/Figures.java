@@ -1,6 +1,6 @@
 package dev.gclens.analyzer.check;
 
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.CollectorSummary;
 import dev.gclens.analyzer.result.Crash;
@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class Figures {
     private Figures() {}
 
-    public static HeapFigures heap(Stages stages) {
-        Tally reachable = tally(stages, CellState.REACHABLE);
-        Tally possible = tally(stages, CellState.POSSIBLE);
-        Tally unreachable = tally(stages, CellState.UNREACHABLE);
-        Tally internal = tally(stages, CellState.INTERNAL);
-        Territory territory = stages.subject().collector().territory();
+    public static HeapFigures heap(Reachability reachability) {
+        Tally reachable = tally(reachability, CellState.REACHABLE);
+        Tally possible = tally(reachability, CellState.POSSIBLE);
+        Tally unreachable = tally(reachability, CellState.UNREACHABLE);
+        Tally internal = tally(reachability, CellState.INTERNAL);
+        Territory territory = reachability.collector().territory();
         long size = territory.sections().length();
         long unmapped = territory.unmapped().length();
         long blackListed = territory.blackListed().length();
@@ -35,20 +35,20 @@ public final class Figures {
         return new HeapFigures(size, reachable, possible, unreachable, internal, free, unmapped, blackListed);
     }
 
-    private static Tally tally(Stages stages, CellState state) {
-        Heap heap = stages.subject().heap();
+    private static Tally tally(Reachability reachability, CellState state) {
+        Heap heap = reachability.collector().heap();
         long objects = 0;
         long bytes = 0;
         for (int group = 0; group < heap.groupCount(); group++) {
-            int count = Long.bitCount(stages.cellsIn(group, state));
+            int count = Long.bitCount(reachability.cellsIn(group, state));
             objects += count;
             bytes += count == 0 ? 0 : count * heap.size(group * Heap.GROUP_SIZE);
         }
         return new Tally(objects, bytes);
     }
 
-    public static CollectorSummary collector(Stages stages) {
-        Vitals vitals = stages.subject().collector().vitals();
+    public static CollectorSummary collector(Reachability reachability) {
+        Vitals vitals = reachability.collector().vitals();
         return new CollectorSummary(
                 vitals.name(),
                 vitals.version(),
@@ -58,31 +58,29 @@ public final class Figures {
                 vitals.collections(),
                 vitals.bytesSinceCollection(),
                 vitals.threshold(),
-                FamilyFigures.of(stages));
+                FamilyFigures.of(reachability));
     }
 
     /** Null unless a signal ended the program. */
-    public static @Nullable Crash crash(Stages stages) {
-        Subject subject = stages.subject();
+    public static @Nullable Crash crash(Subject subject, Reachability reachability) {
         FatalSignal signal = subject.image().fatalSignal();
         if (signal == null) {
             return null;
         }
         String place = signal.faultAddress().isPresent()
-                ? place(stages, signal.faultAddress().getAsLong())
+                ? place(subject, reachability, signal.faultAddress().getAsLong())
                 : "";
         return new Crash(signal.name(), subject.names().thread(signal.threadId()), signal.faultAddress(), place);
     }
 
-    private static String place(Stages stages, long address) {
-        Subject subject = stages.subject();
+    private static String place(Subject subject, Reachability reachability, long address) {
         int cell = subject.heap().cellAt(address);
         if (cell < 0) {
             return subject.names().memoryAt(address);
         }
         Range range = subject.heap().range(cell);
         return Quantities.bytes(address - range.start()) + " into the "
-                + stages.state(cell).label() + " cell at " + Addresses.hex(range.start()) + ", of "
+                + reachability.state(cell).label() + " cell at " + Addresses.hex(range.start()) + ", of "
                 + Quantities.bytes(range.length());
     }
 }

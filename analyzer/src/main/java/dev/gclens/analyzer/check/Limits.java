@@ -1,6 +1,5 @@
 package dev.gclens.analyzer.check;
 
-import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Area;
@@ -10,6 +9,7 @@ import dev.gclens.image.ThreadState;
 import dev.gclens.image.malloc.MallocHeap;
 import dev.gclens.model.BlindSpot;
 import dev.gclens.model.Family;
+import dev.gclens.model.Prediction;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -20,11 +20,11 @@ public final class Limits {
     private Limits() {}
 
     /** Call it last, since it reports on the debug information that was read. */
-    public static List<Limit> of(Stages stages, boolean hasNamesToShow) {
-        Subject subject = stages.subject();
+    public static List<Limit> of(
+            Subject subject, Prediction prediction, boolean hasNamesToShow, boolean hasOpenHolders) {
         boolean isBdwgc = subject.collector().family() instanceof Family.Bdwgc;
         List<Limit> limits = new ArrayList<>();
-        for (BlindSpot spot : stages.prediction().blindSpots()) {
+        for (BlindSpot spot : prediction.blindSpots()) {
             limits.add(new Limit(spot.text(), spot.hidesErrors()));
         }
         long missing = 0;
@@ -55,7 +55,12 @@ public final class Limits {
                             + " as plain mappings, and none is reported as leaked.",
                     false));
         }
-        if (hasNamesToShow && isBdwgc) {
+        List<String> failures = hasOpenHolders ? subject.types().failures() : List.of();
+        for (String failure : failures) {
+            limits.add(new Limit(
+                    "Some words may be invisible pointers, and only their types could tell. " + failure, true, true));
+        }
+        if (hasNamesToShow && isBdwgc && failures.isEmpty()) {
             subject.types().advice().ifPresent(advice -> limits.add(new Limit(advice, false)));
         }
         limits.sort(Comparator.comparing(limit -> !limit.blocksVerdict()));

@@ -1,72 +1,64 @@
 package dev.gclens.analyzer.doubtful;
 
+import dev.gclens.analyzer.grading.Detector;
+import dev.gclens.analyzer.grading.Proof;
+import dev.gclens.analyzer.grading.Severities;
 import dev.gclens.analyzer.marking.DoubtfulWords;
-import dev.gclens.analyzer.marking.Fingerprints;
 import dev.gclens.analyzer.marking.Paths;
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.marking.Stake;
 import dev.gclens.analyzer.marking.Suspicion;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Fingerprint;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Rule;
-import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
+import dev.gclens.analyzer.subject.Names;
 import dev.gclens.analyzer.subject.Steps;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Trail;
 import dev.gclens.analyzer.subject.Word;
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.Predicate;
+import java.util.Set;
 
-/** Lets each group of doubtful words claim what it alone keeps. */
-public final class FalseRetentions {
-    private static final long WARNING_BYTES = 64 << 10;
-    private static final long ERROR_BYTES = 1 << 20;
-
+/**
+ * Lets each group of doubtful words claim what it alone keeps. A finalizer excuses none: the word keeps that from running.
+ *
+ * @param causes those that this detector reports
+ */
+public record FalseRetentions(
+        Subject subject, Reachability reachability, Paths paths, Severities severities, Set<Cause> causes)
+        implements Detector {
     /** Every conservative heap has a stray word or two. Less than this is reported only if a type proves it. */
     private static final long NOTICEABLE_BYTES = 1 << 10;
 
-    private final Stages stages;
-    private final Subject subject;
-    private final Marker marker;
-    private final Paths paths;
-    private final OptionalLong limit;
-    private final long reachableBytes;
+    /** Words that may well be live claim first, and then those that the user can mend. */
+    private static final Comparator<Suspicion> ORDER = Comparator.comparing(
+                    (Suspicion suspicion) -> suspicion.proof() != Proof.GUESS)
+            .thenComparing(Suspicion::cause)
+            .thenComparing(Suspicion::proof);
 
-    /** Any retention over {@code limit} is an error. */
-    public FalseRetentions(Stages stages, Marker marker, Paths paths, OptionalLong limit, long reachableBytes) {
-        this.stages = stages;
-        this.subject = stages.subject();
-        this.marker = marker;
-        this.paths = paths;
-        this.limit = limit;
-        this.reachableBytes = reachableBytes;
+    @Override
+    public Detection detect(CellSet claimed) {
+        Marker marker =
+                subject.collector().markerAfter(reachability.trusted().copy().addAll(claimed));
+        List<Finding> findings = reachability.doubtful().stream()
+                .filter(words -> causes.contains(words.suspicion().cause()))
+                .sorted(Comparator.comparing(DoubtfulWords::suspicion, ORDER))
+                .flatMap(words -> claim(words, marker).stream())
+                .toList();
+        return new Detection(
+                findings, marker.marks().removeAll(reachability.trusted()).addAll(claimed));
     }
 
-    /** Among the words under the {@code wanted} suspicions, those that the user can mend claim first. */
-    public List<Finding> find(Predicate<Suspicion> wanted) {
-        List<DoubtfulWords> groups = new ArrayList<>(stages.doubtful());
-        groups.sort(
-                Comparator.comparing((DoubtfulWords words) -> words.suspicion().cause())
-                        .thenComparing(words -> words.suspicion().confidence()));
-        List<Finding> findings = new ArrayList<>();
-        for (DoubtfulWords words : groups) {
-            if (wanted.test(words.suspicion())) {
-                claim(words).ifPresent(findings::add);
-            }
-        }
-        return findings;
-    }
-
-    private Optional<Finding> claim(DoubtfulWords words) {
+    private Optional<Finding> claim(DoubtfulWords words, Marker marker) {
         Stake stake = new Stake(subject.collector());
         int worst = -1;
         long most = 0;
@@ -82,37 +74,32 @@ public final class FalseRetentions {
         }
         long bytes = stake.tally().bytes();
         boolean noticeable = bytes >= NOTICEABLE_BYTES
-                || words.suspicion().confidence() == Confidence.CERTAIN
-                || bytes > limit.orElse(bytes);
+                || words.suspicion().proof() == Proof.CERTAIN
+                || bytes > severities.maxFalseRetention().orElse(bytes);
         return worst >= 0 && noticeable ? Optional.of(finding(words, worst, count, stake)) : Optional.empty();
     }
 
     private Finding finding(DoubtfulWords words, int worst, int count, Stake stake) {
         Suspicion suspicion = words.suspicion();
         Word word = words.word(worst, subject.memory());
-        boolean unknowable = stages.prediction().isBlind();
-        Confidence confidence = unknowable ? Confidence.POSSIBLE : suspicion.confidence();
+        Proof proof = reachability.prediction().isBlind() ? Proof.GUESS : suspicion.proof();
         Trail trail = paths.to(word);
         List<Step> path = new ArrayList<>(Steps.of(subject, trail));
-        Steps.blame(path, path.size() - 1, Step.Link.DOUBTFUL, "this is not a reference");
+        Steps.blame(path, path.size() - 1, Step.Link.DOUBTFUL, suspicion.remark());
         Tally tally = stake.tally();
-        String others = count > 1 ? " It is one of " + Quantities.count(count) + " such words." : "";
+        String verb = !proof.isProved() ? " may be" : tally.objects() == 1 ? " is" : " are";
         return new Finding(
                 Rule.FALSE_RETENTION,
                 suspicion.cause(),
-                severity(suspicion.cause(), confidence, tally.bytes(), unknowable),
-                confidence,
+                severities.of(Rule.FALSE_RETENTION, suspicion.cause(), proof, tally),
+                proof.confidence(),
                 tally,
-                Fingerprints.of(
-                        suspicion.cause(), subject.names().anchor(trail.words().getFirst()), words.anchor()),
-                tally
-                        + (suspicion.confidence() == Confidence.POSSIBLE
-                                ? " may be"
-                                : tally.objects() == 1 ? " is" : " are")
-                        + " kept only by "
+                fingerprint(words, word, trail),
+                tally + verb + " kept only by "
                         + (count > 1 ? "words that are not references" : "a word that is not a reference"),
-                suspicion.evidence() + others,
-                fix(suspicion.cause()),
+                suspicion.sentence() + (count > 1 ? " It is one of " + Quantities.count(count) + " such words." : ""),
+                List.of(suspicion.evidence()),
+                fix(suspicion),
                 new Finding.Holder(
                         word.address(),
                         subject.names().word(word),
@@ -121,23 +108,34 @@ public final class FalseRetentions {
                 path);
     }
 
-    private Severity severity(Cause cause, Confidence confidence, long bytes, boolean unknowable) {
-        if (bytes > limit.orElse(Long.MAX_VALUE) && !unknowable) {
-            return Severity.ERROR;
-        }
-        if (cause == Cause.STALE_STACK || cause == Cause.RUNTIME_INTERNAL || bytes < WARNING_BYTES) {
-            return Severity.NOTE;
-        }
-        return confidence == Confidence.CERTAIN && bytes > ERROR_BYTES && bytes > reachableBytes / 10
-                ? Severity.ERROR
-                : Severity.WARNING;
+    private Fingerprint fingerprint(DoubtfulWords words, Word word, Trail trail) {
+        Cause cause = words.suspicion().cause();
+        Fingerprint unnamed = Fingerprint.in(
+                subject.image().program(),
+                cause,
+                subject.names().anchor(trail.words().getFirst()),
+                subject.names().anchor(word));
+        return word.typedBy(subject.types())
+                .filter(_ -> cause != Cause.STALE_STACK)
+                .map(typed ->
+                        new Fingerprint(Fingerprint.hash(cause, "holder", Names.steady(typed)), unnamed.aliases()))
+                .orElse(unnamed);
     }
 
-    private static String fix(Cause cause) {
-        return switch (cause) {
+    /** Either change would free live objects if the words were references after all. */
+    private static String fix(Suspicion suspicion) {
+        String check = suspicion.proof() == Proof.CERTAIN
+                ? ""
+                : "first make sure that the program never reads these words as pointers; then ";
+        if (suspicion.proof() == Proof.GUESS) {
+            return "change nothing on this evidence: see in the source, or with debug information (-g), whether the program still uses these words";
+        }
+        return switch (suspicion.cause()) {
             case NON_POINTER_DATA ->
-                "keep numbers and text in memory from GC_MALLOC_ATOMIC, or leave them out with a typed descriptor or GC_exclude_static_roots";
-            case SPARE_CAPACITY -> "set a slot to null when its element is removed, or shrink the buffer to its length";
+                check
+                        + "keep numbers and text apart from pointers, in memory from GC_MALLOC_ATOMIC, or leave them out with a typed descriptor or GC_exclude_static_roots";
+            case SPARE_CAPACITY ->
+                check + "set a slot to null when its element is removed, or shrink the buffer to its length";
             case STALE_STACK ->
                 "initialise large local buffers, or clear a pointer before its function returns; unlinking a structure when it is dropped limits what one stale word keeps";
             default ->

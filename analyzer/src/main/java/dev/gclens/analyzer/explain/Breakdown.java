@@ -1,6 +1,6 @@
 package dev.gclens.analyzer.explain;
 
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.Analysis;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Tally;
@@ -57,15 +57,15 @@ public final class Breakdown {
     }
 
     /** Most bytes first. */
-    public static List<Analysis.HistogramRow> sizeClasses(Stages stages) {
-        Heap heap = stages.subject().heap();
+    public static List<Analysis.HistogramRow> sizeClasses(Reachability reachability) {
+        Heap heap = reachability.collector().heap();
         Map<Kind, Map<Long, long[]>> counts = new LinkedHashMap<>();
         for (int group = 0; group < heap.groupCount(); group++) {
             int first = group * Heap.GROUP_SIZE;
             long[] count = counts.computeIfAbsent(heap.kind(first), _ -> new TreeMap<>())
                     .computeIfAbsent(heap.size(first), _ -> new long[2]);
-            count[0] += Long.bitCount(stages.cellsIn(group, CellState.REACHABLE));
-            count[1] += Long.bitCount(stages.cellsIn(group, CellState.UNREACHABLE));
+            count[0] += Long.bitCount(reachability.cellsIn(group, CellState.REACHABLE));
+            count[1] += Long.bitCount(reachability.cellsIn(group, CellState.UNREACHABLE));
         }
         List<Analysis.HistogramRow> rows = new ArrayList<>();
         counts.forEach((kind, sizes) -> sizes.forEach((size, count) -> {

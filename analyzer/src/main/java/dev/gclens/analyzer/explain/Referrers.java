@@ -1,6 +1,5 @@
 package dev.gclens.analyzer.explain;
 
-import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
@@ -11,12 +10,12 @@ import java.util.List;
 import java.util.function.LongPredicate;
 
 /** Searches all of a process's memory for the words that point into one cell, and says the first few in sentences. */
-record Referrers(Stages stages) {
+record Referrers(Subject subject, Verdicts verdicts) {
     private static final int MAX_NAMED = 5;
 
     /** For a cell that is unreachable: each word that points to it, and the rule by which that keeps nothing. */
     List<String> inVain(int cell) {
-        Verdicts verdicts = new Verdicts(stages);
+
         List<Word> words = new ArrayList<>();
         long count = find(cell, _ -> true, words);
         if (count == 0) {
@@ -24,7 +23,7 @@ record Referrers(Stages stages) {
         }
         List<String> notes = new ArrayList<>();
         for (Word word : words) {
-            notes.add(stages.subject().names().word(word) + " (" + Addresses.hex(word.address())
+            notes.add(subject.names().word(word) + " (" + Addresses.hex(word.address())
                     + ") points to it, but "
                     + verdicts.rejection(word.address(), word.value()).orElse("it is cleared as a weak link") + ".");
         }
@@ -36,11 +35,11 @@ record Referrers(Stages stages) {
 
     /** For a word without which nothing would be freed: the other words that keep its target. */
     String besides(long address, int target) {
-        Verdicts verdicts = new Verdicts(stages);
+
         List<Word> words = new ArrayList<>();
         long count =
                 find(target, slot -> slot != address && verdicts.unscanned(slot).isEmpty(), words);
-        List<String> names = words.stream().map(stages.subject().names()::word).toList();
+        List<String> names = words.stream().map(subject.names()::word).toList();
         String more = count > words.size() ? " and " + Quantities.count(count - words.size(), "more word") : "";
         return "Nothing would be freed without it"
                 + (count == 0 ? "." : ": its target is also held by " + String.join(", ", names) + more + ".");
@@ -48,7 +47,6 @@ record Referrers(Stages stages) {
 
     /** Returns how many there are, and adds the first few to {@code first}. */
     private long find(int cell, LongPredicate wanted, List<Word> first) {
-        Subject subject = stages.subject();
         long[] count = {0};
         for (Area area : subject.map().areas()) {
             if (area.use() != Area.Use.COLLECTOR) {

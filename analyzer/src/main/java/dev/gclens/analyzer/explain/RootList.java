@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.explain;
 
 import dev.gclens.analyzer.lists.Ints;
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Labelled;
 import dev.gclens.analyzer.result.RootRange;
@@ -26,8 +26,7 @@ import java.util.Map;
  */
 public final class RootList {
     private static final int SHARED = -1;
-
-    private final Stages stages;
+    private final Reachability reachability;
     private final Subject subject;
     private final References references;
     private final int[] owners;
@@ -35,22 +34,22 @@ public final class RootList {
     private final List<RootRange> ranges = new ArrayList<>();
     private final Ints stack = new Ints();
 
-    private RootList(Stages stages, boolean follows) {
-        this.stages = stages;
-        this.subject = stages.subject();
+    private RootList(Subject subject, Reachability reachability, boolean follows) {
+        this.reachability = reachability;
+        this.subject = subject;
         this.references = subject.collector().references();
         this.owners = new int[follows ? subject.heap().idLimit() : 0];
         this.follows = follows;
     }
 
     /** The scanned ones first. */
-    public static List<RootRange> of(Stages stages) {
-        return new RootList(stages, true).list();
+    public static List<RootRange> of(Subject subject, Reachability reachability) {
+        return new RootList(subject, reachability, true).list();
     }
 
     /** The same ranges with nothing tallied as theirs alone, which spares a pass over the heap. */
-    public static List<RootRange> outline(Stages stages) {
-        return new RootList(stages, false).list();
+    public static List<RootRange> outline(Subject subject, Reachability reachability) {
+        return new RootList(subject, reachability, false).list();
     }
 
     private List<RootRange> list() {
@@ -132,7 +131,7 @@ public final class RootList {
     private void claim(int cell, int owner, CellState ownable) {
         if (owners[cell] == owner
                 || owners[cell] == SHARED
-                || (ownable != CellState.REACHABLE && stages.state(cell) != ownable)) {
+                || (ownable != CellState.REACHABLE && reachability.state(cell) != ownable)) {
             return;
         }
         owners[cell] = owners[cell] == 0 ? owner : SHARED;

@@ -1,7 +1,8 @@
 package dev.gclens.analyzer.explain;
 
+import dev.gclens.analyzer.marking.Doubts;
 import dev.gclens.analyzer.marking.Paths;
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.marking.Suspicion;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Step;
@@ -21,35 +22,39 @@ import org.jspecify.annotations.Nullable;
 
 /** The way that the collector takes to a cell or a word, with its doubtful words pointed out and explained in notes. */
 final class Routes {
-    private final Stages stages;
+    private final Reachability reachability;
     private final Subject subject;
+    private final Doubts doubts;
     private final Paths paths;
     private final Verdicts verdicts;
 
-    Routes(Stages stages) {
-        this.stages = stages;
-        this.subject = stages.subject();
-        this.paths = new Paths(stages);
-        this.verdicts = new Verdicts(stages);
+    Routes(Subject subject, Reachability reachability, Doubts doubts) {
+        this.doubts = doubts;
+        this.reachability = reachability;
+        this.subject = subject;
+        this.paths = new Paths(subject, doubts);
+        this.verdicts = new Verdicts(subject, reachability);
     }
 
     /** Empty if no word leads to the cell. */
-    List<Step> to(int cell, List<String> notes) {
-        return isMarked(cell) ? paths.to(cell).map(trail -> steps(trail, notes)).orElse(List.of()) : List.of();
+    List<Step> to(int cell, Remarks remarks) {
+        return isMarked(cell)
+                ? paths.to(cell).map(trail -> steps(trail, remarks)).orElse(List.of())
+                : List.of();
     }
 
     /** Where the collector has no way to the word, it is the program's way, if the types know one. */
-    List<Step> to(Word word, List<String> notes) {
+    List<Step> to(Word word, Remarks remarks) {
         int holder = subject.heap().cellAt(word.address());
         if (holder >= 0 && isMarked(holder)) {
-            return steps(paths.to(word), notes);
+            return steps(paths.to(word), remarks);
         }
         Trail alone = Trail.of(List.of(word));
-        return blamed(Steps.of(subject, alone), holder < 0 ? alone.words() : List.of(), notes);
+        return blamed(Steps.of(subject, alone), holder < 0 ? alone.words() : List.of(), remarks);
     }
 
     private boolean isMarked(int cell) {
-        CellState state = stages.state(cell);
+        CellState state = reachability.state(cell);
         return state != CellState.FREE && state != CellState.UNREACHABLE;
     }
 
@@ -57,7 +62,7 @@ final class Routes {
      * The types may know another way to a word than the trail's. That must not hide a doubtful word of the trail, nor
      * lead through memory that the collector does not scan.
      */
-    private List<Step> steps(Trail trail, List<String> notes) {
+    private List<Step> steps(Trail trail, Remarks remarks) {
         List<Word> words = trail.words();
         List<Step> steps = Steps.of(subject, trail, (typed, position) -> {
             List<Long> way = typed.steps().stream().map(Access::address).toList();
@@ -67,25 +72,25 @@ final class Routes {
                     && words.subList(0, position).stream()
                             .allMatch(word -> suspicion(word) == null || way.contains(word.address()));
         });
-        return blamed(steps, words, notes);
+        return blamed(steps, words, remarks);
     }
 
-    private List<Step> blamed(List<Step> plain, List<Word> words, List<String> notes) {
+    private List<Step> blamed(List<Step> plain, List<Word> words, Remarks remarks) {
         List<Step> steps = new ArrayList<>(plain);
-        Set<String> evidence = new LinkedHashSet<>();
+        Set<String> sentences = new LinkedHashSet<>();
         for (Word word : words) {
             Suspicion suspicion = suspicion(word);
             if (suspicion != null) {
-                evidence.add(suspicion.evidence());
+                sentences.add(suspicion.sentence());
+                remarks.evidence().add(suspicion.evidence());
                 // A word in a folded run has no step of its own.
                 IntStream.range(1, steps.size())
                         .filter(position -> steps.get(position).address() == word.address())
                         .findFirst()
-                        .ifPresent(position ->
-                                Steps.blame(steps, position, Step.Link.DOUBTFUL, "this is not a reference"));
+                        .ifPresent(position -> Steps.blame(steps, position, Step.Link.DOUBTFUL, suspicion.remark()));
             }
         }
-        notes.addAll(evidence);
+        remarks.notes().addAll(sentences);
         return steps;
     }
 
@@ -93,14 +98,13 @@ final class Routes {
         long target = subject.collector().pointers().resolveEagerly(word.value());
         int holder = subject.heap().cellAt(word.address());
         if (target < 0 || holder >= 0) {
-            return target < 0 ? null : stages.doubts().of(holder, word.address(), target);
+            return target < 0 ? null : doubts.of(holder, word.address(), target);
         }
         Optional<Root> root = word.register() == null
                 ? verdicts.rootAt(word.address())
                 : subject.collector().roots().stream()
                         .filter(candidate -> word.equals(Word.of(candidate, 0, word.value())))
                         .findFirst();
-        return root.map(found -> stages.doubts().of(found, word.address(), target))
-                .orElse(null);
+        return root.map(found -> doubts.of(found, word.address(), target)).orElse(null);
     }
 }

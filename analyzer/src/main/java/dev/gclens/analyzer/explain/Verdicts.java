@@ -1,6 +1,6 @@
 package dev.gclens.analyzer.explain;
 
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Subject;
@@ -15,7 +15,7 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /** Says what the collector makes of a word: the rule by which it keeps an object, or keeps nothing. */
-record Verdicts(Stages stages) {
+record Verdicts(Subject subject, Reachability reachability) {
     /** Empty if the word is scanned and its value is a reference. */
     Optional<String> rejection(long address, long value) {
         return unscanned(address)
@@ -24,7 +24,6 @@ record Verdicts(Stages stages) {
 
     /** Why the word at an address is never looked at, if it is not. */
     Optional<String> unscanned(long address) {
-        Subject subject = stages.subject();
         Heap heap = subject.heap();
         int cell = heap.cellAt(address);
         if (address % subject.wordSize() != 0) {
@@ -45,7 +44,7 @@ record Verdicts(Stages stages) {
         if (slot != offset) {
             return Optional.of("it is not scanned: " + whyLeftOut(heap.scanLength(cell)));
         }
-        CellState state = stages.state(cell);
+        CellState state = reachability.state(cell);
         return state == CellState.UNREACHABLE || state == CellState.FREE
                 ? Optional.of("it is not scanned: its own cell is " + state.label())
                 : Optional.empty();
@@ -55,13 +54,12 @@ record Verdicts(Stages stages) {
         if (scanLength != 0) {
             return scanLength > 0 ? "it is its cell's last word" : "its object's descriptor leaves it out";
         }
-        boolean isForge = stages.subject().collector().family() instanceof Family.Forge;
+        boolean isForge = subject.collector().family() instanceof Family.Forge;
         return isForge ? "Forge's collector scans no block" : "its object is pointer-free";
     }
 
     /** Why a value is not taken as a reference, if it is not. */
     Optional<String> refused(long value, boolean eager) {
-        Subject subject = stages.subject();
         Pointers pointers = subject.collector().pointers();
         Territory territory = subject.collector().territory();
         long address = pointers.mask().apply(value);
@@ -85,12 +83,12 @@ record Verdicts(Stages stages) {
 
     /** Whether a word that is not rejected is sure to be scanned. */
     boolean isCertain(long address) {
-        int cell = stages.subject().heap().cellAt(address);
-        return rootAt(address).map(Root::certain).orElse(cell < 0 || stages.state(cell) != CellState.POSSIBLE);
+        int cell = subject.heap().cellAt(address);
+        return rootAt(address).map(Root::certain).orElse(cell < 0 || reachability.state(cell) != CellState.POSSIBLE);
     }
 
     Optional<Root> rootAt(long address) {
-        return stages.subject().collector().roots().stream()
+        return subject.collector().roots().stream()
                 .filter(root -> root.range().contains(address))
                 .max(Comparator.comparing(Root::certain));
     }

@@ -1,6 +1,6 @@
 package dev.gclens.analyzer.explain;
 
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.marking.Stake;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.image.Range;
@@ -14,9 +14,9 @@ import dev.gclens.model.mark.References;
 import java.util.List;
 
 /** What a collection would free if one object or some words were gone, found by marking again without it. */
-record WhatIf(Stages stages) {
+record WhatIf(Reachability reachability) {
     Tally withoutCell(int cell) {
-        Collector collector = stages.subject().collector();
+        Collector collector = reachability.collector();
         Marker marker = collector.marker();
         // A marked cell is never scanned.
         marker.marks().add(cell);
@@ -26,10 +26,10 @@ record WhatIf(Stages stages) {
     }
 
     Tally withoutWords(Range words) {
-        Collector collector = stages.subject().collector();
+        Collector collector = reachability.collector();
         Marker marker = collector.marker();
         int holder = collector.heap().cellAt(words.start());
-        if (holder >= 0 && stages.prediction().kept().contains(holder)) {
+        if (holder >= 0 && reachability.prediction().kept().contains(holder)) {
             // No word of a cell can be what keeps that cell, so it stays.
             marker.marks().add(holder);
             References references = collector.references();
@@ -43,6 +43,7 @@ record WhatIf(Stages stages) {
 
     private Tally freed(CellSet kept) {
         return Stake.tally(
-                stages.subject().collector(), stages.prediction().kept().copy().removeAll(kept));
+                reachability.collector(),
+                reachability.prediction().kept().copy().removeAll(kept));
     }
 }

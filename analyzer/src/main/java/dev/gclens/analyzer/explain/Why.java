@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.explain;
 
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Doubts;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Explanation;
@@ -18,7 +19,6 @@ import dev.gclens.image.Range;
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.manifest.NamedRange;
 import dev.gclens.image.symbol.Symbol;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -27,22 +27,23 @@ import java.util.OptionalLong;
 /** Explains an object, a word or a variable. */
 public final class Why {
     private static final int QUOTED_BYTES = 64;
-
-    private final Stages stages;
+    private final Reachability reachability;
     private final Subject subject;
     private final Routes routes;
     private final Referrers referrers;
     private final Verdicts verdicts;
     private final WhatIf whatIf;
+    private final Rulings rulings;
     private final boolean showContents;
 
-    public Why(Stages stages, boolean showContents) {
-        this.stages = stages;
-        this.subject = stages.subject();
-        this.routes = new Routes(stages);
-        this.referrers = new Referrers(stages);
-        this.verdicts = new Verdicts(stages);
-        this.whatIf = new WhatIf(stages);
+    public Why(Subject subject, Reachability reachability, Doubts doubts, Rulings rulings, boolean showContents) {
+        this.reachability = reachability;
+        this.subject = subject;
+        this.routes = new Routes(subject, reachability, doubts);
+        this.verdicts = new Verdicts(subject, reachability);
+        this.referrers = new Referrers(subject, verdicts);
+        this.rulings = rulings;
+        this.whatIf = new WhatIf(reachability);
         this.showContents = showContents;
     }
 
@@ -86,7 +87,7 @@ public final class Why {
         Mapping mapping = subject.memory().mappingAt(start);
         if (mapping == null || !mapping.writable()) {
             String headline = name + " is in " + subject.names().memoryAt(start) + ", and keeps nothing";
-            return new Explanation(start, null, headline, List.of(), Tally.NONE, List.of());
+            return new Explanation(start, null, headline, List.of(), Tally.NONE, List.of(), List.of());
         }
         return ofWords(name, subject.symbols().at(start).map(Symbol::range).orElse(Range.ofLength(start, 0)));
     }
@@ -109,7 +110,7 @@ public final class Why {
                 + Quantities.count(references[0], "pointer") + " into the heap"
                 + unscanned.map(reason -> ", but " + reason).orElse("");
         Tally retained = unscanned.isEmpty() ? whatIf.withoutWords(range) : Tally.NONE;
-        return new Explanation(range.start(), null, headline, List.of(), retained, List.of());
+        return new Explanation(range.start(), null, headline, List.of(), retained, List.of(), List.of());
     }
 
     private Explanation ofAddress(long address) {
@@ -127,18 +128,22 @@ public final class Why {
                     .map(reason -> List.of("A word with this value keeps nothing: " + reason + "."))
                     .orElse(List.of());
             return new Explanation(
-                    address, null, Addresses.hex(address) + " is in " + where, List.of(), Tally.NONE, notes);
+                    address, null, Addresses.hex(address) + " is in " + where, List.of(), Tally.NONE, List.of(), notes);
         }
         return ofWord(address);
     }
 
     private Explanation ofCell(long address, int cell) {
-        CellState state = stages.state(cell);
+        CellState state = reachability.state(cell);
         Range range = subject.heap().range(cell);
-        List<String> notes = new ArrayList<>();
-        List<Step> path = routes.to(cell, notes);
+        Remarks remarks = new Remarks();
+        List<String> notes = remarks.notes();
+        List<Step> path = routes.to(cell, remarks);
         if (path.isEmpty() && state != CellState.FREE) {
             notes.addAll(state == CellState.UNREACHABLE ? referrers.inVain(cell) : List.of(ownReason(cell)));
+        }
+        if (!reachability.anchored().contains(cell)) {
+            rulings.explain(word -> range.contains(word.value()), remarks);
         }
         if (address != range.start() && address % subject.wordSize() == 0 && state != CellState.FREE) {
             notes.add("The word at " + Addresses.hex(address) + " " + effect(address) + ".");
@@ -168,17 +173,19 @@ public final class Why {
                 Addresses.hex(range.start()) + " (" + subject.names().memoryAt(address) + ") " + fate,
                 path,
                 retained,
+                List.copyOf(remarks.evidence()),
                 notes);
     }
 
     private Explanation ofWord(long address) {
         Word word = Word.at(address, subject.memory().wordOr(address, 0));
-        List<String> notes = new ArrayList<>();
+        Remarks remarks = new Remarks();
+        List<String> notes = remarks.notes();
         Optional<String> rejection = verdicts.rejection(address, word.value());
         int target = subject.heap().cellAt(subject.collector().pointers().mask().apply(word.value()));
-        List<Step> path = routes.to(word, notes);
+        List<Step> path = routes.to(word, remarks);
         if (rejection.isPresent() && target >= 0) {
-            CellState state = stages.state(target);
+            CellState state = reachability.state(target);
             Steps.blame(path, path.size() - 1, Step.Link.UNSEEN, "the collector does not follow this");
             notes.add(
                     switch (state) {
@@ -186,6 +193,9 @@ public final class Why {
                         case POSSIBLE -> "Its target may be kept, by something that the snapshot does not show.";
                         case UNREACHABLE, FREE, INTERNAL -> "Its target is " + state.label() + ".";
                     });
+        }
+        if (rejection.isPresent() && word.value() != 0) {
+            rulings.explain(held -> held.address() == address, remarks);
         }
         if (showContents) {
             notes.add("Its value is " + Addresses.hex(word.value()) + ".");
@@ -196,7 +206,13 @@ public final class Why {
             notes.add(referrers.besides(address, target));
         }
         return new Explanation(
-                address, null, subject.names().word(word) + " " + effect(address), path, retained, notes);
+                address,
+                null,
+                subject.names().word(word) + " " + effect(address),
+                path,
+                retained,
+                List.copyOf(remarks.evidence()),
+                notes);
     }
 
     private String effect(long address) {
@@ -218,7 +234,7 @@ public final class Why {
         if (subject.collector().finalization().registered().stream().anyMatch(finalizer -> finalizer.cell() == cell)) {
             return "No root leads to it, but it has a finalizer, and is kept until that has run.";
         }
-        return stages.state(cell) == CellState.POSSIBLE
+        return reachability.state(cell) == CellState.POSSIBLE
                 ? "No root that the snapshot shows leads to it; see the limits of `gclens check`."
                 : "The collector marks it by a rule of its own.";
     }

@@ -26,7 +26,11 @@ public record Gate(List<Suppression> entries, Severity failOn, OptionalLong maxL
 
     /** Judges results together, so that an entry is unused only if none of them needs it. */
     public GateReport judge(List<Checked> results, List<Limit> generalLimits) {
-        SuppressionIndex index = new SuppressionIndex(entries);
+        SuppressionIndex index = new SuppressionIndex(
+                entries,
+                results.stream()
+                        .flatMap(checked -> checked.result().findings().stream())
+                        .toList());
         List<Judgement> judgements = new ArrayList<>();
         for (Checked checked : results) {
             judgements.add(judge(checked, index));

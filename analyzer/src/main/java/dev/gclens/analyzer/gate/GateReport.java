@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.gate;
 
+import dev.gclens.analyzer.result.Decision;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Severity;
@@ -90,5 +91,12 @@ public record GateReport(
 
     private String prefix(Judgement judgement) {
         return judgements.size() > 1 ? judgement.source() + ": " : "";
+    }
+
+    /** For each rule, how many holders it decided in all results. */
+    public List<Decision> decisions() {
+        return Decision.summed(judgements.stream()
+                .flatMap(judgement -> judgement.result().decisions().stream())
+                .toList());
     }
 }

@@ -24,10 +24,10 @@ public record Suppression(
         Severity severity,
         String reason) {
 
-    boolean accepts(Finding finding) {
+    /** Whether the finding meets all conditions but that of the fingerprint. */
+    boolean describes(Finding finding) {
         return (rule == null || rule == finding.rule())
                 && (cause == null || cause == finding.cause())
-                && (fingerprint.isEmpty() || fingerprint.equalsIgnoreCase(finding.fingerprint()))
                 && severity.isAtLeast(finding.severity())
                 && holderMatches(finding.holder().name());
     }

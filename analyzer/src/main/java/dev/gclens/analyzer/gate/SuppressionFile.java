@@ -19,7 +19,9 @@ import java.util.Objects;
 
 /** Reads suppression files and baselines, which share a syntax. docs/suppressions.md describes it. */
 public final class SuppressionFile {
-    static final String VERSION = "1";
+    /** Version 2 has the syntax of 1 and other fingerprints. Those of 1 are among a finding's aliases. */
+    static final String VERSION = "2";
+
     private static final int MAX_BYTES = 64 << 20;
     private static final List<String> CONDITIONS = List.of("rule", "cause", "holder", "fingerprint");
     private static final List<String> KEYS = List.of("rule", "cause", "holder", "fingerprint", "severity", "reason");
@@ -66,8 +68,8 @@ public final class SuppressionFile {
     }
 
     private static void checkVersion(EntryLine line) {
-        if (!line.text("version").equals(VERSION)) {
-            throw line.mistake("this gclens reads version " + VERSION + " of the format, not "
+        if (!List.of("1", VERSION).contains(line.text("version"))) {
+            throw line.mistake("this gclens reads versions 1 and " + VERSION + " of the format, not "
                     + EntryLine.quoted(line.text("version")) + ": use a newer gclens");
         }
         if (line.keys().size() > 1) {

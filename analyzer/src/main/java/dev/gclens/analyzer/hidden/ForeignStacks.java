@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.subject.ReturnAddresses;
 import dev.gclens.analyzer.subject.Subject;
@@ -34,18 +35,19 @@ final class ForeignStacks {
         this.returns = new ReturnAddresses(subject.image());
     }
 
-    /** Whether a thread has a frame that is not the C library's. */
+    /** Whether a thread has a frame that is neither the C library's nor the collector's. */
     boolean runsProgram(ThreadState thread, Range frames) {
         boolean[] found = {
-            returns.isProgramCode(thread.programCounter())
-                    || subject.image().modules().isEmpty()
+            isProgram(thread.programCounter()) || subject.image().modules().isEmpty()
         };
         subject.memory()
                 .forEachWord(
-                        frames,
-                        (slot, value) ->
-                                found[0] = found[0] || (returns.isProgramCode(value) && returns.includes(value)));
+                        frames, (_, value) -> found[0] = found[0] || (isProgram(value) && returns.includes(value)));
         return found[0];
+    }
+
+    private boolean isProgram(long code) {
+        return returns.isProgramCode(code) && !subject.calls().isCollectors(code);
     }
 
     /** The holder as a foreign stack, without its dead part, or as it was if it is none. It lies in {@code memory}. */

@@ -1,7 +1,9 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.evidence.Holder;
+import dev.gclens.analyzer.evidence.Targets;
 import dev.gclens.analyzer.lists.Longs;
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Doubts;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.CollectorCalls;
@@ -9,6 +11,7 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.model.heap.CellLayout;
@@ -19,11 +22,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Walks all that the program can reach, from its variables, frames and objects, and gives the holders that it meets. */
 final class HolderSearch implements Search {
-    private final Stages stages;
+    private final Doubts doubts;
     private final Subject subject;
     private final Reach reach;
     private final Sightings sightings;
@@ -35,18 +39,13 @@ final class HolderSearch implements Search {
     private final List<Range> runs = new ArrayList<>();
     private Longs chunks = new Longs();
 
-    HolderSearch(Stages stages, Targets targets, Reach reach) {
-        this.stages = stages;
-        this.subject = stages.subject();
+    HolderSearch(Subject subject, Doubts doubts, Targets targets, Reach reach) {
+        this.subject = subject;
+        this.doubts = doubts;
         this.reach = reach;
-        this.sightings = new Sightings(stages, targets, reach);
+        this.sightings = new Sightings(subject, targets, reach);
         this.stacks = new ForeignStacks(subject, reach);
         this.calls = subject.calls();
-    }
-
-    @Override
-    public boolean sawUnanchored() {
-        return sightings.sawUnanchored();
     }
 
     /** Variables come before stacks, so that a way begins at a name where it can. */
@@ -63,7 +62,14 @@ final class HolderSearch implements Search {
             }
         }
         for (Area area : subject.map().areas(Area.Use.THREAD_LOCAL)) {
-            addRuns(Cause.THREAD_LOCAL, Holder.Fill.CLEARED, area.range());
+            // The collector points to each thread's free lists from there, even once the thread has left it.
+            RangeSet own = new RangeSet(calls
+                    .library()
+                    .flatMap(library -> Optional.ofNullable(area.thread())
+                            .flatMap(thread -> subject.symbols().threadLocalBlock(thread, library)))
+                    .stream()
+                    .toList());
+            own.gapsIn(area.range()).forEach(range -> addRuns(Cause.THREAD_LOCAL, Holder.Fill.CLEARED, range));
         }
         readReached();
         for (Root root : subject.collector().roots()) {
@@ -166,7 +172,7 @@ final class HolderSearch implements Search {
         for (Area area : subject.map().areasIn(root.range())) {
             if (area.use() != Area.Use.COLLECTOR && !area.isSystemData()) {
                 subject.memory().forEachWord(area.range().intersection(root.range()), (slot, value) -> {
-                    if (!stages.doubts().isStale(slot)) {
+                    if (!doubts.isStale(slot)) {
                         sightings.readScanned(slot, value, root.eager(), refused, disguised);
                     }
                 });

@@ -1,34 +1,55 @@
 package dev.gclens.analyzer.hidden;
 
-import dev.gclens.analyzer.marking.Stake;
+import dev.gclens.analyzer.evidence.HeldWord;
+import dev.gclens.analyzer.evidence.Holder;
+import dev.gclens.analyzer.evidence.Ruling;
+import dev.gclens.analyzer.evidence.Target;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.subject.Word;
-import java.util.ArrayList;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Fingerprint;
+import dev.gclens.analyzer.subject.Trail;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** One mistake: the claims that hang from one variable for one cause, and all that is at stake in them. */
-final class Loss {
-    final Cause cause;
-    final Stake stake;
-    final List<Claim> claims = new ArrayList<>();
-    boolean isDangling;
+/**
+ * One mistake: the holders that are one container, or records of one kind.
+ *
+ * @param accusations the best example first
+ * @param trail the way to the {@code example}, a word of the first
+ */
+public record Loss(
+        List<Accusation> accusations, HeldWord example, Trail trail, Fingerprint fingerprint, Finding.Owner owner) {
+    /** This many alike holders are no accident. */
+    static final int MANY = 8;
 
-    /** How many of its objects are kept for now, by a doubtful word. */
-    long lucky;
+    Ruling ruling() {
+        return accusations.getFirst().ruling();
+    }
 
-    /** The smallest of the objects that the holders point to. */
-    long leastSize = Long.MAX_VALUE;
+    Cause cause() {
+        return ruling().holder().cause();
+    }
 
-    /** A word whose target was lost, and its claim. */
-    @Nullable
-    Word example;
+    Stream<HeldWord> words() {
+        return accusations.stream().flatMap(accusation -> accusation.ruling().words().stream());
+    }
 
-    @Nullable
-    Claim exampleClaim;
+    boolean isDangling() {
+        return areDangling(accusations);
+    }
 
-    Loss(Cause cause, Stake stake) {
-        this.cause = cause;
-        this.stake = stake;
+    /** Whether a rule supports it, and more speaks against its objects than that a stack word might be a leftover. */
+    boolean isSupported() {
+        return ruling().outcome() == Ruling.Outcome.SUPPORTED && (example.target() == Target.LOST || isDangling());
+    }
+
+    static boolean areDangling(List<Accusation> accusations) {
+        List<Ruling> stale = accusations.stream()
+                .map(Accusation::ruling)
+                .filter(ruling -> ruling.outcome() == Ruling.Outcome.SUPPORTED && ruling.stale() > 0)
+                .toList();
+        return stale.stream()
+                .anyMatch(ruling -> ruling.isDangling()
+                        || (stale.size() >= MANY && ruling.holder().fill() != Holder.Fill.FRAMES));
     }
 }

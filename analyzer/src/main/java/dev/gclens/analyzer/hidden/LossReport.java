@@ -1,228 +1,229 @@
 package dev.gclens.analyzer.hidden;
 
-import dev.gclens.analyzer.marking.Fingerprints;
-import dev.gclens.analyzer.marking.Paths;
-import dev.gclens.analyzer.marking.Stages;
-import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
+import dev.gclens.analyzer.evidence.HeldWord;
+import dev.gclens.analyzer.evidence.Holder;
+import dev.gclens.analyzer.evidence.Pattern;
+import dev.gclens.analyzer.evidence.Target;
+import dev.gclens.analyzer.evidence.Targets;
+import dev.gclens.analyzer.grading.Detector;
+import dev.gclens.analyzer.grading.Proof;
+import dev.gclens.analyzer.grading.Severities;
+import dev.gclens.analyzer.marking.Reachability;
+import dev.gclens.analyzer.marking.Stake;
+import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Rule;
-import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.SourceLocation;
-import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
-import dev.gclens.analyzer.subject.Names;
-import dev.gclens.analyzer.subject.Steps;
 import dev.gclens.analyzer.subject.Subject;
-import dev.gclens.analyzer.subject.Trail;
-import dev.gclens.analyzer.subject.Word;
-import dev.gclens.analyzer.types.TypedWord;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.Marker;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Writes a {@link Loss} as a finding. */
-record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
-    Finding of(Loss loss, boolean onlyPossible) {
-        Subject subject = stages.subject();
-        Claim claim = loss.exampleClaim != null ? loss.exampleClaim : loss.claims.getFirst();
-        Word word = loss.example != null ? loss.example : claim.words().getFirst();
-        int cell = targets.cell(word.value());
-        boolean unknowable =
-                !loss.isDangling && stages.prediction().unknowable().contains(cell);
-        boolean proven = claim.evidence().strength() == Evidence.Strength.PROVEN;
-        Confidence confidence =
-                onlyPossible || unknowable ? Confidence.POSSIBLE : proven ? Confidence.CERTAIN : Confidence.LIKELY;
+/** Works out what is at stake in each {@link Loss}, and writes it as a finding. */
+public final class LossReport {
+    /** The code that fills a container leaves its last few elements in its frame, where they survive for a while. */
+    private static final int LOST_PER_LUCKY = 25;
 
-        Trail trail = trailTo(claim.holder(), word);
-        List<Step> path = path(trail, claim);
-        String anchor = trail.words().size() == 1 && isOutside(claim.holder())
-                ? Names.STACK
-                : subject.names().anchor(trail.words().getFirst());
-        // Only a variable's name tells two mistakes apart well; without one, the size of what is lost must help.
-        boolean isNamed =
-                subject.symbols().at(trail.words().getFirst().address()).isPresent();
-        String size = isNamed || loss.isDangling ? "" : Names.steadySize(loss.leastSize);
-        SourceLocation location = subject.names()
-                .location(word)
-                .or(() -> subject.names().location(trail.words().getFirst()))
-                .orElse(null);
-        long[] distinct = loss.isDangling ? distinctTargets(loss) : new long[0];
-        Tally stake = loss.isDangling ? new Tally(distinct.length, freedBytes(distinct)) : loss.stake.tally();
+    private static final int MAX_LUCKY = 4;
+    private static final int EXAMPLES = 5;
+    private static final int REMEMBERED_WORDS = 1024;
+
+    private final Subject subject;
+    private final Reachability reachability;
+    private final Severities severities;
+    private final Targets targets;
+
+    public LossReport(Subject subject, Reachability reachability, Severities severities) {
+        this.subject = subject;
+        this.reachability = reachability;
+        this.severities = severities;
+        this.targets = new Targets(subject.collector(), reachability);
+    }
+
+    /** Each loss claims its objects. Only the {@code most} largest are reported. */
+    Detector.Detection of(List<Loss> losses, CellSet claimed, int most) {
+        CellSet taken = claimed.copy();
+        Marker marker =
+                subject.collector().markerAfter(reachability.presumed().copy().addAll(claimed));
+        Marker withoutStacks =
+                subject.collector().markerAfter(reachability.anchored().copy().addAll(claimed));
+        List<Map.Entry<Loss, Stake>> stakes = new ArrayList<>();
+        for (Loss loss : ownersFirst(losses, marker.fork())) {
+            Stake stake = loss.example().target() == Target.STACK_HELD && !loss.isDangling()
+                    ? claim(loss, Target.STACK_HELD, withoutStacks, taken)
+                    : claim(loss, Target.LOST, marker, taken);
+            if (stake.tally().objects() > 0 || loss.isDangling()) {
+                stakes.add(Map.entry(loss, stake));
+            }
+        }
+        stakes.sort(Comparator.comparingLong(stake -> -stake.getValue().tally().bytes()));
+        return new Detector.Detection(
+                stakes.stream()
+                        .limit(most)
+                        .map(stake -> finding(stake.getKey(), stake.getValue()))
+                        .toList(),
+                taken);
+    }
+
+    /** A holder that only points into what another has lost is sound once that one is mended, so it claims last. */
+    private List<Loss> ownersFirst(List<Loss> losses, Marker children) {
+        if (losses.size() > 1) {
+            losses.stream()
+                    .flatMap(Loss::words)
+                    .filter(word -> word.target() == Target.LOST)
+                    .mapToInt(word -> targets.cell(word.value()))
+                    .distinct()
+                    .forEach(children::markContents);
+            children.drain();
+        }
+        Map<Boolean, List<Loss>> byOwning = losses.stream()
+                .sorted(Comparator.comparing((Loss loss) -> loss.ruling().proof())
+                        .thenComparingInt(loss -> -loss.accusations().size()))
+                .collect(Collectors.partitioningBy(loss -> loss.words()
+                        .anyMatch(word -> word.target() == Target.LOST
+                                && !children.marks().contains(targets.cell(word.value())))));
+        return Stream.of(true, false)
+                .flatMap(owns -> byOwning.getOrDefault(owns, List.of()).stream())
+                .toList();
+    }
+
+    private Stake claim(Loss loss, Target target, Marker marker, CellSet taken) {
+        Stake stake = new Stake(subject.collector());
+        stake.mark(
+                marker,
+                loss.example().target() == target ? targets.cell(loss.example().value()) : -1);
+        loss.words()
+                .filter(word -> word.target() == target)
+                .forEach(word -> stake.mark(marker, targets.cell(word.value())));
+        List<HeldWord> lucky = loss.words()
+                .filter(word -> word.target() == Target.STACK_HELD)
+                .limit(MAX_LUCKY + 1)
+                .toList();
+        if (loss.isSupported()
+                && lucky.size() <= MAX_LUCKY
+                && loss.words().count() > (long) MAX_LUCKY * LOST_PER_LUCKY) {
+            lucky.stream()
+                    .map(word -> targets.cell(word.value()))
+                    .distinct()
+                    .filter(cell -> !taken.contains(cell))
+                    .forEach(cell -> {
+                        marker.marks().remove(cell);
+                        stake.mark(marker, cell);
+                    });
+        }
+        marker.drain((group, cells) -> {
+            stake.scanned(group, cells);
+            stake.noteKept(group, cells & reachability.cellsIn(group, CellState.REACHABLE));
+            taken.addBits(group, cells);
+        });
+        return stake;
+    }
+
+    private Finding finding(Loss loss, Stake stake) {
+        boolean isDangling = loss.isDangling();
+        boolean isMasked = !isDangling && loss.example().target() == Target.STACK_HELD;
+        boolean isUnknowable = reachability.prediction().hasUnknownCode();
+        Proof proof = isMasked || isUnknowable ? Proof.GUESS : loss.ruling().proof();
+        Rule rule = isDangling ? Rule.DANGLING_POINTER : Rule.INVISIBLE_POINTER;
+        long[] distinct = isDangling
+                ? loss.words().mapToLong(HeldWord::value).sorted().distinct().toArray()
+                : new long[0];
+        Tally tally = isDangling ? new Tally(distinct.length, freedBytes(distinct)) : stake.tally();
+        LossPath path = new LossPath(subject, loss);
+        SourceLocation location = path.location().orElse(null);
+        String luck = isMasked
+                ? " Apart from these, only a stack word or register keeps the objects. That is sound if it is a live variable, and luck if it is a leftover; the debug information, if any, does not say which."
+                : luck(stake);
         return new Finding(
-                loss.isDangling ? Rule.DANGLING_POINTER : Rule.INVISIBLE_POINTER,
-                loss.cause,
-                confidence == Confidence.POSSIBLE ? Severity.NOTE : Severity.ERROR,
-                confidence,
-                stake,
-                Fingerprints.of(loss.cause, anchor, size),
-                headline(loss, stake, confidence),
-                message(loss, claim, unknowable),
+                rule,
+                loss.cause(),
+                severities.of(rule, loss.cause(), proof, tally),
+                proof.confidence(),
+                tally,
+                loss.fingerprint(),
+                isMasked
+                        ? tally + " may survive only through a leftover on the stack"
+                        : headline(isDangling, tally, proof),
+                place(loss)
+                        + loss.ruling().sentence()
+                        + (isDangling ? staleness(loss) : luck)
+                        + (isUnknowable ? " Code that the snapshot does not show may keep the objects." : ""),
+                loss.accusations().stream()
+                        .flatMap(accusation -> accusation.ruling().evidence().stream())
+                        .distinct()
+                        .toList(),
                 Remedies.fix(
                         subject.collector().family(),
-                        loss.cause,
-                        claim.typed(),
+                        loss.cause(),
+                        loss.ruling().typed().orElse(null),
                         location != null && location.file().endsWith(".zig")),
-                new Finding.Holder(claim.words().getFirst().address(), holderName(claim, trail), location),
-                loss.isDangling ? Arrays.stream(distinct).limit(5).boxed().toList() : loss.stake.examples(),
-                path);
+                new Finding.Holder(
+                        loss.accusations().getFirst().firstWord().address(),
+                        path.holderName(),
+                        location,
+                        loss.owner(),
+                        firstWords(loss)),
+                isDangling ? Arrays.stream(distinct).limit(EXAMPLES).boxed().toList() : stake.examples(),
+                path.steps());
     }
 
-    private static String headline(Loss loss, Tally stake, Confidence confidence) {
+    private static Map<Long, Long> firstWords(Loss loss) {
+        Map<Long, Long> words = new HashMap<>();
+        loss.accusations().stream()
+                .limit(REMEMBERED_WORDS)
+                .map(Accusation::firstWord)
+                .forEach(word -> words.put(word.address(), word.value()));
+        return words;
+    }
+
+    private static String headline(boolean isDangling, Tally stake, Proof proof) {
         boolean one = stake.objects() == 1;
-        if (loss.isDangling) {
-            return "the program holds " + Quantities.count(stake.objects(), "pointer") + " to "
-                    + (one ? "an object" : "objects") + " that the collector has already freed";
+        if (isDangling) {
+            return "the program " + (proof.isProved() ? "holds " : "may hold ")
+                    + Quantities.count(stake.objects(), "pointer") + " to " + (one ? "an object" : "objects")
+                    + " that the collector has already freed";
         }
-        return confidence == Confidence.POSSIBLE
-                ? stake + " may be freed while the program still uses " + (one ? "it" : "them")
-                : stake + " will be freed while the program still uses " + (one ? "it" : "them");
+        return stake + (proof.isProved() ? " will" : " may") + " be freed while the program still uses "
+                + (one ? "it" : "them");
     }
 
-    private String message(Loss loss, Claim claim, boolean unknowable) {
-        long words = loss.claims.stream().mapToLong(each -> each.words().size()).sum();
-        StringBuilder message = new StringBuilder(
-                words == 1 ? "The only pointer lies " : "The " + Quantities.count(words) + " pointers lie ");
-        message.append(Remedies.place(stages.subject().collector().family(), loss.cause))
-                .append(
-                        loss.claims.size() > 1 && claim.holder().fill() != Holder.Fill.FRAMES
-                                ? " (in " + Quantities.count(loss.claims.size(), "place") + "). "
-                                : ". ");
-        message.append(
-                words == 1
-                        ? claim.evidence().sentence().replace("Their type", "Its type")
-                        : claim.evidence().sentence());
-        if (claim.evidence().strength() == Evidence.Strength.PLAUSIBLE && loss.claims.size() > 1) {
-            message.append(" All of those places are alike, and all their targets are intact.");
-        }
-        if (loss.isDangling && claim.holder().fill() == Holder.Fill.STATED) {
-            message.append(" A collection has passed over them since.");
-        } else if (loss.isDangling) {
-            long stale = loss.claims.stream().mapToLong(Claim::stale).sum();
-            message.append(
-                    " Of the targets, " + Quantities.count(Math.min(stale, words))
-                            + " are free or cannot be what was stored, so a collection has passed over them; the others may have been given to new objects since.");
-        } else if (loss.lucky > 0) {
-            message.append(" For now "
-                    + (loss.lucky < loss.stake.tally().objects()
-                            ? Quantities.count(loss.lucky) + " of the objects"
-                            : "all of it")
-                    + " can survive by luck, through a word that is no reference or will soon be overwritten.");
-        }
-        if (unknowable) {
-            message.append(" Code or memory that the snapshot does not show may keep the objects.");
-        }
-        return message.toString();
+    private String place(Loss loss) {
+        long words = loss.words().count();
+        boolean isScattered =
+                loss.accusations().size() > 1 && loss.ruling().holder().fill() != Holder.Fill.FRAMES;
+        return (words == 1 ? "The only pointer lies " : "The " + Quantities.count(words) + " pointers lie ")
+                + Remedies.place(subject.collector().family(), loss.cause())
+                + (isScattered ? " (in " + Quantities.count(loss.accusations().size(), "place") + "). " : ". ");
     }
 
-    private Trail trailTo(Holder holder, Word word) {
-        Word referrer = holder.referrer();
-        Trail outside = referrer == null
-                ? Trail.of(List.of(word))
-                : reach.trail(referrer).then(List.of(word));
-        Trail inside = paths.to(outside.words().getFirst());
-        List<Word> rest = outside.words().subList(1, outside.words().size());
-        return outside.omitted() == 0
-                ? inside.then(rest)
-                : new Trail(inside.then(rest).words(), inside.words().size() - 1, outside.omitted());
+    private static String staleness(Loss loss) {
+        return " Of the targets, "
+                + Quantities.count(loss.words().filter(HeldWord::isStale).count())
+                + " are free or cannot be what was stored, so a collection has passed over them; the others may have been given to new objects since, or be freed next.";
     }
 
-    /** The step at fault is the one into the holder, if the holder is a thing of its own; otherwise the word itself. */
-    private List<Step> path(Trail trail, Claim claim) {
-        List<Step> steps = new ArrayList<>(Steps.of(stages.subject(), trail));
-        Cause cause = claim.holder().cause();
-        boolean wholeIsUnseen = isOutside(claim.holder())
-                || cause == Cause.FOREIGN_STACK
-                || cause == Cause.UNREGISTERED_THREAD
-                || cause == Cause.THREAD_LOCAL
-                || (cause == Cause.POINTER_FREE_OBJECT
-                        && stages.subject()
-                                        .heap()
-                                        .scanLength(stages.subject()
-                                                .heap()
-                                                .cellAt(trail.last().address()))
-                                == 0);
-        int position = steps.size() - 1;
-        if (wholeIsUnseen) {
-            do {
-                position--;
-            } while (position > 0
-                    && steps.get(position).address() == 0
-                    && !steps.get(position).label().contains("→"));
-        }
-        if (claim.words().size() > 1) {
-            Step last = steps.removeLast();
-            steps.add(Step.sound(
-                    last.address(),
-                    allWords(claim, last.label()),
-                    last.detail() + ", and " + Quantities.count(claim.words().size() - 1) + " more"));
-        }
-        Steps.blame(steps, position, Step.Link.UNSEEN, Remedies.remark(cause));
-        return steps;
-    }
-
-    private String holderName(Claim claim, Trail trail) {
-        Names names = stages.subject().names();
-        TypedWord typed = claim.typed();
-        if (typed != null) {
-            return Names.inFile(typed.origin(), allWords(claim, typed.expression()));
-        }
-        Word word = trail.last();
-        boolean isNamed = word.typedBy(stages.subject().types()).isPresent()
-                || trail.words().size() == 1
-                || stages.subject().placeAt(word.address()).isPresent();
-        return isNamed ? names.word(word) : names.memoryAt(word.address()) + ", from " + names.word(nearestName(trail));
-    }
-
-    private Word nearestName(Trail trail) {
-        return trail.words().reversed().stream()
-                .filter(word -> word.typedBy(stages.subject().types()).isPresent())
-                .findFirst()
-                .orElse(trail.words().getFirst());
-    }
-
-    /** Turns the last index in the name of one word, as in {@code items[0]}, into the range of all, as in {@code items[0..1000]}. */
-    private String allWords(Claim claim, String one) {
-        Optional<String> first =
-                claim.words().getFirst().typedBy(stages.subject().types()).map(TypedWord::expression);
-        Optional<String> last =
-                claim.words().getLast().typedBy(stages.subject().types()).map(TypedWord::expression);
-        int open = one.lastIndexOf('[');
-        int close = one.indexOf(']', open + 1);
-        long from = first.map(LossReport::lastIndex).orElse(-1L);
-        long to = last.map(LossReport::lastIndex).orElse(-1L);
-        return open < 0 || close < 0 || from < 0 || to <= from
-                ? one
-                : one.substring(0, open + 1) + from + ".." + (to + 1) + one.substring(close);
-    }
-
-    private static long lastIndex(String expression) {
-        int open = expression.lastIndexOf('[');
-        String index =
-                open < 0 ? "" : expression.substring(open + 1, Math.max(open + 1, expression.indexOf(']', open)));
-        return !index.isEmpty() && index.length() < 18 && index.chars().allMatch(digit -> digit >= '0' && digit <= '9')
-                ? Long.parseLong(index)
-                : -1;
-    }
-
-    private static boolean isOutside(Holder holder) {
-        return holder.cause() == Cause.MMAP || holder.cause() == Cause.MALLOC;
-    }
-
-    private static long[] distinctTargets(Loss loss) {
-        return loss.claims.stream()
-                .flatMap(claim -> claim.words().stream())
-                .mapToLong(Word::value)
-                .sorted()
-                .distinct()
-                .toArray();
+    private static String luck(Stake stake) {
+        return stake.kept() == 0
+                ? ""
+                : " For now "
+                        + (stake.kept() < stake.tally().objects()
+                                ? Quantities.count(stake.kept()) + " of the objects"
+                                : "all of it")
+                        + " can survive by luck, through a word that is no reference or will soon be overwritten.";
     }
 
     /** A script's freed cells are never used again. */
     private long freedBytes(long[] addresses) {
-        return stages.subject().declarations().isPresent()
+        return subject.declarations().isPresent()
                 ? Arrays.stream(addresses).map(targets::size).sum()
                 : addresses.length * stride(addresses);
     }
@@ -233,6 +234,6 @@ record LossReport(Stages stages, Targets targets, Reach reach, Paths paths) {
         for (int i = 1; i < addresses.length; i++) {
             least = Math.min(least, addresses[i] - addresses[i - 1]);
         }
-        return addresses.length >= Structure.CONTAINER ? least : targets.size(addresses[0]);
+        return addresses.length >= Pattern.CONTAINER ? least : targets.size(addresses[0]);
     }
 }

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.evidence.Holder;
 import java.util.List;
 
 /** Gives the holders among what the program can reach. */
@@ -16,10 +17,5 @@ interface Search {
     /** The holders that nothing points to. */
     default List<Holder> ownerless() {
         return List.of();
-    }
-
-    /** Whether a hidden word pointed to an object that only an unnamed stack word or register keeps. */
-    default boolean sawUnanchored() {
-        return false;
     }
 }

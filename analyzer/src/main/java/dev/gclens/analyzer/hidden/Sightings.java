@@ -1,12 +1,12 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.evidence.Target;
+import dev.gclens.analyzer.evidence.Targets;
 import dev.gclens.analyzer.marking.Disguises;
-import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
-import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Pointers;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,23 +23,15 @@ final class Sightings {
     private final Reach reach;
     private final RangeSet sections;
     private final RangeSet weakLinks;
-    private final CellSet anchored;
-    private boolean sawUnanchored;
 
-    Sightings(Stages stages, Targets targets, Reach reach) {
-        this.subject = stages.subject();
+    Sightings(Subject subject, Targets targets, Reach reach) {
+        this.subject = subject;
         this.pointers = subject.collector().pointers();
         this.disguises = new Disguises(subject.collector());
         this.targets = targets;
         this.reach = reach;
         this.sections = subject.collector().territory().sections();
         this.weakLinks = subject.collector().finalization().weakLinks();
-        this.anchored = stages.anchored();
-    }
-
-    /** Whether a hidden word pointed to an object that only an unnamed stack word or register keeps. */
-    boolean sawUnanchored() {
-        return sawUnanchored;
     }
 
     /** Reads memory that the collector does not scan, and says whether any word might be a fault. */
@@ -112,19 +104,12 @@ final class Sightings {
     }
 
     boolean isSuspect(long value) {
-        Target target = sight(value);
+        Target target = targets.of(value);
         if (target == Target.KEPT) {
             // A cell that was reused for another size leaves old pointers aiming at its middle.
             return value % (2L * subject.wordSize()) == 0 && targets.offset(value) > 0;
         }
         return target != Target.NONE;
-    }
-
-    /** What a hidden word points to. Notes a target that only an unnamed stack word or register keeps. */
-    private Target sight(long address) {
-        Target target = targets.of(address);
-        sawUnanchored |= target == Target.KEPT && !anchored.contains(targets.cell(address));
-        return target;
     }
 
     private void addIfMisaligned(long slot, long first, long second, List<Word> disguised) {
@@ -135,7 +120,8 @@ final class Sightings {
     }
 
     private void addIfLost(long slot, long address, List<Word> words) {
-        if (address != 0 && sight(address) == Target.LOST) {
+        Target target = address == 0 ? Target.NONE : targets.of(address);
+        if (target == Target.LOST || target == Target.STACK_HELD) {
             words.add(Word.at(slot, address));
         }
     }

@@ -1,14 +1,15 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.evidence.Holder;
+import dev.gclens.analyzer.evidence.Target;
+import dev.gclens.analyzer.evidence.Targets;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Range;
 import dev.gclens.model.Declarations;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 
 /** The holders of a heap that a manifest or a script states: its unmanaged memory, and a script's atomic objects. */
 final class StatedSearch implements Search {
@@ -43,17 +44,18 @@ final class StatedSearch implements Search {
         return holders;
     }
 
-    /** Words whose targets are lost are one holder, and those whose targets are freed another. */
     private void read(Cause cause, Range range) {
-        Map<Target, List<Word>> words = new EnumMap<>(Target.class);
+        List<Word> words = new ArrayList<>();
         subject.memory().forEachWord(range, (slot, value) -> {
             Target target = targets.of(value);
             if ((target == Target.LOST || target == Target.FREE)
                     && !subject.isScanned(slot)
                     && !stated.numbers().contains(slot)) {
-                words.computeIfAbsent(target, _ -> new ArrayList<>()).add(Word.at(slot, value));
+                words.add(Word.at(slot, value));
             }
         });
-        words.values().forEach(alike -> found.add(new Holder(cause, Holder.Fill.STATED, range, alike, null)));
+        if (!words.isEmpty()) {
+            found.add(new Holder(cause, Holder.Fill.STATED, range, words, null));
+        }
     }
 }

@@ -2,7 +2,6 @@ package dev.gclens.analyzer.leaks;
 
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Ranks;
-import dev.gclens.model.mark.Pointers;
 import dev.gclens.model.mark.References;
 import java.util.BitSet;
 
@@ -31,10 +30,10 @@ final class Components {
     private int visits = 1;
     private int component = Integer.MAX_VALUE;
 
-    Components(Pointers pointers, CellSet cells) {
+    Components(References references, CellSet cells, int groupCount) {
         this.cells = cells;
-        this.references = new References(pointers);
-        this.ranks = new Ranks(cells, pointers.heap().groupCount());
+        this.references = references;
+        this.ranks = new Ranks(cells, groupCount);
         int count = ranks.count();
         numbers = new int[count];
         sizes = new int[count];

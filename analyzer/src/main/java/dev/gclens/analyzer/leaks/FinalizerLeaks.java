@@ -1,9 +1,8 @@
 package dev.gclens.analyzer.leaks;
 
+import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.lists.Longs;
-import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Step;
@@ -21,7 +20,6 @@ import dev.gclens.model.mark.Marker;
 import dev.gclens.model.mark.References;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,19 +32,19 @@ import java.util.TreeMap;
 final class FinalizerLeaks {
     private static final int MAX_CYCLE_SEARCH = 100_000;
 
-    private final Stages stages;
     private final Subject subject;
+    private final CellSet alive;
     private final LeakReport report;
-    private final Confidence best;
+    private final Proof best;
     private final References references;
 
     /** No finding is surer than {@code best}. */
-    FinalizerLeaks(Stages stages, LeakReport report, Confidence best) {
-        this.stages = stages;
-        this.subject = stages.subject();
+    FinalizerLeaks(Subject subject, CellSet alive, LeakReport report, Proof best) {
+        this.subject = subject;
+        this.alive = alive;
         this.report = report;
         this.best = best;
-        this.references = new References(subject.collector().pointers());
+        this.references = subject.collector().references();
     }
 
     List<Finding> queue() {
@@ -59,7 +57,8 @@ final class FinalizerLeaks {
         boolean neglected = finalization.queue() == Finalization.Queue.NEGLECTED;
         LeakReport.Wording wording = new LeakReport.Wording(
                 Cause.FINALIZER_QUEUE,
-                neglected ? weakest(Confidence.LIKELY) : Confidence.POSSIBLE,
+                neglected ? Proof.LIKELY.atBest(best) : Proof.GUESS,
+                List.of(LeakReport.TABLES),
                 "",
                 "the queue of finalizers",
                 "wait for finalizers that nobody runs",
@@ -86,10 +85,10 @@ final class FinalizerLeaks {
         List<Finding> findings = new ArrayList<>();
         byFunction.forEach((function, finalizers) -> {
             Longs heads = new Longs();
-            finalizers.forEach(finalizer -> heads.add(stages.clientData(finalizer)));
+            finalizers.forEach(finalizer -> heads.add(subject.collector().clientData(finalizer)));
             LeakReport.Wording wording = wording(
                     Cause.FINALIZER_CLIENT_DATA,
-                    Confidence.CERTAIN,
+                    Proof.CERTAIN,
                     function,
                     "The client data of " + Quantities.count(finalizers.size(), "finalizer")
                             + " is the object itself, or points to it. The collector takes client data as a root, so the object never dies.",
@@ -105,7 +104,7 @@ final class FinalizerLeaks {
         CellSet holders = subject.heap().noCells();
         Map<Integer, Integer> holderByObject = new HashMap<>();
         for (Finalizer finalizer : unused) {
-            int data = stages.clientData(finalizer);
+            int data = subject.collector().clientData(finalizer);
             if (data == finalizer.cell()) {
                 kept.add(data);
             } else if (data >= 0 && !report.marker().marks().contains(data)) {
@@ -129,7 +128,7 @@ final class FinalizerLeaks {
         List<Finalizer> ordered = new ArrayList<>();
         for (Finalizer finalizer : unused) {
             if (finalizer.ordering() != Ordering.NONE
-                    && !stages.alive().contains(finalizer.cell())
+                    && !alive.contains(finalizer.cell())
                     && !dying.marks().contains(finalizer.cell())) {
                 ordered.add(finalizer);
             }
@@ -141,10 +140,11 @@ final class FinalizerLeaks {
             return List.of();
         }
         Components components = new Components(
-                subject.collector().pointers(),
-                dying.marks().removeAll(report.marker().marks()));
-        Map<Map.Entry<Confidence, Long>, List<Finalizer>> groups =
-                new TreeMap<>(Map.Entry.<Confidence, Long>comparingByKey().thenComparing(Map.Entry.comparingByValue()));
+                references,
+                dying.marks().removeAll(report.marker().marks()),
+                subject.heap().groupCount());
+        Map<Map.Entry<Proof, Long>, List<Finalizer>> groups =
+                new TreeMap<>(Map.Entry.<Proof, Long>comparingByKey().thenComparing(Map.Entry.comparingByValue()));
         for (Finalizer finalizer : ordered) {
             boolean direct = !components.isOnCycle(finalizer.cell());
             if (!direct
@@ -152,7 +152,7 @@ final class FinalizerLeaks {
                 boolean known = finalizer.ordering() != Ordering.UNKNOWN
                         && (!direct || finalizer.ordering() == Ordering.NORMAL);
                 groups.computeIfAbsent(
-                                Map.entry(known ? Confidence.CERTAIN : Confidence.POSSIBLE, finalizer.function()),
+                                Map.entry(known ? Proof.CERTAIN : Proof.GUESS, finalizer.function()),
                                 key -> new ArrayList<>())
                         .add(finalizer);
             }
@@ -163,17 +163,17 @@ final class FinalizerLeaks {
         return findings;
     }
 
-    private Optional<Finding> claimCycle(Confidence confidence, List<Finalizer> finalizers, Components components) {
+    private Optional<Finding> claimCycle(Proof proof, List<Finalizer> finalizers, Components components) {
         Longs heads = new Longs();
         finalizers.forEach(finalizer -> heads.add(finalizer.cell()));
         Finalizer first = finalizers.getFirst();
         boolean direct = !components.isOnCycle(first.cell());
-        String mode = confidence == Confidence.CERTAIN
+        String mode = proof == Proof.CERTAIN
                 ? "Their finalizers are ordered, so each waits for all that its object reaches, itself included."
                 : "The snapshot does not show how their finalizers are ordered; in the normal mode each waits for itself.";
         LeakReport.Wording wording = wording(
                 Cause.FINALIZER_CYCLE,
-                confidence,
+                proof,
                 first.function(),
                 "Nothing else refers to " + Quantities.count(finalizers.size(), "finalizable object") + " on a cycle. "
                         + mode,
@@ -220,23 +220,20 @@ final class FinalizerLeaks {
         return steps;
     }
 
-    private LeakReport.Wording wording(Cause cause, Confidence confidence, long function, String message, String fix) {
+    private LeakReport.Wording wording(Cause cause, Proof proof, long function, String message, String fix) {
         String symbol = subject.symbols()
                 .at(function)
                 .map(found -> Names.withoutSerialNumber(found.name()))
                 .orElse("");
         return new LeakReport.Wording(
                 cause,
-                weakest(confidence),
+                proof.atBest(best),
+                List.of(LeakReport.TABLES),
                 symbol,
                 function == 0 ? "a finalizer" : "finalizer " + subject.symbols().describe(function),
                 "will never be finalized or freed",
                 message,
                 fix);
-    }
-
-    private Confidence weakest(Confidence confidence) {
-        return Collections.max(List.of(confidence, best));
     }
 
     private boolean refersTo(int holder, int cell) {

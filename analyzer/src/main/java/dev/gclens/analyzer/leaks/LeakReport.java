@@ -1,14 +1,15 @@
 package dev.gclens.analyzer.leaks;
 
+import dev.gclens.analyzer.grading.Proof;
+import dev.gclens.analyzer.grading.Severities;
 import dev.gclens.analyzer.lists.Longs;
-import dev.gclens.analyzer.marking.Fingerprints;
 import dev.gclens.analyzer.marking.Stake;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
+import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Fingerprint;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Rule;
-import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.subject.Subject;
@@ -23,7 +24,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Lets leaked structures claim their objects, and writes them as findings. */
-record LeakReport(Subject subject, Marker marker) {
+record LeakReport(Subject subject, Marker marker, Severities severities) {
+    /** No word of the process points to it, by the most lenient reading. */
+    static final Evidence UNMENTIONED = new Evidence("unmentioned", true);
+
+    /** The collector's own tables show it. */
+    static final Evidence TABLES = new Evidence("collector-tables", true);
+
     private static final int HEADS_SHOWN = 3;
 
     /**
@@ -33,7 +40,14 @@ record LeakReport(Subject subject, Marker marker) {
      * @param fate completes "1,000 objects ..."
      */
     record Wording(
-            Cause cause, Confidence confidence, String kind, String holder, String fate, String message, String fix) {}
+            Cause cause,
+            Proof proof,
+            List<Evidence> evidence,
+            String kind,
+            String holder,
+            String fate,
+            String message,
+            String fix) {}
 
     /** Empty if other findings have claimed it all. Without a {@code path}, the largest heads are shown. */
     Optional<Finding> claim(Longs heads, Wording wording, List<Step> path) {
@@ -73,12 +87,13 @@ record LeakReport(Subject subject, Marker marker) {
         return Optional.of(new Finding(
                 Rule.LEAK,
                 wording.cause,
-                wording.confidence == Confidence.POSSIBLE ? Severity.NOTE : Severity.ERROR,
-                wording.confidence,
+                severities.of(Rule.LEAK, wording.cause, wording.proof, stake.tally()),
+                wording.proof.confidence(),
                 stake.tally(),
-                Fingerprints.of(wording.cause, wording.kind),
+                Fingerprint.in(subject.image().program(), wording.cause, wording.kind),
                 stake.tally() + " " + wording.fate,
                 wording.message,
+                wording.evidence,
                 wording.fix,
                 new Finding.Holder(
                         address, wording.holder, subject.names().site(first).orElse(null)),
@@ -91,7 +106,7 @@ record LeakReport(Subject subject, Marker marker) {
     /** The cells in an order that puts first those that no other of them refers to. */
     Longs headsFirst(CellSet cells, CellSet among) {
         CellSet referred = subject.heap().noCells();
-        References references = new References(subject.collector().pointers());
+        References references = subject.collector().references();
         among.forEach(cell -> {
             for (references.open(cell); references.advance(); ) {
                 if (references.target() != cell) {

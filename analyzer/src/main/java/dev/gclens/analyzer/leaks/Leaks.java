@@ -1,10 +1,12 @@
 package dev.gclens.analyzer.leaks;
 
+import dev.gclens.analyzer.grading.Detector.Detection;
+import dev.gclens.analyzer.grading.Proof;
+import dev.gclens.analyzer.grading.Severities;
 import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.DoubtfulWords;
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.SourceLocation;
@@ -16,28 +18,20 @@ import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
-/** Finds the leaks of every cause. */
-public final class Leaks {
-    private final Stages stages;
-    private final Subject subject;
-    private final Confidence best;
-
-    public Leaks(Stages stages) {
-        this.stages = stages;
-        this.subject = stages.subject();
-        this.best = stages.prediction().isBlind() ? Confidence.POSSIBLE : Confidence.CERTAIN;
+/** The detectors of leaks, a method for each. */
+public record Leaks(Subject subject, Reachability reachability, CellSet withUnseenAddresses, Severities severities) {
+    /** What the collector keeps for ever because of how it was allocated or registered. No other detector claims any of it. */
+    public Detection kept(CellSet claimed) {
+        return new Detection(findKept(), claimed);
     }
 
-    /** What the collector keeps for ever because of how it was allocated or registered. */
-    public List<Finding> findKept() {
+    private List<Finding> findKept() {
         Finalization finalization = subject.collector().finalization();
-        CellSet rooted = stages.rooted();
+        CellSet rooted = reachability.rooted();
         List<Finalizer> unused = finalization.registered().stream()
                 .filter(finalizer -> !rooted.contains(finalizer.cell()))
                 .toList();
@@ -45,38 +39,39 @@ public final class Leaks {
         if (unused.isEmpty() && uncollectable.isEmpty() && finalization.queue() == Finalization.Queue.FRESH) {
             return List.of();
         }
-        Marker marker = subject.collector().marker();
-        marker.marks().addAll(rooted);
-        LeakReport report = new LeakReport(subject, marker);
+        Marker marker = subject.collector().markerAfter(rooted);
+        LeakReport report = new LeakReport(subject, marker, severities);
         List<Finding> findings =
                 new ArrayList<>(uncollectable.isEmpty() ? List.of() : uncollectable(uncollectable, unused, report));
         // A live uncollectable object keeps what it refers to, and so does the client data of a live object.
         uncollectable.forEach(marker::mark);
         for (Finalizer finalizer : finalization.registered()) {
-            marker.mark(rooted.contains(finalizer.cell()) ? stages.clientData(finalizer) : -1);
+            marker.mark(rooted.contains(finalizer.cell()) ? subject.collector().clientData(finalizer) : -1);
         }
         marker.drain();
-        FinalizerLeaks finalizers = new FinalizerLeaks(stages, report, best);
+        FinalizerLeaks finalizers = new FinalizerLeaks(subject, reachability.alive(), report, best());
         findings.addAll(finalizers.queue());
         findings.addAll(finalizers.clientData(unused));
         findings.addAll(finalizers.cycles(unused));
         return findings;
     }
 
-    /** The garbage that {@code marker} leaves, in a program that is meant to free each object. */
-    public List<Finding> findUnfreed(Marker marker) {
+    /** The garbage, in a program that is meant to free each object. */
+    public Detection unfreed(CellSet claimed) {
+        Marker marker = after(claimed);
         CellSet garbage = subject.heap()
                 .allCells()
                 .removeAll(marker.marks())
                 .removeAll(subject.census().listed())
                 .removeAll(subject.census().dead())
-                .removeAll(stages.prediction().unknowable());
-        LeakReport report = new LeakReport(subject, marker);
+                .removeAll(reachability.prediction().unknowable());
+        LeakReport report = new LeakReport(subject, marker, severities);
         List<Finding> findings = new ArrayList<>();
         byOrigin(report.headsFirst(garbage, garbage)).forEach((origin, heads) -> {
             LeakReport.Wording wording = new LeakReport.Wording(
                     Cause.UNFREED,
-                    best,
+                    best(),
+                    List.of(LeakReport.TABLES),
                     kindOf((int) heads.get(0)),
                     origin,
                     "became unreachable without being freed",
@@ -84,27 +79,37 @@ public final class Leaks {
                     "free each object before its last pointer is dropped");
             report.claim(heads, wording, List.of()).ifPresent(findings::add);
         });
-        return findings;
+        return new Detection(
+                findings, marker.marks().removeAll(reachability.finalizing()).addAll(claimed));
     }
 
-    /** The malloc chunks that neither the marked cells nor any other live memory refer to. */
-    public Optional<Finding> findNative(Marker marker, BitSet chunksInUse) {
-        if (subject.malloc().count() == 0
-                || subject.declarations().isPresent()
-                || !subject.malloc().damage().isEmpty()) {
-            return Optional.empty();
+    /** The malloc chunks that neither the kept and claimed cells nor any other live memory refer to. */
+    public Detection nativeChunks(CellSet claimed, BitSet chunksInUse) {
+        if (subject.malloc().count() == 0 || !subject.malloc().damage().isEmpty()) {
+            return new Detection(List.of(), claimed);
         }
-        return new NativeLeaks(subject, new Mentions(stages, marker, false, chunksInUse)).find();
+        Mentions mentions = new Mentions(
+                subject, withUnseenAddresses, after(claimed), subject.heap().noCells(), chunksInUse);
+        return new Detection(
+                new NativeLeaks(subject, mentions, severities).find().stream().toList(), claimed);
+    }
+
+    private Marker after(CellSet claimed) {
+        return subject.collector().markerAfter(reachability.finalizing().copy().addAll(claimed));
+    }
+
+    private Proof best() {
+        return reachability.prediction().isBlind() ? Proof.GUESS : Proof.CERTAIN;
     }
 
     /** Keeping such an object's only pointer in malloc memory is the very thing that it is for, so any mention counts. */
     private List<Finding> uncollectable(CellSet cells, List<Finalizer> unused, LeakReport report) {
         Marker mentioned = report.marker().fork();
-        for (DoubtfulWords words : stages.doubtful()) {
+        for (DoubtfulWords words : reachability.doubtful()) {
             for (int i = 0;
                     i < words.size()
                             && words.suspicion().cause() != Cause.RUNTIME_INTERNAL
-                            && words.suspicion().confidence() != Confidence.POSSIBLE;
+                            && words.suspicion().proof() != Proof.OPEN;
                     i++) {
                 mentioned.mark(words.target(i));
             }
@@ -112,30 +117,32 @@ public final class Leaks {
         // A finalizer may be about to free it.
         Finalization finalization = subject.collector().finalization();
         unused.forEach(finalizer -> mentioned.mark(cells.contains(finalizer.cell()) ? -1 : finalizer.cell()));
-        finalization.registered().forEach(finalizer -> mentioned.mark(stages.clientData(finalizer)));
+        finalization
+                .registered()
+                .forEach(finalizer -> mentioned.mark(subject.collector().clientData(finalizer)));
         finalization.queued().forEach(finalizer -> mentioned.markContents(finalizer.entry()));
         mentioned.drain();
-        CellSet leaked = cells.copy().removeAll(new Mentions(stages, mentioned, true, new BitSet()).marks());
-        boolean mayBeRevived = RevivedCells.explain(subject, leaked);
+        CellSet leaked = cells.copy()
+                .removeAll(new Mentions(subject, withUnseenAddresses, mentioned, cells, new BitSet()).marks());
+        leaked.removeAll(RevivedCells.among(subject, leaked));
         cells.copy().removeAll(leaked).forEach(report.marker()::mark);
         report.marker().drain();
         List<Finding> findings = new ArrayList<>();
         byOrigin(report.headsFirst(
-                        leaked, stages.alive().copy().removeAll(report.marker().marks())))
+                        leaked,
+                        reachability.alive().copy().removeAll(report.marker().marks())))
                 .forEach((origin, heads) -> {
                     boolean pins = subject.declarations().isPresent();
                     LeakReport.Wording wording = new LeakReport.Wording(
                             pins ? Cause.PINNED : Cause.UNCOLLECTABLE,
-                            mayBeRevived ? Confidence.POSSIBLE : Collections.max(List.of(best, Confidence.LIKELY)),
+                            Proof.LIKELY.atBest(best()),
+                            List.of(LeakReport.UNMENTIONED),
                             kindOf((int) heads.get(0)),
                             origin,
                             "will never be freed",
                             pins
                                     ? "Only a pin keeps each of these, and all that it refers to: no root leads there, and no unmanaged memory or thread holds the address."
-                                    : "Nothing in the process points to these uncollectable objects any more, and each is a root for what it refers to."
-                                            + (mayBeRevived
-                                                    ? " They look like free cells, which the collector keeps for good once a stale word has led it to mark them."
-                                                    : ""),
+                                    : "Nothing in the process points to these uncollectable objects any more, and each is a root for what it refers to.",
                             pins
                                     ? "unpin each object when the code that needed its address is done with it"
                                     : "call GC_FREE when the program is done with each, or allocate them with GC_MALLOC");

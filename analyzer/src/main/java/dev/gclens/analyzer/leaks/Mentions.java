@@ -1,7 +1,6 @@
 package dev.gclens.analyzer.leaks;
 
 import dev.gclens.analyzer.lists.Longs;
-import dev.gclens.analyzer.marking.Stages;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Range;
@@ -19,7 +18,7 @@ import java.util.Collection;
  * process can find: that is the test for memory that must be freed by hand.
  */
 final class Mentions {
-    private final Stages stages;
+    private final CellSet withUnseenAddresses;
     private final Subject subject;
     private final MallocHeap malloc;
     private final BitSet chunks = new BitSet();
@@ -32,16 +31,16 @@ final class Mentions {
     private int servedCells;
 
     /**
-     * Goes on from the cells that {@code marker} has marked, and marks more if {@code followsIntoHeap}.
+     * Goes on from the cells that {@code marker} has marked, and marks more if some cells are {@code wanted}.
      *
      * @param known chunks that are known to be in use, and are read only if some other is not mentioned otherwise
      */
-    Mentions(Stages stages, Marker marker, boolean followsIntoHeap, BitSet known) {
-        this.stages = stages;
-        this.subject = stages.subject();
+    Mentions(Subject subject, CellSet withUnseenAddresses, Marker marker, CellSet wanted, BitSet known) {
+        this.withUnseenAddresses = withUnseenAddresses;
+        this.subject = subject;
         this.malloc = subject.malloc();
         this.marker = marker;
-        this.followsIntoHeap = followsIntoHeap;
+        this.followsIntoHeap = !wanted.isEmpty();
         // The rest of a stated heap's process holds the collector's own tables, which name every object.
         this.areas = subject.map().areas().stream()
                 .filter(area -> subject.declarations()
@@ -64,7 +63,9 @@ final class Mentions {
             drainChunks();
         }
         // The mappings and the heap are large, and seldom hold the only pointer to a chunk.
-        if (followsIntoHeap || chunks.cardinality() < malloc.count()) {
+        if (followsIntoHeap
+                ? !wanted.copy().removeAll(marker.marks()).isEmpty()
+                : chunks.cardinality() < malloc.count()) {
             readTheRest();
         }
     }
@@ -105,17 +106,15 @@ final class Mentions {
                 subject.memory().forEachWord(area.range(), (slot, value) -> mentionChunk(value));
             }
         }
-        marker.marks().copy().retainAll(stages.survey().telling()).forEach(waitingCells::add);
+        // Only a search for cells reads them all, for the addresses that GC_HIDE_POINTER has complemented.
+        CellSet worthReading = followsIntoHeap ? subject.heap().allCells() : withUnseenAddresses;
+        marker.marks().copy().retainAll(worthReading).forEach(waitingCells::add);
         do {
             while (servedCells < waitingCells.size()) {
                 read(subject.heap().range((int) waitingCells.get(servedCells++)));
             }
             drainChunks();
-            marker.drain((group, cells) -> {
-                for (long left = cells & stages.survey().telling().bits(group); left != 0; left &= left - 1) {
-                    waitingCells.add(CellSet.lowest(group, left));
-                }
-            });
+            marker.drain((group, cells) -> CellSet.forEach(group, cells & worthReading.bits(group), waitingCells::add));
         } while (servedCells < waitingCells.size());
     }
 
@@ -142,6 +141,7 @@ final class Mentions {
         mentionChunk(address);
         if (followsIntoHeap) {
             marker.mark(subject.heap().cellAt(address));
+            marker.mark(subject.heap().cellAt(~value & -1L >>> (Long.SIZE - 8 * subject.wordSize())));
         }
     }
 

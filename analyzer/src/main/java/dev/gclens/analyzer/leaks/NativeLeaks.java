@@ -1,13 +1,13 @@
 package dev.gclens.analyzer.leaks;
 
+import dev.gclens.analyzer.grading.Proof;
+import dev.gclens.analyzer.grading.Severities;
 import dev.gclens.analyzer.lists.Longs;
-import dev.gclens.analyzer.marking.Fingerprints;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Fingerprint;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Rule;
-import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.subject.Area;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.IntConsumer;
 
 /** The malloc chunks that nothing refers to. */
-record NativeLeaks(Subject subject, Mentions mentions) {
+record NativeLeaks(Subject subject, Mentions mentions, Severities severities) {
     /** From {@code SIGSTKSZ} to the most that runtimes give a signal handler. */
     private static final Range SIGNAL_STACK_SIZES = new Range(8 << 10, 257 << 10);
 
@@ -55,6 +55,7 @@ record NativeLeaks(Subject subject, Mentions mentions) {
             }
         }
         long address = malloc.start(largest);
+        Proof proof = mayBeSignalStacks ? Proof.GUESS : Proof.LIKELY;
         String amount = Quantities.count(tally.objects(), "malloc chunk") + " (" + Quantities.bytes(bytes) + ")";
         String below = most.objects() > 1
                 ? ", the head of " + Quantities.count(most.objects(), "chunk") + " (" + Quantities.bytes(most.bytes())
@@ -63,16 +64,17 @@ record NativeLeaks(Subject subject, Mentions mentions) {
         return Optional.of(new Finding(
                 Rule.LEAK,
                 Cause.NATIVE,
-                mayBeSignalStacks ? Severity.NOTE : Severity.WARNING,
-                mayBeSignalStacks ? Confidence.POSSIBLE : Confidence.LIKELY,
+                severities.of(Rule.LEAK, Cause.NATIVE, proof, tally),
+                proof.confidence(),
                 tally,
-                Fingerprints.of(Cause.NATIVE),
+                Fingerprint.in(subject.image().program(), Cause.NATIVE),
                 amount + (mayBeSignalStacks ? " may" : " will") + " never be freed",
                 "No variable, frame, object or other chunk points to them, and the collector does not manage malloc's memory."
                         + " A snapshot does not show what only the kernel holds, such as "
                         + (mayBeSignalStacks
                                 ? "a stack given to sigaltstack, which this size would suit."
                                 : "the data given to epoll_ctl."),
+                List.of(LeakReport.UNMENTIONED),
                 "free the memory when its owner is done with it, from a finalizer if the owner is a collected object; or allocate it with GC_MALLOC",
                 new Finding.Holder(address, "malloc's heap", null),
                 heads.stream().limit(5).mapToObj(malloc::start).toList(),

@@ -2,6 +2,7 @@ package dev.gclens.analyzer.leaks;
 
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Range;
+import dev.gclens.model.Family;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 
@@ -10,33 +11,36 @@ import dev.gclens.model.heap.Heap;
  * first and a stale word points to a free uncollectable cell, that cell and the rest of its old list are marked for good.
  */
 final class RevivedCells {
-    private static final int MAX_LISTS = 4;
+    /** So many cells that are all zeros may each be the last of a list. */
+    private static final int MAX_LONE_CELLS = 4;
+
     private static final int MAX_SMALL_CELL = 2048;
 
     private RevivedCells() {}
 
-    /** Whether the cells form a few free lists: empty but for a link, which the allocator points to lower addresses. */
-    static boolean explain(Subject subject, CellSet cells) {
-        if (subject.declarations().isPresent()) {
-            return false;
-        }
+    /** Those of the cells that are on free lists: empty but for a link to another cell of their size. */
+    static CellSet among(Subject subject, CellSet cells) {
         Heap heap = subject.heap();
-        // A new block is marked whole before its free list is built.
-        boolean inHand = true;
-        int ends = 0;
-        int descent = 0;
-        for (int cell = cells.next(0); cell >= 0; cell = cells.next(cell + 1)) {
-            long link = heap.word(cell, 0);
-            int next = heap.cellStartingAt(link);
-            boolean isLink = link == 0 || (next >= 0 && heap.size(next) == heap.size(cell));
-            if (!isLink || heap.size(cell) > MAX_SMALL_CELL || !isEmptyBeyondLink(subject, heap.range(cell))) {
-                return false;
+        CellSet listed = heap.noCells();
+        CellSet lone = heap.noCells();
+        cells.forEach(cell -> {
+            // A new block is marked whole before its free list is built.
+            boolean isNew = subject.calls().isInHand(cell);
+            boolean mayBeFree = subject.collector().family() instanceof Family.Bdwgc
+                    && (isNew || !subject.census().neverReused());
+            if (mayBeFree && heap.size(cell) <= MAX_SMALL_CELL && isEmptyBeyondLink(subject, heap.range(cell))) {
+                int next = heap.cellStartingAt(heap.word(cell, 0));
+                if (next >= 0 && heap.size(next) == heap.size(cell) && isEmptyBeyondLink(subject, heap.range(next))) {
+                    listed.add(cell);
+                    listed.add(next);
+                } else if (heap.word(cell, 0) == 0
+                        || (next >= 0 && heap.kind(next).equals(heap.kind(cell)))) {
+                    (isNew ? listed : lone).add(cell);
+                }
             }
-            ends += next < 0 || !cells.contains(next) ? 1 : 0;
-            inHand &= subject.calls().isInHand(cell);
-            descent += next < cell ? 1 : -1;
-        }
-        return inHand || (ends <= MAX_LISTS && descent > 0 && !subject.census().neverReused());
+        });
+        lone.removeAll(listed);
+        return lone.size() <= MAX_LONE_CELLS + listed.size() ? listed.addAll(lone) : listed;
     }
 
     private static boolean isEmptyBeyondLink(Subject subject, Range cell) {

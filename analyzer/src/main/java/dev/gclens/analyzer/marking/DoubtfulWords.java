@@ -10,15 +10,14 @@ import java.util.List;
 /** The words under one suspicion, in one kind of place, that the trusted stage held back. */
 public final class DoubtfulWords {
     private final Suspicion suspicion;
-    private final String anchor;
+
     private final List<Word> registers = new ArrayList<>();
     private final Longs slots = new Longs();
     private final Longs targets = new Longs();
     private final BitSet inRoots = new BitSet();
 
-    DoubtfulWords(Suspicion suspicion, String anchor) {
+    DoubtfulWords(Suspicion suspicion) {
         this.suspicion = suspicion;
-        this.anchor = anchor;
     }
 
     void add(Word word, int target, boolean inRoot) {
@@ -32,11 +31,6 @@ public final class DoubtfulWords {
 
     public Suspicion suspicion() {
         return suspicion;
-    }
-
-    /** The {@linkplain Names#anchor steady name} of where the words lie. */
-    public String anchor() {
-        return anchor;
     }
 
     public int size() {

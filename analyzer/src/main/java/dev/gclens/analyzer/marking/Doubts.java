@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
@@ -15,24 +15,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Says which scanned words are doubtful: the collector follows them, but the program most likely does not. */
 public final class Doubts {
-    private static final Suspicion DEAD_STACK = Suspicion.of(
+    private static final Suspicion DEAD_STACK = new Suspicion(
+            "below-stack",
             Cause.STALE_STACK,
-            Confidence.POSSIBLE,
+            Proof.OPEN,
             "The word lies just below the stack pointer, where old data shows through the frames that a collection puts there.");
-    private static final Suspicion SCRATCH_REGISTER = Suspicion.of(
+    private static final Suspicion SCRATCH_REGISTER = new Suspicion(
+            "scratch-register",
             Cause.STALE_STACK,
-            Confidence.POSSIBLE,
+            Proof.OPEN,
             "The thread is in a system call or in the collector and no longer needs this register, but a collection by another thread scans it.");
-    private static final Suspicion COLLECTOR_VARIABLE = Suspicion.of(
+    private static final Suspicion COLLECTOR_VARIABLE = new Suspicion(
+            "library-variable",
             Cause.RUNTIME_INTERNAL,
-            Confidence.LIKELY,
+            Proof.LIKELY,
             "The word is one of libgc's own variables, which the collector scans like any static data. Most often it is"
                     + " last_addr, the end of the latest mapping, which is also where an older heap section begins.");
-    private static final Suspicion LIBRARY_VARIABLE = Suspicion.of(
-            Cause.RUNTIME_INTERNAL, Confidence.LIKELY, "The word is one of the C library's own variables.");
+    private static final Suspicion LIBRARY_VARIABLE = new Suspicion(
+            "library-variable",
+            Cause.RUNTIME_INTERNAL,
+            Proof.LIKELY,
+            "The word is one of the C library's own variables.");
 
-    private static final Suspicion STATED_NUMBER = Suspicion.of(
-            Cause.NON_POINTER_DATA, Confidence.CERTAIN, "The word is an integer that happens to equal an address.");
+    private static final Suspicion STATED_NUMBER = new Suspicion(
+            "stated",
+            Cause.NON_POINTER_DATA,
+            Proof.CERTAIN,
+            "The word is an integer that happens to equal an address.");
 
     private final Subject subject;
     private final SuspectWords suspects;
@@ -42,11 +51,11 @@ public final class Doubts {
     /** Nothing is guessed about a heap that is stated. */
     private final boolean guesses;
 
-    Doubts(Subject subject, Survey survey) {
+    public Doubts(Subject subject, Survey survey) {
         this.subject = subject;
         this.suspects = new SuspectWords(subject.heap());
         this.noise = new Noise(subject);
-        this.typed = new TypedSuspicions(subject, suspects);
+        this.typed = new TypedSuspicions(subject, noise, suspects);
         Optional<Declarations> stated = subject.declarations();
         this.guesses = stated.isEmpty();
         if (guesses) {

@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.subject.ReturnAddresses;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Architecture;
@@ -17,9 +17,10 @@ import java.util.List;
  * unwritten, and keep their caller's registers only just below each return address.
  */
 final class LibraryFrames {
-    static final Suspicion SUSPICION = Suspicion.of(
+    static final Suspicion SUSPICION = new Suspicion(
+            "library-frame",
             Cause.STALE_STACK,
-            Confidence.LIKELY,
+            Proof.LIKELY,
             "The word lies in a frame of the C library, away from where registers are saved, so it is left over from an earlier call.");
 
     /** More than x86 has registers to preserve. */

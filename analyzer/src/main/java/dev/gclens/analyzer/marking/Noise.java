@@ -1,7 +1,8 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
+import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
@@ -11,10 +12,10 @@ import dev.gclens.model.heap.Location;
 /** Judges an interior pointer by its neighbours: among hashes, numbers or text, it is most likely one of them. */
 final class Noise {
     static final Suspicion SUSPICION = new Suspicion(
+            "among-numbers",
             Cause.NON_POINTER_DATA,
-            Confidence.LIKELY,
-            "The word points at an odd place inside its target, and the words around it are numbers or text, not pointers.",
-            false);
+            Proof.LIKELY,
+            "The word points at an odd place inside its target, and the words around it are numbers or text, not pointers.");
 
     /** Offsets below this are tags. */
     private static final int MAX_TAG = 16;
@@ -34,7 +35,10 @@ final class Noise {
     /** Whether the word at {@code slot}, which is part of {@code holder}, refers to {@code target} by accident. */
     boolean explains(Range holder, long slot, long target) {
         int offset = Location.offset(target);
-        if (offset < MAX_TAG || holder.length() < 4L * wordSize) {
+        if (offset < MAX_TAG) {
+            return offset % wordSize != 0 && isAmongRandomNumbers(holder, slot);
+        }
+        if (holder.length() < 4L * wordSize) {
             return false;
         }
         int noisy = 0;
@@ -47,7 +51,7 @@ final class Noise {
             if (at == slot || value == 0 || isInteriorHit(value)) {
                 continue;
             }
-            if (subject.memory().mappingAt(value) != null) {
+            if (mayBePointer(value)) {
                 return false;
             }
             neighbours++;
@@ -61,6 +65,36 @@ final class Noise {
             return !ordinary && hits >= REACH;
         }
         return ordinary ? noisy >= REACH - 1 && noisy * 4 >= neighbours * 3 : noisy >= 2 && noisy * 2 >= neighbours;
+    }
+
+    /** A low tag is as good as an exact address, unless all the words around are too irregular even for boxed floats. */
+    private boolean isAmongRandomNumbers(Range holder, long slot) {
+        long span = 2L * REACH * wordSize;
+        if (holder.length() <= 2 * span) {
+            return false;
+        }
+        long from = Math.clamp(
+                slot - span,
+                Addresses.alignUp(holder.start(), wordSize),
+                Addresses.alignUp(holder.start(), wordSize)
+                        + Addresses.alignDown(holder.length() - 2 * span, wordSize));
+        long leadingBits = 0;
+        for (long at = from; at < from + 2 * span - 2L * wordSize; at += wordSize) {
+            long value = subject.memory().wordOr(at, 0);
+            if (at != slot && (!isLarge(value) || mayBePointer(value))) {
+                return false;
+            }
+            leadingBits |= 1L << (value >>> (8 * wordSize - 6));
+        }
+        return Long.bitCount(leadingBits) > REACH + REACH / 2;
+    }
+
+    /** A cursor would have kept its object, and no program points at an odd place in the collector's own records. */
+    private boolean mayBePointer(long value) {
+        boolean isCollectors = subject.map().at(value) instanceof Area area
+                && (area.use() == Area.Use.HEAP || area.use() == Area.Use.COLLECTOR);
+        return subject.memory().mappingAt(value) != null
+                && !(isCollectors && value % wordSize != 0 && heap.cellAt(value) < 0);
     }
 
     private boolean isInteriorHit(long value) {

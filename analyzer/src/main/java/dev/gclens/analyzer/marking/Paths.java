@@ -36,7 +36,7 @@ public final class Paths {
     /** The cell is a root in itself. */
     private static final int OWN_ROOT = Integer.MIN_VALUE;
 
-    private final Stages stages;
+    private final Doubts doubts;
     private final Subject subject;
     private final References references;
     private final List<Word> starts = new ArrayList<>();
@@ -54,9 +54,9 @@ public final class Paths {
     private int fetched;
     private boolean followsAll;
 
-    public Paths(Stages stages) {
-        this.stages = stages;
-        this.subject = stages.subject();
+    public Paths(Subject subject, Doubts doubts) {
+        this.doubts = doubts;
+        this.subject = subject;
         this.references = subject.collector().references();
         this.parents = new int[(subject.heap().idLimit() >>> PAGE_BITS) + 1][];
         this.seen = subject.heap().noCells();
@@ -138,8 +138,7 @@ public final class Paths {
         for (Root root : roots) {
             root.forEachWord(subject.memory(), (slot, value) -> {
                 long target = subject.collector().pointers().resolve(root, value);
-                if (target >= 0
-                        && (!trustedOnly || (root.certain() && stages.doubts().of(root, slot, target) == null))) {
+                if (target >= 0 && (!trustedOnly || (root.certain() && doubts.of(root, slot, target) == null))) {
                     start(Word.of(root, slot, value), Location.cell(target));
                 }
             });
@@ -182,9 +181,8 @@ public final class Paths {
 
     private boolean isDoubtful(int holder) {
         long target = references.location();
-        boolean plain =
-                Location.offset(target) == 0 && !stages.doubts().suspectCells().contains(holder);
-        return !plain && stages.doubts().of(holder, references.slot(), target) != null;
+        boolean plain = Location.offset(target) == 0 && !doubts.suspectCells().contains(holder);
+        return !plain && doubts.of(holder, references.slot(), target) != null;
     }
 
     private void reach(int cell, int parent) {

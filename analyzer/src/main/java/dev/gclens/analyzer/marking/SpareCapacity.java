@@ -1,12 +1,12 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.types.Role;
 import dev.gclens.image.Range;
 import dev.gclens.model.heap.Heap;
-import dev.gclens.model.mark.References;
 import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
 import java.util.Map;
@@ -41,10 +41,28 @@ final class SpareCapacity {
             Range spare = new Range(
                     heap.address(buffer) + shape.usedBytes(), heap.range(buffer).end());
             if (hasReference(buffer, shape.usedBytes()) && isFilled(buffer, shape)) {
-                String evidence = "The words beside the pointer to this buffer read as a length of "
-                        + Quantities.count(shape.length()) + " and a capacity of " + Quantities.count(shape.capacity())
-                        + ", and these slots lie beyond the length. That is a guess from the shape, not from a type.";
-                suspects.add(spare, new Suspicion(Cause.SPARE_CAPACITY, Confidence.LIKELY, evidence, true));
+                String lengths = "a length of " + Quantities.count(shape.length()) + " and a capacity of "
+                        + Quantities.count(shape.capacity());
+                boolean isNamed = subject.types()
+                        .wordAt(spare.start())
+                        .filter(word -> word.role() == Role.SPARE_CAPACITY)
+                        .isPresent();
+                // A zero after a pointer is as often another field as a length.
+                suspects.add(
+                        isNamed || shape.length() > 0 ? spare : Range.EMPTY,
+                        isNamed
+                                ? new Suspicion(
+                                        "named-length",
+                                        Cause.SPARE_CAPACITY,
+                                        Proof.LIKELY,
+                                        "By their names, the fields beside the pointer to this buffer are " + lengths
+                                                + ", and these slots lie beyond the length.")
+                                : new Suspicion(
+                                        "guessed-length",
+                                        Cause.SPARE_CAPACITY,
+                                        Proof.GUESS,
+                                        "The words beside the pointer to this buffer read as " + lengths
+                                                + ", and these slots lie beyond the length. That is a guess from the shape, not from a type."));
             }
         });
     }
@@ -86,8 +104,6 @@ final class SpareCapacity {
     }
 
     private boolean hasReference(int buffer, long from) {
-        return new References(subject.collector().pointers())
-                .resume(buffer, from)
-                .advance();
+        return subject.collector().references().resume(buffer, from).advance();
     }
 }

@@ -16,6 +16,7 @@ public final class Stake implements Marker.Listener {
     private final List<Long> examples = new ArrayList<>();
     private long objects;
     private long bytes;
+    private long kept;
 
     public Stake(Collector collector) {
         this.collector = collector;
@@ -32,7 +33,7 @@ public final class Stake implements Marker.Listener {
 
     /** Marks a cell, to be claimed by the next drain that this stake listens to. Returns whether it was unmarked. */
     public boolean mark(Marker marker, int cell) {
-        boolean isNew = !marker.marks().contains(cell);
+        boolean isNew = cell >= 0 && !marker.marks().contains(cell);
         if (isNew && examples.size() < EXAMPLES && collector.census().isObject(cell)) {
             examples.add(collector.heap().address(cell));
         }
@@ -45,6 +46,15 @@ public final class Stake implements Marker.Listener {
         int count = Long.bitCount(collector.census().objectsAmong(group, cells));
         objects += count;
         bytes += count * collector.heap().size(group * Heap.GROUP_SIZE);
+    }
+
+    /** Notes those of a group's cells that the next collection keeps all the same. */
+    public void noteKept(int group, long cells) {
+        kept += Long.bitCount(collector.census().objectsAmong(group, cells));
+    }
+
+    public long kept() {
+        return kept;
     }
 
     public Tally tally() {

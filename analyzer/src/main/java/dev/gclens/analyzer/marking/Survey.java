@@ -35,20 +35,20 @@ public final class Survey {
     private final int wordSize;
 
     /** No value below this is an address, or part of one. */
-    private final long leastTelling;
+    private final long leastAddress;
 
     /** The groups whose cells are scanned, and large enough for spare capacity. */
     private final boolean[] holdsBuffers;
 
-    private final CellSet telling;
+    private final CellSet withUnseenAddresses;
     private final List<Longs> owners;
 
-    Survey(Subject subject) {
+    public Survey(Subject subject) {
         this.heap = subject.heap();
         this.pointers = subject.collector().pointers();
         this.disguises = new Disguises(subject.collector());
         this.wordSize = subject.wordSize();
-        this.telling = heap.noCells();
+        this.withUnseenAddresses = heap.noCells();
         List<Range> ranges =
                 new ArrayList<>(subject.collector().territory().sections().ranges());
         for (Area area : subject.map().areas()) {
@@ -58,7 +58,7 @@ public final class Survey {
         }
         this.foreign = new RangeSet(ranges);
         this.foreignBounds = foreign.bounds();
-        this.leastTelling = pointers.mask().isNone() ? Math.clamp(foreignBounds.start(), 1, 1L << 32) : 1;
+        this.leastAddress = pointers.mask().isNone() ? Math.clamp(foreignBounds.start(), 1, 1L << 32) : 1;
         this.holdsBuffers = new boolean[heap.groupCount()];
         for (int group = 0; group < holdsBuffers.length; group++) {
             holdsBuffers[group] = isBuffer(heap, group * Heap.GROUP_SIZE);
@@ -73,8 +73,8 @@ public final class Survey {
      * The cells with a word that is no reference and yet an address: into the heap, where the collector does not scan
      * or accept it, or into other memory that might hold such words.
      */
-    public CellSet telling() {
-        return telling;
+    public CellSet withUnseenAddresses() {
+        return withUnseenAddresses;
     }
 
     /** Visits the words of cells that point to a scanned buffer, and have a {@link Shape} around them. */
@@ -94,12 +94,12 @@ public final class Survey {
         Task task = new Task();
         int end = (int) Math.min(heap.groupCount(), (number + 1L) * GROUPS_PER_TASK);
         for (int group = number * GROUPS_PER_TASK; group < end; group++) {
-            telling.addBits(group, task.tellingCells(group));
+            withUnseenAddresses.addBits(group, task.cellsWithAddresses(group));
         }
         return task.owners;
     }
 
-    private boolean tells(long value) {
+    private boolean isAddress(long value) {
         return Long.compareUnsigned(value - foreignBounds.start(), foreignBounds.length()) < 0
                 ? foreign.contains(value)
                 : disguises.untagged(value) != 0;
@@ -113,7 +113,7 @@ public final class Survey {
         private long size;
         private long length;
 
-        long tellingCells(int group) {
+        long cellsWithAddresses(int group) {
             int first = group * Heap.GROUP_SIZE;
             Mapping home = heap.home(first);
             size = heap.size(first);
@@ -137,7 +137,7 @@ public final class Survey {
         private long readUnscannedPiece(long start) {
             long cells = 0;
             for (int i = 0; i < count; i++) {
-                if (tells(words[i])) {
+                if (isAddress(words[i])) {
                     cells |= 1L << ((start + (long) i * wordSize) / size);
                 }
             }
@@ -149,10 +149,11 @@ public final class Survey {
             long cells = 0;
             for (int i = 0; i < count; i++) {
                 long value = words[i];
-                if (value >= leastTelling || value < 0) {
+                if (value >= leastAddress || value < 0) {
                     long target = offset < length ? pointers.resolve(value) : Location.NONE;
                     if (target < 0) {
-                        cells |= tells(value) || (offset < length && isMisaligned(i, cell, offset)) ? 1L << cell : 0;
+                        cells |=
+                                isAddress(value) || (offset < length && isMisaligned(i, cell, offset)) ? 1L << cell : 0;
                     } else if (Location.offset(target) == 0 && holdsBuffers[Location.cell(target) >>> 6]) {
                         noteIfOwner(i, cell, offset, Location.cell(target));
                     }

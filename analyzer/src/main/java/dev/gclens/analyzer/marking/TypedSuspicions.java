@@ -1,8 +1,8 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.result.Cause;
-import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.types.Container;
@@ -26,12 +26,14 @@ final class TypedSuspicions {
     private static final int PATIENCE = 2048;
 
     private final Subject subject;
+    private final Noise noise;
     private final SuspectWords suspects;
     private final Longs objects = new Longs();
     private final long[] pointers;
     private int innocent;
 
-    TypedSuspicions(Subject subject, SuspectWords suspects) {
+    TypedSuspicions(Subject subject, Noise noise, SuspectWords suspects) {
+        this.noise = noise;
         this.subject = subject;
         this.suspects = suspects;
         Longs slots = new Longs();
@@ -64,7 +66,7 @@ final class TypedSuspicions {
             }
         }
         CellSet seen = subject.heap().noCells();
-        References references = new References(rules);
+        References references = subject.collector().references();
         for (int i = 0; i < objects.size(); i++) {
             int cell = subject.heap().cellAt(objects.get(i));
             innocent = 0;
@@ -82,16 +84,17 @@ final class TypedSuspicions {
         }
         Range words = Range.ofLength(slot, subject.wordSize());
         Optional<TypedWord> typed = subject.types().wordAt(slot);
-        Suspicion suspicion = typed.isPresent() ? suspicionOf(typed.get(), target, onStack) : null;
+        Suspicion suspicion = typed.isPresent() ? suspicionOf(typed.get(), slot, target, onStack) : null;
         if (typed.isEmpty()
                 && onStack
                 && subject.types()
                         .stackSlot(slot)
                         .filter(place -> place.use() == StackSlot.Use.DEAD)
                         .isPresent()) {
-            suspicion = Suspicion.of(
+            suspicion = new Suspicion(
+                    "dead-slot",
                     Cause.STALE_STACK,
-                    Confidence.LIKELY,
+                    Proof.LIKELY,
                     "No variable in scope covers this slot of the frame, so it is left over from an earlier call or block.");
         }
         Container container = typed.map(TypedWord::container).orElse(null);
@@ -100,46 +103,55 @@ final class TypedSuspicions {
         } else if (suspicion.cause() == Cause.SPARE_CAPACITY
                 && container != null
                 && slot >= container.live().end()) {
-            suspects.add(new Range(slot, container.storage().end()), suspicion);
+            suspects.add(new Range(slot, container.storage().end()), suspicion.in(typed.orElseThrow()));
         } else {
-            suspects.add(words, suspicion);
+            suspects.add(words, typed.isEmpty() || onStack ? suspicion : suspicion.in(typed.get()));
         }
     }
 
-    private @Nullable Suspicion suspicionOf(TypedWord word, long target, boolean onStack) {
+    private @Nullable Suspicion suspicionOf(TypedWord word, long slot, long target, boolean onStack) {
         Container container = word.container();
         // Boxed values are declared as numbers, and raw storage as bytes. Chance seldom hits where an object begins.
         boolean isExact = Location.offset(target) < subject.wordSize();
-        if (isExact && (word.role() == Role.NUMBER ? !word.proven() : word.role() == Role.TEXT && !onStack)) {
+        boolean mayBeMeant =
+                isExact && (word.role() == Role.NUMBER ? !word.proven() : word.role() == Role.TEXT && !onStack);
+        if (mayBeMeant && !noise.explains(word.object(), slot, target)) {
             return null;
         }
-        Confidence confidence = word.proven() && !isExact ? Confidence.CERTAIN : Confidence.LIKELY;
+        Proof proof = word.proven() && !isExact
+                ? Proof.CERTAIN
+                : noise.explains(word.object(), slot, target) ? Proof.LIKELY : Proof.GUESS;
         return switch (word.role()) {
             case NUMBER ->
                 new Suspicion(
+                        "data-type",
                         Cause.NON_POINTER_DATA,
-                        confidence,
+                        proof,
                         "Its type is " + word.typeName() + ", a number, whose value "
-                                + (isExact
-                                        ? "is an object's address. If it is meant as a reference, declare it uintptr_t."
-                                        : "happens to be an address."),
-                        !word.proven());
+                                + (proof == Proof.GUESS
+                                        ? "is an address all the same, as a boxed value's would be."
+                                        : "happens to be an address."));
             case TEXT, PADDING -> {
                 String what = word.role() == Role.TEXT ? "a character array" : "padding";
                 yield onStack
-                        ? Suspicion.of(
+                        ? new Suspicion(
+                                "data-type",
                                 Cause.STALE_STACK,
-                                Confidence.LIKELY,
+                                Proof.LIKELY,
                                 "The word lies in " + what + " on the stack, and is left over from an earlier call.")
                         : new Suspicion(
-                                Cause.NON_POINTER_DATA, confidence, "The word lies in " + what + ".", !word.proven());
+                                "data-type",
+                                Cause.NON_POINTER_DATA,
+                                word.proven() && isExact ? Proof.LIKELY : proof,
+                                "The word lies in " + what + ".");
             }
             // A container that is only guessed from its fields is left to the stricter test of shapes.
             case SPARE_CAPACITY ->
                 word.proven() && container != null
-                        ? Suspicion.of(
+                        ? new Suspicion(
+                                "beyond-length",
                                 Cause.SPARE_CAPACITY,
-                                Confidence.CERTAIN,
+                                Proof.CERTAIN,
                                 container.expression() + " has " + Quantities.count(container.length(), "element")
                                         + " and room for " + Quantities.count(container.capacity())
                                         + ", and these slots are not among its elements.")

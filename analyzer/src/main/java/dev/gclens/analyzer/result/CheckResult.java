@@ -15,9 +15,11 @@ public record CheckResult(
         CollectorSummary collector,
         HeapFigures heap,
         List<Finding> findings,
+        List<Decision> decisions,
         List<Limit> limits) {
     public CheckResult {
         findings = List.copyOf(findings);
+        decisions = List.copyOf(decisions);
         limits = List.copyOf(limits);
     }
 

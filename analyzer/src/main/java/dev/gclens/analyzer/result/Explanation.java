@@ -10,12 +10,20 @@ import org.jspecify.annotations.Nullable;
  * @param headline the answer, in a line
  * @param path from a root to the cell, if there is one
  * @param retained what would be freed along with the cell, or without the word if the address is not in the heap
+ * @param evidence the rules that judged the words in question: whether they are unseen pointers, or no references
  * @param notes further sentences, such as the rule that rejected a word
  */
 public record Explanation(
-        long address, @Nullable Cell cell, String headline, List<Step> path, Tally retained, List<String> notes) {
+        long address,
+        @Nullable Cell cell,
+        String headline,
+        List<Step> path,
+        Tally retained,
+        List<Evidence> evidence,
+        List<String> notes) {
     public Explanation {
         path = List.copyOf(path);
+        evidence = List.copyOf(evidence);
         notes = List.copyOf(notes);
     }
 }

@@ -1,15 +1,19 @@
 package dev.gclens.analyzer.result;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One mistake in the program.
  *
  * @param stake all that is at stake, children included; for a dangling pointer, the distinct targets
- * @param fingerprint the same in another run and after a rebuild
  * @param headline what happens, in a line
  * @param message the evidence, in sentences
+ * @param evidence the rules that bore on it, the deciding one first
  * @param examples the addresses of a few of the objects
  */
 public record Finding(
@@ -18,14 +22,16 @@ public record Finding(
         Severity severity,
         Confidence confidence,
         Tally stake,
-        String fingerprint,
+        Fingerprint identity,
         String headline,
         String message,
+        List<Evidence> evidence,
         String fix,
         Holder holder,
         List<Long> examples,
         List<Step> path) {
     public Finding {
+        evidence = List.copyOf(evidence);
         examples = List.copyOf(examples);
         path = List.copyOf(path);
     }
@@ -34,7 +40,59 @@ public record Finding(
      * The word or container to blame.
      *
      * @param location its declaration or allocation site, if known
+     * @param words by address, the values of some of its words, by which a later check of the process knows it again
      */
     public record Holder(
-            long address, String name, @Nullable SourceLocation location) {}
+            long address, String name, @Nullable SourceLocation location, Owner owner, Map<Long, Long> words) {
+        public Holder {
+            words = Map.copyOf(words);
+        }
+
+        public Holder(long address, String name, @Nullable SourceLocation location) {
+            this(address, name, location, Owner.GLOBAL, Map.of());
+        }
+    }
+
+    /** What leads to a holder, the most lasting first. */
+    public enum Owner {
+        GLOBAL,
+        LOCAL,
+        NONE
+    }
+
+    /** The same in another run and after a rebuild. */
+    public String fingerprint() {
+        return identity.value();
+    }
+
+    public Finding with(Fingerprint other) {
+        return new Finding(
+                rule,
+                cause,
+                severity,
+                confidence,
+                stake,
+                other,
+                headline,
+                message,
+                evidence,
+                fix,
+                holder,
+                examples,
+                path);
+    }
+
+    /** Where no name tells two mistakes apart, their order does, so that no two share a fingerprint. */
+    public static List<Finding> toldApart(List<Finding> findings) {
+        Set<String> taken = new HashSet<>();
+        List<Finding> distinct = new ArrayList<>();
+        for (Finding finding : findings) {
+            String value = finding.fingerprint();
+            while (!taken.add(value)) {
+                value = Fingerprint.hash(finding.cause, value);
+            }
+            distinct.add(finding.with(new Fingerprint(value, finding.identity.aliases())));
+        }
+        return distinct;
+    }
 }

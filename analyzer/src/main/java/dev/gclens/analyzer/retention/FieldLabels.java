@@ -8,23 +8,20 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * Tells the children of a record apart by field, so that two lists of one type in one structure are two containers. The
  * elements of an array and the links of a list stay together.
  */
-record FieldLabels(KeptGraph graph, Tree tree, ObjectTypes types) {
+record FieldLabels(Subject subject, KeptGraph graph, Tree tree, ObjectTypes types) {
     private static final long MAX_TYPED_RECORD = 64 << 10;
-
-    private static final Pattern INDEX = Pattern.compile("\\[\\d+]");
 
     /** Without a type, an object with so many children, all alike, is taken for an array. */
     private static final int MIN_ARRAY = 4;
 
     /** By child: its field, such as {@code ->listeners}, {@code ->buckets[]} or {@code ->+8}. Empty unless the node is a record. */
     Map<Integer, String> ofObject(int node) {
-        Subject subject = graph.stages().subject();
+
         int cell = graph.cell(node);
         String type = types.of(cell);
         if (type.endsWith("[]")
@@ -62,10 +59,10 @@ record FieldLabels(KeptGraph graph, Tree tree, ObjectTypes types) {
     }
 
     private String label(int cell, long slot) {
-        Subject subject = graph.stages().subject();
+
         return subject.types()
                 .wordAt(slot)
-                .map(word -> INDEX.matcher(word.steps().getLast().label()).replaceAll("[]"))
+                .map(word -> word.steps().getLast().label().withoutIndices())
                 .filter(label -> !label.isEmpty())
                 .orElse("->+" + (slot - subject.body(cell).start()));
     }

@@ -28,12 +28,11 @@ record GraphView(KeptGraph graph, ObjectTypes types) implements ObjectGraph {
         long count = 0;
         graph.open(node);
         for (int target = graph.next(); target != Graph.END; target = graph.next()) {
-            visitor.visit(
-                    isCell ? (graph.slot() - base) / graph.stages().subject().wordSize() : count++, target);
+            visitor.visit(isCell ? (graph.slot() - base) / graph.heap().memory().wordSize() : count++, target);
         }
     }
 
     private long address(int cell) {
-        return graph.stages().subject().heap().address(cell);
+        return graph.heap().address(cell);
     }
 }

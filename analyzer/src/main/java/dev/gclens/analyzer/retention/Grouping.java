@@ -3,6 +3,7 @@ package dev.gclens.analyzer.retention;
 import dev.gclens.analyzer.dominators.Dominators;
 import dev.gclens.analyzer.dominators.Graph;
 import dev.gclens.analyzer.dominators.Tree;
+import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.model.heap.CellSet;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,29 +43,28 @@ final class Grouping {
 
     private final int total;
 
-    private Grouping(KeptGraph graph, Tree tree, ObjectTypes types) {
+    private Grouping(Subject subject, CellSet trusted, KeptGraph graph, Tree tree, ObjectTypes types) {
         this.graph = graph;
         this.tree = tree;
         this.types = types;
-        this.fields = new FieldLabels(graph, tree, types);
-        this.trusted = graph.stages().afterTrusted().marks();
-        this.entries = weights();
+        this.fields = new FieldLabels(subject, graph, tree, types);
+        this.trusted = trusted;
+        this.entries = weights(subject.collector().territory().sections().length());
         this.total = entries[Graph.ROOT];
     }
 
     /**
      * The groups, each after its parent, from the root's on. For {@code joint}, see {@link Dominators.Result}.
      */
-    static List<Group> of(KeptGraph graph, Tree tree, BitSet joint, ObjectTypes types) {
-        Grouping grouping = new Grouping(graph, tree, types);
+    static List<Group> of(
+            Subject subject, CellSet trusted, KeptGraph graph, Tree tree, BitSet joint, ObjectTypes types) {
+        Grouping grouping = new Grouping(subject, trusted, graph, tree, types);
         grouping.placeAll(joint);
         grouping.count();
         return grouping.groups;
     }
 
-    private int[] weights() {
-        long heapBytes =
-                graph.stages().subject().collector().territory().sections().length();
+    private int[] weights(long heapBytes) {
         int shift = Long.SIZE - Long.numberOfLeadingZeros(heapBytes >>> 30);
         int[] weights = new int[graph.nodeCount()];
         for (int node = graph.firstCell(); node < weights.length; node++) {

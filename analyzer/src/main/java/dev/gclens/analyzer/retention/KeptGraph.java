@@ -2,8 +2,9 @@ package dev.gclens.analyzer.retention;
 
 import dev.gclens.analyzer.dominators.Graph;
 import dev.gclens.analyzer.lists.Longs;
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.model.Census;
+import dev.gclens.model.Collector;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.heap.Ranks;
 import dev.gclens.model.mark.References;
@@ -12,7 +13,7 @@ import java.util.Map;
 
 /** What the collector keeps. The nodes are a root, then the {@link Source}s, then the cells in address order. */
 final class KeptGraph implements Graph {
-    private final Stages stages;
+    private final Collector collector;
     private final Heap heap;
     private final List<Map.Entry<Source, Longs>> sources;
     private final Ranks ranks;
@@ -21,19 +22,21 @@ final class KeptGraph implements Graph {
     private int opened;
     private int position;
 
-    KeptGraph(Stages stages) {
+    KeptGraph(Reachability reachability, List<Map.Entry<Source, Longs>> sources) {
         this(
-                stages,
-                Sources.of(stages),
-                new Ranks(stages.prediction().kept(), stages.subject().heap().groupCount()));
+                reachability.collector(),
+                sources,
+                new Ranks(
+                        reachability.prediction().kept(),
+                        reachability.collector().heap().groupCount()));
     }
 
-    private KeptGraph(Stages stages, List<Map.Entry<Source, Longs>> sources, Ranks ranks) {
-        this.stages = stages;
-        this.heap = stages.subject().heap();
+    private KeptGraph(Collector collector, List<Map.Entry<Source, Longs>> sources, Ranks ranks) {
+        this.collector = collector;
+        this.heap = collector.heap();
         this.sources = sources;
         this.ranks = ranks;
-        this.references = stages.subject().collector().references();
+        this.references = collector.references();
         this.firstCell = 1 + sources.size();
     }
 
@@ -67,7 +70,7 @@ final class KeptGraph implements Graph {
 
     @Override
     public Graph withOwnCursor() {
-        return new KeptGraph(stages, sources, ranks);
+        return new KeptGraph(collector, sources, ranks);
     }
 
     /** The address of the word that gave a cell's latest edge. */
@@ -90,12 +93,12 @@ final class KeptGraph implements Graph {
 
     /** The size of a cell if it is one of the program's objects, and 0 if it is free or the collector's. */
     long bytes(int cell) {
-        Census census = stages.subject().census();
+        Census census = collector.census();
         return census.listed().contains(cell) || census.internal().contains(cell) ? 0 : heap.size(cell);
     }
 
-    Stages stages() {
-        return stages;
+    Heap heap() {
+        return heap;
     }
 
     private int nextOfSource() {

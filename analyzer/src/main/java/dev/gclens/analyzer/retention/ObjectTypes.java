@@ -1,6 +1,6 @@
 package dev.gclens.analyzer.retention;
 
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.Analysis;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Tally;
@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 
 /** The type of every object: by a runtime's tag, else debug information, else a vtable, else an allocation site. */
 public final class ObjectTypes {
-    private final Stages stages;
+    private final Reachability reachability;
     private final Subject subject;
     private final Heap heap;
     private final CellTypes types;
@@ -35,9 +35,9 @@ public final class ObjectTypes {
     /** By group: what to call its cells of no known type. Equal names are one string. */
     private final String[] shapes;
 
-    public ObjectTypes(Stages stages) {
-        this.stages = stages;
-        this.subject = stages.subject();
+    public ObjectTypes(Subject subject, Reachability reachability) {
+        this.reachability = reachability;
+        this.subject = subject;
         this.heap = subject.heap();
         this.types = subject.types().typeCells(heap.idLimit(), heap::cellAt);
         this.modules = new RangeSet(subject.image().modules().stream()
@@ -86,8 +86,8 @@ public final class ObjectTypes {
         Map<String, Row> rows = new HashMap<>();
         for (int group = 0; group < shapes.length; group++) {
             long size = heap.size(group * Heap.GROUP_SIZE);
-            long reachable = stages.cellsIn(group, CellState.REACHABLE);
-            for (long cells = reachable | stages.cellsIn(group, CellState.UNREACHABLE);
+            long reachable = reachability.cellsIn(group, CellState.REACHABLE);
+            for (long cells = reachable | reachability.cellsIn(group, CellState.UNREACHABLE);
                     cells != 0;
                     cells &= cells - 1) {
                 int cell = CellSet.lowest(group, cells);

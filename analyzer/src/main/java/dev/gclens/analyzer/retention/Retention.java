@@ -1,7 +1,8 @@
 package dev.gclens.analyzer.retention;
 
 import dev.gclens.analyzer.dominators.Dominators;
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Doubts;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.Analysis;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.ObjectGraph;
@@ -14,31 +15,37 @@ import java.util.List;
 
 /** The answers about where one snapshot's kept memory is. Each takes a few passes over the heap. */
 public final class Retention {
+    private final Subject subject;
+    private final Reachability reachability;
     private final KeptGraph graph;
     private final ObjectTypes types;
 
-    public Retention(Stages stages, ObjectTypes types) {
-        this.graph = new KeptGraph(stages);
+    public Retention(Subject subject, Reachability reachability, Doubts doubts, ObjectTypes types) {
+        this.subject = subject;
+        this.reachability = reachability;
+        this.graph = new KeptGraph(reachability, Sources.of(subject, reachability, doubts));
         this.types = types;
     }
 
     /** The top of the dominator tree. */
     public List<Retainer> retainers() {
         Dominators.Result dominators = Dominators.of(graph);
-        Group root =
-                Grouping.of(graph, dominators.tree(), dominators.joint(), types).getFirst();
-        return Retainers.of(root, graph.stages().subject().heap());
+        Group root = Grouping.of(
+                        subject, reachability.finalizing(), graph, dominators.tree(), dominators.joint(), types)
+                .getFirst();
+        return Retainers.of(root, subject.heap());
     }
 
     public Profile profile(List<Analysis.Owner> owners) {
-        Subject subject = graph.stages().subject();
-        List<Limit> limits = graph.stages().prediction().blindSpots().stream()
+
+        List<Limit> limits = reachability.prediction().blindSpots().stream()
                 .filter(BlindSpot::hidesErrors)
                 .map(spot -> new Limit(spot.text(), true))
                 .toList();
         return new Profile(
                 subject.image().program(),
-                BestPaths.of(Grouping.of(graph, BestPaths.tree(graph), new BitSet(), types)),
+                BestPaths.of(Grouping.of(
+                        subject, reachability.finalizing(), graph, BestPaths.tree(graph), new BitSet(), types)),
                 types.reachable(),
                 owners,
                 limits);

@@ -48,25 +48,11 @@ final class SourceNames {
         return typed.isPresent() ? typed(typed.get()) : untyped(word);
     }
 
-    /** {@code table[3].name} becomes {@code table[].name}. */
-    private static String withoutIndices(String expression) {
-        StringBuilder result = new StringBuilder();
-        boolean inIndex = false;
-        for (int at = 0; at < expression.length(); at++) {
-            char character = expression.charAt(at);
-            if (!inIndex || !Character.isDigit(character)) {
-                result.append(character);
-                inIndex = character == '[';
-            }
-        }
-        return result.toString();
-    }
-
     private Source typed(TypedWord word) {
         Origin origin = word.origin();
         boolean isLocal = origin.kind() == Origin.Kind.LOCAL;
         String scope = isLocal ? origin.function() + "::" : "";
-        String name = scope + withoutIndices(word.expression());
+        String name = scope + word.expression().withoutIndices();
         Standing standing = isLocal ? Standing.LOCAL : Standing.GLOBAL;
         variable = word.object();
         if (++spelled == MAX_SPELLED) {

@@ -1,8 +1,10 @@
 package dev.gclens.analyzer.retention;
 
 import dev.gclens.analyzer.lists.Longs;
-import dev.gclens.analyzer.marking.Stages;
+import dev.gclens.analyzer.marking.Doubts;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.retention.Source.Standing;
+import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.model.Census;
 import dev.gclens.model.Collector;
@@ -24,20 +26,22 @@ final class Sources {
     private static final Source PINNED = new Source("pinned objects", Standing.UNCOLLECTABLE, true);
     private static final Source FINALIZATION = new Source("awaiting finalization", Standing.FINALIZATION, true);
 
-    private final Stages stages;
+    private final Subject subject;
+    private final Doubts doubts;
     private final Collector collector;
     private final CellSet kept;
     private final Map<Source, Longs> targets = new LinkedHashMap<>();
 
-    private Sources(Stages stages) {
-        this.stages = stages;
-        this.collector = stages.subject().collector();
-        this.kept = stages.prediction().kept();
+    private Sources(Subject subject, Reachability reachability, Doubts doubts) {
+        this.subject = subject;
+        this.doubts = doubts;
+        this.collector = subject.collector();
+        this.kept = reachability.prediction().kept();
     }
 
     /** Each source with the cells that it refers to, the best standing first. */
-    static List<Map.Entry<Source, Longs>> of(Stages stages) {
-        Sources sources = new Sources(stages);
+    static List<Map.Entry<Source, Longs>> of(Subject subject, Reachability reachability, Doubts doubts) {
+        Sources sources = new Sources(subject, reachability, doubts);
         sources.collector.roots().stream().filter(Root::certain).forEach(sources::addWords);
         sources.addCells();
         if (!sources.collector.finalization().registered().isEmpty()) {
@@ -56,19 +60,19 @@ final class Sources {
                 words.add(value);
             }
         });
-        SourceNames names = new SourceNames(stages.subject(), root, words.size() / 2);
+        SourceNames names = new SourceNames(subject, root, words.size() / 2);
         for (int i = 0; i < words.size(); i += 2) {
             Word word = Word.of(root, words.get(i), words.get(i + 1));
             long target = collector.pointers().resolve(root, word.value());
             Source source = names.of(word);
-            boolean doubtful = stages.doubts().of(root, word.address(), target) != null;
+            boolean doubtful = doubts.of(root, word.address(), target) != null;
             add(doubtful ? new Source(source.name(), Standing.DOUBTFUL, true) : source, Location.cell(target));
         }
     }
 
     private void addCells() {
         Census census = collector.census();
-        Source own = stages.subject().declarations().isPresent() ? PINNED : UNCOLLECTABLE;
+        Source own = subject.declarations().isPresent() ? PINNED : UNCOLLECTABLE;
         census.uncollectable().forEach(cell -> add(census.isObject(cell) ? own : COLLECTOR, cell));
         census.internal().forEach(cell -> add(COLLECTOR, cell));
         References references = collector.references();

@@ -8,6 +8,7 @@ import dev.gclens.model.heap.Heap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The threads that were stopped inside the collector, where they hold cells that are not the program's yet. */
@@ -62,7 +63,8 @@ public final class CollectorCalls {
         long limit = thread.stackPointer() + MAX_DEPTH;
         if (returns.isProgramCode(thread.programCounter()) && !isCollectors(thread.programCounter())) {
             // Without symbols, a static program's code cannot be told from the collector's.
-            boolean unknown = subject.symbols().at(thread.programCounter()).isEmpty() && !isLibrary();
+            boolean unknown = subject.symbols().at(thread.programCounter()).isEmpty()
+                    && library().isEmpty();
             return unknown && !thread.inSystemCall() ? thread.stackPointer() + subject.wordSize() : 0;
         }
         boolean inside = returns.isProgramCode(thread.programCounter());
@@ -79,7 +81,8 @@ public final class CollectorCalls {
         return inside && !thread.inSystemCall() ? limit : 0;
     }
 
-    private boolean isCollectors(long code) {
+    /** Whether an address is in the collector's code, as far as modules and symbols show. */
+    public boolean isCollectors(long code) {
         return subject.image().moduleAt(code).filter(this::isLibgc).isPresent()
                 || subject.symbols()
                         .at(code)
@@ -87,8 +90,9 @@ public final class CollectorCalls {
                         .isPresent();
     }
 
-    private boolean isLibrary() {
-        return subject.image().modules().stream().anyMatch(this::isLibgc);
+    /** The collector's shared library, if it is one. */
+    public Optional<LoadedModule> library() {
+        return subject.image().modules().stream().filter(this::isLibgc).findFirst();
     }
 
     private boolean isLibgc(LoadedModule module) {

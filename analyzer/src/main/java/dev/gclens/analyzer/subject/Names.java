@@ -2,6 +2,7 @@ package dev.gclens.analyzer.subject;
 
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.SourceLocation;
+import dev.gclens.analyzer.types.Expression;
 import dev.gclens.analyzer.types.Origin;
 import dev.gclens.analyzer.types.StackSlot;
 import dev.gclens.analyzer.types.TypedWord;
@@ -196,9 +197,9 @@ public final class Names {
                         : label + " in " + origin(word);
     }
 
-    public static String inFile(Origin origin, String expression) {
+    public static String inFile(Origin origin, Expression expression) {
         SourceLocation location = origin.location();
-        return location == null ? expression : location.fileName() + ": " + expression;
+        return location == null ? expression.toString() : location.fileName() + ": " + expression;
     }
 
     /** Where the word's variable is declared or its frame stands, or else where its object was allocated. */
@@ -232,9 +233,19 @@ public final class Names {
         if (cell >= 0) {
             return subject.heap().kind(cell).name();
         }
-        return module == null || module.isExecutable()
-                ? area.use().name()
-                : module.name().split("\\.", -1)[0];
+        return module == null || module.isExecutable() ? area.use().name() : steady(module);
+    }
+
+    /** A library's name without its version. */
+    public static String steady(LoadedModule module) {
+        return module.name().split("\\.", -1)[0];
+    }
+
+    /** What holds a word, by its name in the source, which another run and a rebuild leave as it is. */
+    public static String steady(TypedWord word) {
+        Origin origin = word.origin();
+        return (origin.location() == null ? "" : origin.location().fileName()) + " " + origin.function() + " "
+                + word.holderPath();
     }
 
     /** A size as a fingerprint may hold it. */

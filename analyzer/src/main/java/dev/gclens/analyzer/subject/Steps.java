@@ -6,7 +6,6 @@ import dev.gclens.analyzer.types.Access;
 import dev.gclens.analyzer.types.Container;
 import dev.gclens.analyzer.types.Origin;
 import dev.gclens.analyzer.types.TypedWord;
-import dev.gclens.image.Addresses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -62,8 +61,7 @@ public final class Steps {
 
     /** Marks a step as the one at fault. */
     public static void blame(List<Step> steps, int position, Step.Link link, String remark) {
-        Step step = steps.get(position);
-        steps.set(position, new Step(step.address(), step.label(), step.detail(), link, remark));
+        steps.set(position, steps.get(position).blamed(link, remark));
     }
 
     private void addTyped(TypedWord word) {
@@ -89,9 +87,10 @@ public final class Steps {
                 steps.add(Step.sound(0, variable, isContainer ? extent : ""));
                 extent = isContainer ? "" : extent;
             }
-            String label = (access.label().isEmpty() && !named ? variable : access.label()) + times(access.repeats());
-            String detail = target(access.target()) + (extent.isEmpty() ? "" : ", " + extent);
-            steps.add(Step.sound(access.address(), label + arrow(access.target()), detail));
+            String label = access.label().isEmpty() && !named
+                    ? variable
+                    : access.label().toString();
+            steps.add(read(access.address(), label, access.repeats(), access.target(), extent));
             named = true;
         }
     }
@@ -110,8 +109,7 @@ public final class Steps {
             Word last = words.get(end - 1);
             boolean goesOn = first > from && isAlike(words.get(first - 1), words.get(first));
             label = goesOn ? label : label(words.get(first));
-            String text = label + times(end - first + (gapInside ? trail.omitted() : 0)) + arrow(last.value());
-            steps.add(Step.sound(last.address(), text, target(last.value())));
+            steps.add(read(last.address(), label, end - first + (gapInside ? trail.omitted() : 0), last.value(), ""));
             if (hasGap && !gapInside) {
                 addGap(trail);
             }
@@ -127,7 +125,7 @@ public final class Steps {
     private String label(Word word) {
         return word.typedBy(subject.types())
                 .filter(_ -> subject.heap().cellAt(word.address()) >= 0)
-                .map(typed -> typed.steps().getLast().label())
+                .map(typed -> typed.steps().getLast().label().toString())
                 .orElseGet(() -> subject.names().label(word));
     }
 
@@ -153,15 +151,9 @@ public final class Steps {
     }
 
     /** A value that is no address is the program's data, and is not shown. */
-    private String arrow(long value) {
-        return subject.memory().mappingAt(value) == null ? "" : " → " + Addresses.hex(value);
-    }
-
-    private String target(long value) {
-        return subject.memory().mappingAt(value) == null ? "" : subject.names().memoryAt(value);
-    }
-
-    private static String times(long repeats) {
-        return repeats > 1 ? " (" + Quantities.count(repeats) + " times)" : "";
+    private Step read(long address, String word, long repeats, long value, String extent) {
+        boolean isAddress = subject.memory().mappingAt(value) != null;
+        String detail = (isAddress ? subject.names().memoryAt(value) : "") + (extent.isEmpty() ? "" : ", " + extent);
+        return new Step(address, word, repeats, isAddress ? value : 0, detail, Step.Link.SOUND, "");
     }
 }

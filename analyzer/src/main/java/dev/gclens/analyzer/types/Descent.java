@@ -12,9 +12,11 @@ final class Descent {
     private final Store store;
     private final Region region;
     private final long address;
-    private final StringBuilder path = new StringBuilder();
+    private Expression path = Expression.EMPTY;
     private Type type;
     private long start;
+    private Type record;
+    private long recordStart;
     private boolean proven;
     private boolean inSmartPointer;
 
@@ -23,6 +25,7 @@ final class Descent {
         this.region = region;
         this.address = address;
         this.type = region.element();
+        this.record = type;
     }
 
     /** Stops early at a value like {@code wanted} that starts at the address. */
@@ -32,12 +35,20 @@ final class Descent {
         return new Leaf(descent.spell(), descent.type, descent.start, role, descent.proven);
     }
 
+    /** The innermost struct that holds the value at an address, or the region's element if there is none. */
+    static Leaf toRecordAround(Store store, Region region, long address) {
+        Descent descent = new Descent(store, region, address);
+        Role role = descent.descend(null);
+        return new Leaf(Expression.EMPTY, descent.record, descent.recordStart, role, descent.proven);
+    }
+
     private Role descend(@Nullable Type wanted) {
         long index = region.indexOf(address);
         start = region.startOf(index);
+        recordStart = start;
         proven = index < region.proven();
         if (region.isIndexed()) {
-            path.append('[').append(index).append(']');
+            path = path.at(index);
         }
         if (!region.isInUse(index)) {
             return Role.SPARE_CAPACITY;
@@ -64,7 +75,8 @@ final class Descent {
             case POINTER, REFERENCE -> start == address ? Role.POINTER : Role.UNKNOWN;
             case INTEGER -> Scalars.roleOfInteger(type, store.wordSize());
             case OTHER_NUMBER -> Role.NUMBER;
-            case UNION, OPAQUE -> Role.UNKNOWN;
+            case UNION -> Scalars.roleOfUnion(type);
+            case OPAQUE -> Role.UNKNOWN;
             case ARRAY -> intoElement();
             case STRUCT -> intoMember(type.members());
             case VARIANT -> {
@@ -85,7 +97,7 @@ final class Descent {
         }
         long index = (address - start) / size;
         proven &= index == 0 || address - start < array.size();
-        enter("[" + index + "]", index * size, array.target());
+        enter(path.at(index), index * size, array.target());
         if (Scalars.isByte(type)) {
             proven &= Scalars.isSurelyText(array);
             return Scalars.roleOfBytes(type);
@@ -94,6 +106,8 @@ final class Descent {
     }
 
     private @Nullable Role intoMember(List<Member> members) {
+        record = type;
+        recordStart = start;
         long offset = address - start;
         Member found = null;
         boolean allPlaced = !members.isEmpty();
@@ -113,7 +127,7 @@ final class Descent {
             return allPlaced ? Role.PADDING : Role.UNKNOWN;
         }
         inSmartPointer |= CContainers.isSmartPointer(type);
-        enter(found.name().isEmpty() ? "" : "." + found.name(), found.offset(), found.type());
+        enter(path.then(found.name().isEmpty() ? "" : "." + found.name()), found.offset(), found.type());
         return null;
     }
 
@@ -128,19 +142,19 @@ final class Descent {
                 && (type.members().isEmpty() || isEmpty(type.members().getLast().type(), depth + 1));
     }
 
-    private void enter(String label, long offset, Type inner) {
-        path.append(inSmartPointer ? "" : label);
+    private void enter(Expression longer, long offset, Type inner) {
+        path = inSmartPointer ? path : longer;
         start += offset;
         type = inner;
     }
 
-    private String spell() {
+    private Expression spell() {
         if (region.shape() != Region.Shape.POINTEE) {
-            return path.toString();
+            return path;
         }
         if (region.element().language() == Language.ZIG) {
-            return path.isEmpty() ? ".*" : path.toString();
+            return path.isEmpty() ? Expression.of(".*") : path;
         }
-        return !path.isEmpty() && path.charAt(0) == '.' ? "->" + path.substring(1) : "[0]" + path;
+        return path.throughPointer();
     }
 }

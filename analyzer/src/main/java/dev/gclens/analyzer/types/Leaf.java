@@ -7,4 +7,4 @@ import dev.gclens.image.debug.Type;
  *
  * @param path how an expression goes on from the region to the value, such as {@code ->clients[2]}
  */
-record Leaf(String path, Type type, long start, Role role, boolean proven) {}
+record Leaf(Expression path, Type type, long start, Role role, boolean proven) {}

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.types;
 
+import dev.gclens.image.debug.Member;
 import dev.gclens.image.debug.Type;
 import dev.gclens.image.debug.dwarf.TypeKind;
 import java.util.Set;
@@ -50,5 +51,20 @@ final class Scalars {
 
     static boolean isSurelyText(Type array) {
         return array.size() > 1 && array.size() <= LONGEST_TEXT;
+    }
+
+    /** The C library hides a record, such as a {@code pthread_attr_t}, in characters and a number that aligns them. */
+    static Role roleOfUnion(Type union) {
+        boolean hasText = false;
+        for (Member member : union.members()) {
+            Type type = member.type();
+            boolean isText =
+                    type.kind() == TypeKind.ARRAY && isSurelyText(type) && roleOfBytes(type.target()) == Role.TEXT;
+            if (!isText && (type.kind() != TypeKind.INTEGER || type.size() == union.size())) {
+                return Role.UNKNOWN;
+            }
+            hasText |= isText;
+        }
+        return hasText ? Role.TEXT : Role.UNKNOWN;
     }
 }

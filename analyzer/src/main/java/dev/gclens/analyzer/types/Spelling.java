@@ -19,21 +19,21 @@ record Spelling(Store store, Layouts layouts, Views views) {
         for (View.Hop hop = view.hop(); hop != null; hop = hop.previous()) {
             hops.add(hop);
         }
-        StringBuilder expression = new StringBuilder(view.root().variable().name());
+        Expression expression = Expression.of(view.root().variable().name());
         List<Access> steps = new ArrayList<>();
         for (View.Hop hop : hops.reversed()) {
             if (hop.omitted() > 0) {
-                expression
-                        .append(hop.holder().element().language() == Language.ZIG ? "." : "->")
-                        .append(ELLIPSIS);
-                steps.add(new Access(0, ELLIPSIS, hop.holder().start(), null, hop.omitted()));
+                expression =
+                        expression.then((hop.holder().element().language() == Language.ZIG ? "." : "->") + ELLIPSIS);
+                steps.add(
+                        new Access(0, "", Expression.of(ELLIPSIS), hop.holder().start(), null, hop.omitted()));
             }
             Access step = access(hop, expression.toString());
             steps.add(step);
-            expression.append(
-                    step.repeats() <= MAX_REPEATS
-                            ? step.label().repeat((int) step.repeats())
-                            : step.label() + "{×" + step.repeats() + "}");
+            for (long written = 0; written < (step.repeats() <= MAX_REPEATS ? step.repeats() : 1); written++) {
+                expression = expression.then(step.label());
+            }
+            expression = expression.then(step.repeats() <= MAX_REPEATS ? "" : "{×" + step.repeats() + "}");
         }
         Container container = steps.isEmpty() ? null : steps.getLast().container();
         Leaf leaf = Descent.to(store, view.region(), address, null);
@@ -41,12 +41,14 @@ record Spelling(Store store, Layouts layouts, Views views) {
         long value = store.word(address);
         Type target = role == Role.POINTER ? targetOf(leaf.type(), value) : null;
         String targetName = target == null ? "" : target.name();
-        steps.add(new Access(store.real(address), leaf.path(), value, null, 1));
+        steps.add(new Access(store.real(address), view.region().typeName(), leaf.path(), value, null, 1));
         return new TypedWord(
-                expression + leaf.path(),
+                expression.then(leaf.path()),
                 leaf.type().name(),
                 role,
                 leaf.proven() && role != Role.UNKNOWN,
+                view.region().isIndexed() && container == null,
+                role == Role.POINTER && Occupancy.isReleased(store, view, address),
                 targetName,
                 target == null ? 0 : target.size(),
                 Store.isMadeUp(address) ? Range.EMPTY : view.region().range(),
@@ -64,12 +66,12 @@ record Spelling(Store store, Layouts layouts, Views views) {
     private Access access(View.Hop hop, String holder) {
         Contents contents = hop.contents();
         Region target = hop.target();
-        String label;
+        Expression label;
         Container container = null;
         if (contents == null) {
             label = Descent.to(store, hop.holder(), hop.slot(), null).path();
         } else {
-            String owner = Descent.to(store, hop.holder(), contents.address(), contents.type())
+            Expression owner = Descent.to(store, hop.holder(), contents.address(), contents.type())
                     .path();
             label = join(owner, labelOf(contents, target), hop.holder());
             container = new Container(
@@ -81,19 +83,22 @@ record Spelling(Store store, Layouts layouts, Views views) {
                     target.range(),
                     allocatorOf(contents, target));
         }
-        return new Access(store.real(hop.slot()), label, target.start(), container, hop.repeats());
+        return new Access(
+                store.real(hop.slot()), hop.holder().typeName(), label, target.start(), container, hop.repeats());
     }
 
     /** A member of a container that is pointed to needs no dereference written out. */
-    private static String join(String owner, String member, Region holder) {
+    private static Expression join(Expression owner, String member, Region holder) {
         if (holder.shape() != Region.Shape.POINTEE || !isWhole(owner) || !member.startsWith(".")) {
-            return owner + member;
+            return owner.then(member);
         }
-        return owner.equals(".*") ? member : "->" + member.substring(1);
+        return owner.equals(Expression.of(".*"))
+                ? Expression.of(member)
+                : Expression.of(member).throughPointer();
     }
 
-    private static boolean isWhole(String path) {
-        return path.equals(".*") || path.equals("[0]");
+    private static boolean isWhole(Expression path) {
+        return path.equals(Expression.of(".*")) || path.equals(Expression.EMPTY.at(0));
     }
 
     private static String labelOf(Contents contents, Region target) {

@@ -3,6 +3,7 @@ package dev.gclens.analyzer.types;
 import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.debug.DebugInfo;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.function.LongToIntFunction;
@@ -111,6 +112,11 @@ public final class TypeMap {
     /** Types a whole heap, with no budget. {@code cellAt} gives the cell that holds an address, or else -1. */
     public CellTypes typeCells(int cellCount, LongToIntFunction cellAt) {
         return new CellWalk(scan, cellCount, cellAt).run(views().all());
+    }
+
+    /** Sentences on the debug information that is there and could not be read, going by what has been asked so far. */
+    public List<String> failures() {
+        return debug.failures();
     }
 
     /** What would give better names, going by what has been asked so far. */

@@ -1,14 +1,14 @@
 package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Decision;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.watch.WatchedProgram.LiveBytes;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 final class History {
     private final String name;
     private final TeardownFilter teardown = new TeardownFilter();
-    private final Map<String, Finding> counted = new LinkedHashMap<>();
-    private final Map<String, Finding> seen = new LinkedHashMap<>();
-    private final Set<String> everCounted = new HashSet<>();
+    private final KnownMistakes counted = new KnownMistakes();
+    private final KnownMistakes seen = new KnownMistakes();
+    private final List<Decision> decisions = new ArrayList<>();
     private final Map<Moment, Long> checks = new EnumMap<>(Moment.class);
     private final List<LiveBytes> liveBytes = new ArrayList<>();
-    private final List<Limit> gaps = new ArrayList<>();
+    private final Set<Limit> gaps = new LinkedHashSet<>();
     private @Nullable CheckResult fullest;
     private @Nullable CheckResult latest;
     private @Nullable String failure;
@@ -58,12 +58,17 @@ final class History {
         collections = Math.max(collections, number);
     }
 
-    /** Gives the findings that count. They are reported only once they have been handed to {@link #count}. */
+    /** Gives the findings that count.  */
     synchronized List<Finding> add(Occasion occasion, CheckResult result) {
         Moment moment = occasion.moment();
         List<Finding> counting = teardown.weigh(occasion, result);
-        counting.forEach(finding -> everCounted.add(finding.fingerprint()));
-        result.findings().forEach(finding -> seen.merge(finding.fingerprint(), finding, Merge::worse));
+        counted.addAll(counting);
+        seen.addAll(result.findings());
+        decisions.addAll(result.decisions());
+        // The limits that do not bear on the verdict may explain the findings.
+        result.limits().stream()
+                .filter(limit -> limit.leavesHolderOpen() || (!limit.blocksVerdict() && !counting.isEmpty()))
+                .forEach(gaps::add);
         checks.merge(moment, 1L, Long::sum);
         long live = Merge.liveBytes(result);
         result.collector().collections().ifPresent(this::reachedCollection);
@@ -75,12 +80,6 @@ final class History {
         }
         latest = result;
         return counting;
-    }
-
-    /** The limits explain these findings, and do not bear on the verdict. */
-    synchronized void count(List<Finding> findings, List<Limit> limits) {
-        findings.forEach(finding -> counted.merge(finding.fingerprint(), finding, Merge::worse));
-        limits.stream().filter(limit -> !limit.blocksVerdict()).forEach(gaps::add);
     }
 
     /** The reason is a phrase without its full stop. */
@@ -132,13 +131,17 @@ final class History {
     }
 
     synchronized List<Finding> counted() {
-        return List.copyOf(counted.values());
+        return counted.findings();
     }
 
     synchronized List<Finding> uncounted() {
-        return seen.values().stream()
-                .filter(finding -> !everCounted.contains(finding.fingerprint()))
+        return seen.findings().stream()
+                .filter(finding -> !counted.includes(finding))
                 .toList();
+    }
+
+    synchronized List<Decision> decisions() {
+        return List.copyOf(decisions);
     }
 
     synchronized long collections() {

@@ -1,17 +1,15 @@
 package dev.gclens.analyzer.watch;
 
-import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Crash;
+import dev.gclens.analyzer.result.Decision;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
-import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Severity;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,32 +26,29 @@ final class Merge {
     private Merge() {}
 
     static WatchedProgram of(List<History> processes) {
-        Map<String, Finding> counted = new HashMap<>();
-        Map<String, Finding> uncounted = new HashMap<>();
+        KnownMistakes counted = new KnownMistakes();
+        KnownMistakes uncounted = new KnownMistakes();
+        List<Decision> decisions = new ArrayList<>();
         Map<Moment, Long> checks = new EnumMap<>(Moment.class);
         Set<Limit> limits = new LinkedHashSet<>();
         long collections = 0;
         Crash crash = null;
         for (History process : processes) {
-            process.counted().forEach(finding -> counted.merge(finding.fingerprint(), finding, Merge::worse));
-            process.uncounted().forEach(finding -> uncounted.merge(finding.fingerprint(), finding, Merge::worse));
+            counted.addAll(process.counted());
+            uncounted.addAll(process.uncounted());
+            decisions.addAll(process.decisions());
             process.checks().forEach((moment, count) -> checks.merge(moment, count, Long::sum));
             limits.addAll(process.limits());
             collections += process.collections();
             crash = crash == null ? process.latest().crash() : crash;
         }
-        List<Finding> findings = counted.values().stream()
-                .filter(finding -> !isConsequence(finding, counted.values()))
-                .filter(finding -> !isLesserSighting(finding, counted.values()))
-                .sorted(WORST_FIRST)
+        List<Finding> teardown = uncounted.findings().stream()
+                .filter(finding -> !counted.includes(finding) && finding.severity() != Severity.NOTE)
                 .toList();
-        List<Finding> teardown = uncounted.values().stream()
-                .filter(finding -> !counted.containsKey(finding.fingerprint()) && finding.severity() != Severity.NOTE)
-                .sorted(WORST_FIRST)
-                .toList();
+
         History largest = Collections.max(processes, Comparator.comparingLong(process -> liveBytes(process.fullest())));
         return new WatchedProgram(
-                with(largest.fullest(), crash, findings, List.copyOf(limits)),
+                with(largest.fullest(), crash, counted.findings(), Decision.summed(decisions), List.copyOf(limits)),
                 processes.size(),
                 collections,
                 Collections.unmodifiableMap(checks),
@@ -61,16 +56,16 @@ final class Merge {
                 teardown);
     }
 
-    /** Of two sightings of one mistake, the one to report. */
-    static Finding worse(Finding one, Finding other) {
-        return WORST_FIRST.compare(one, other) <= 0 ? one : other;
-    }
-
     static long liveBytes(CheckResult result) {
         return result.heap().reachable().bytes();
     }
 
-    static CheckResult with(CheckResult figures, @Nullable Crash crash, List<Finding> findings, List<Limit> limits) {
+    static CheckResult with(
+            CheckResult figures,
+            @Nullable Crash crash,
+            List<Finding> findings,
+            List<Decision> decisions,
+            List<Limit> limits) {
         return new CheckResult(
                 figures.program(),
                 figures.architecture(),
@@ -78,34 +73,7 @@ final class Merge {
                 figures.collector(),
                 figures.heap(),
                 findings,
+                decisions,
                 limits);
-    }
-
-    /** One holder of the same objects can have two fingerprints, if the way to it changes as the program runs. */
-    private static boolean isLesserSighting(Finding finding, Collection<Finding> all) {
-        return all.stream()
-                .anyMatch(other -> other.holder().address() == finding.holder().address()
-                        && other.rule() == finding.rule()
-                        && other.cause() == finding.cause()
-                        && WORST_FIRST.compare(other, finding) < 0
-                        && !Collections.disjoint(other.examples(), finding.examples()));
-    }
-
-    /** An invisible pointer dangles after the next collection, which is still the same mistake. */
-    private static boolean isConsequence(Finding finding, Collection<Finding> all) {
-        return finding.rule() == Rule.DANGLING_POINTER
-                && all.stream()
-                        .anyMatch(earlier -> earlier.rule() == Rule.INVISIBLE_POINTER
-                                && earlier.cause() == finding.cause()
-                                && earlier.severity().isAtLeast(finding.severity())
-                                && isSameHolder(earlier, finding));
-    }
-
-    /** A stack's holder is whichever of its words comes first, and that changes as the thread runs. */
-    private static boolean isSameHolder(Finding one, Finding other) {
-        return one.holder().address() == other.holder().address()
-                || one.holder().name().equals(other.holder().name())
-                || one.cause() == Cause.UNREGISTERED_THREAD
-                || one.cause() == Cause.FOREIGN_STACK;
     }
 }

@@ -165,7 +165,7 @@ final class ProcessWatch implements Observer {
     @Override
     public void close() {
         sampler.close();
-        shared.queue().conclude(history);
+
         if (!canWatch(history.counters().collections())) {
             history.addGap("Collections were not checked as they happened, because "
                     + (history.counters().collections().isPresent()

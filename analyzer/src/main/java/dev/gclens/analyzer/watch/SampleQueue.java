@@ -44,10 +44,6 @@ final class SampleQueue implements AutoCloseable {
         }
     }
 
-    void conclude(History history) {
-        thread.execute(() -> guarded(() -> examiner.conclude(history)));
-    }
-
     /** A fault of our own waits until the program has finished, since ending gclens would kill it. */
     private void guarded(Runnable work) {
         try {

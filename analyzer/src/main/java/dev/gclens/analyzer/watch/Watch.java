@@ -38,7 +38,8 @@ public record Watch(Options options, boolean everyCollection, boolean useWatchpo
         Budget budget = new Budget(System::nanoTime);
         List<History> histories = new ArrayList<>();
         Ending ending;
-        try (SampleQueue queue = new SampleQueue(new Examiner(options, listener), budget)) {
+        try (Examiner examiner = new Examiner(options, listener);
+                SampleQueue queue = new SampleQueue(examiner, budget)) {
             ProcessWatch.Shared shared = new ProcessWatch.Shared(this, budget, queue, histories);
             ending = Tracer.run(invocation, COLLECTOR_MESSAGE, process -> new ProcessWatch(process, shared));
         }

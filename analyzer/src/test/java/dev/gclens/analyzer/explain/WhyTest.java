@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.result.Explanation;
 import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.result.Step;
@@ -109,9 +110,11 @@ class WhyTest {
         assertThat(snapshot.why(ADDRESSES.get("garbage")).notes())
                 .containsExactly("No word of the process points to it.");
         assertThat(snapshot.why(ADDRESSES.get("unseen")).notes())
-                .singleElement()
+                .first()
                 .asString()
                 .contains("in_malloc[0]", "outside every root");
+        assertThat(snapshot.why(ADDRESSES.get("unseen")).evidence())
+                .containsExactly(new Evidence("pointer-type", true));
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.CollectorSummary;
 import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Fingerprint;
 import dev.gclens.analyzer.result.HeapFigures;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Rule;
@@ -14,13 +15,13 @@ import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.result.Verdict;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GateTest {
     private static final Finding LOST = finding(Rule.INVISIBLE_POINTER, Cause.MMAP, Severity.ERROR, "9f2c41d07ab3e655");
@@ -51,12 +52,39 @@ class GateTest {
                 .containsExactly(entries.get(2));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"version-1.baseline", "version-2.baseline"})
+    void readsEachVersionOfTheBaseline(String file) throws IOException {
+        assertThat(judge(Baseline.read(SuppressionFileTest.STORED.resolve(file)), checked(List.of(), LOST, KEPT))
+                        .findings())
+                .isEmpty();
+    }
+
     @Test
-    void writesAndReadsVersionOneOfTheBaseline() throws IOException {
-        Path stored = SuppressionFileTest.STORED.resolve("version-1.baseline");
+    void writesTheLatestVersionOfTheBaseline() {
         Checked both = checked(List.of(), LOST, KEPT);
-        assertThat(Baseline.text(judge(List.of(), both, both))).isEqualTo(Files.readString(stored));
-        assertThat(judge(Baseline.read(stored), both).findings()).isEmpty();
+        assertThat(SuppressionFileTest.STORED.resolve("version-2.baseline"))
+                .hasContent(Baseline.text(judge(List.of(), both, both)));
+    }
+
+    @Test
+    void anEntryOfVersionOneAcceptsOneMistakeInAnyNumberOfSnapshots() throws IOException {
+        Finding known = finding(LOST.rule(), LOST.cause(), Severity.ERROR, "aa", LOST.fingerprint());
+        Finding fresh = finding(LOST.rule(), LOST.cause(), Severity.ERROR, "bb", LOST.fingerprint());
+        List<Suppression> baseline = Baseline.read(SuppressionFileTest.STORED.resolve("version-1.baseline"));
+        assertThat(judge(baseline, checked(List.of(), known, fresh), checked(List.of(), known))
+                        .findings())
+                .extracting(GateReport.Located::finding)
+                .containsExactly(fresh);
+    }
+
+    @Test
+    void anAliasDoesNotTakeAnEntryFromTheMistakeThatItNames() {
+        Finding other = finding(LOST.rule(), LOST.cause(), Severity.ERROR, "bb", LOST.fingerprint());
+        List<Suppression> baseline = Baseline.parse("baseline", "fingerprint=" + LOST.fingerprint());
+        assertThat(judge(baseline, checked(List.of(), other, LOST)).findings())
+                .extracting(GateReport.Located::finding)
+                .containsExactly(other);
     }
 
     @Test
@@ -89,7 +117,7 @@ class GateTest {
         return new Gate(entries, Severity.ERROR, OptionalLong.empty()).judge(List.of(results), List.of());
     }
 
-    private static Finding finding(Rule rule, Cause cause, Severity severity, String fingerprint) {
+    private static Finding finding(Rule rule, Cause cause, Severity severity, String fingerprint, String... aliases) {
         Finding.Holder holder = new Finding.Holder(0x1000, "main.zig: list.items[0..1000]", null);
         return new Finding(
                 rule,
@@ -97,9 +125,10 @@ class GateTest {
                 severity,
                 Confidence.LIKELY,
                 Tally.NONE,
-                fingerprint,
+                new Fingerprint(fingerprint, Set.of(aliases)),
                 "",
                 "",
+                List.of(),
                 "",
                 holder,
                 List.of(),
@@ -112,6 +141,7 @@ class GateTest {
                 new CollectorSummary("bdwgc", "", "", List.of(), "idle", none, none, none, List.of());
         HeapFigures heap = new HeapFigures(4096, new Tally(1, 4096), Tally.NONE, Tally.NONE, Tally.NONE, 0, 0, 0);
         return new Checked(
-                "core", new CheckResult("a.out", "x86-64", null, collector, heap, List.of(findings), limits));
+                "core",
+                new CheckResult("a.out", "x86-64", null, collector, heap, List.of(findings), List.of(), limits));
     }
 }

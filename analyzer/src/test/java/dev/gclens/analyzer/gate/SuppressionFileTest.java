@@ -75,7 +75,7 @@ class SuppressionFileTest {
         rule=leak reason="open            | the value of reason has no closing quote
         rule=leak holder= reason=x        | holder has no value
         rule=leak reason=x rule=leak      | rule is given twice
-        version=2                         | this gclens reads version 1 of the format, not '2'
+        version=3                         | this gclens reads versions 1 and 2 of the format, not '3'
         version=1 rule=leak reason=x      | put the version on a line of its own
         """)
     void namesAMistakeWithItsLine(String line, String message) throws IOException {

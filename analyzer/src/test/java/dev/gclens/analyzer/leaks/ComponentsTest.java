@@ -8,6 +8,7 @@ import dev.gclens.model.heap.Blocks;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.heap.Kind;
 import dev.gclens.model.mark.Pointers;
+import dev.gclens.model.mark.References;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.List;
@@ -45,7 +46,7 @@ class ComponentsTest {
         blocks.add(START, CELL, count, new Kind("normal"), CELL);
         Heap heap = blocks.toHeap(new Memory(8, List.of(Mapping.anonymous(START, MemorySegment.ofArray(words)))));
         Pointers pointers = new Pointers(heap, BitSet.valueOf(new long[] {1}), heap.noCells(), Pointers.Mask.NONE);
-        Components components = new Components(pointers, heap.allCells());
+        Components components = new Components(new References(pointers), heap.allCells(), heap.groupCount());
 
         for (int one = 0; one < count; one++) {
             boolean onCycle = false;

@@ -48,7 +48,9 @@ class CTypesTest {
             assertThat(context)
                     .extracting("typeName", "targetType", "targetSize")
                     .containsExactly("Node *", "Node", 16L);
-            assertThat(context.steps()).extracting(Access::label).containsExactly("", "->clients[2]", "->context");
+            assertThat(context.steps())
+                    .extracting(step -> step.label().toString())
+                    .containsExactly("", "->clients[2]", "->context");
             assertThat(context.origin().location()).hasToString("server.c:" + line("struct server *server;"));
             dumped.assertNamed("server->grid[1][2]", Role.POINTER, true);
             dumped.assertNamed("cache", Role.POINTER, true);
@@ -61,7 +63,7 @@ class CTypesTest {
                 assertThat(dumped.types.variable(local).orElseThrow().pointsTo())
                         .hasValue(dumped.address(local + "-target"));
             }
-            assertThat(dumped.word("split.items[0]").expression()).isEqualTo("split.items[0]");
+            assertThat(dumped.word("split.items[0]").expression().toString()).isEqualTo("split.items[0]");
             assertThat(dumped.debug.frames(dumped.image.threads().getFirst()))
                     .filteredOn(frame -> frame.file().endsWith("/server.c"))
                     .extracting(Frame::function, Frame::line)
@@ -198,7 +200,8 @@ class CTypesTest {
             assertThat(dumped.types
                             .wordIn(thread, named.getFirst())
                             .orElseThrow()
-                            .expression())
+                            .expression()
+                            .toString())
                     .isEqualTo("kept");
             assertThat(dumped.types.registerSlot(thread, named.getFirst()).orElseThrow())
                     .extracting("function", "use")
@@ -209,10 +212,11 @@ class CTypesTest {
     @Test
     void aLongChainIsFoldedAndCanBeFollowedBeyondTheBudget() {
         long end = plain.address("chain-end");
-        assertThat(plain.word("chain-end").expression()).isEqualTo("chain->next{×2000}->next");
+        assertThat(plain.word("chain-end").expression().toString()).isEqualTo("chain->next{×2000}->next");
 
         TypedWord zigzag = plain.word("zigzag-end");
-        assertThat(zigzag.expression()).isEqualTo("tree->left->right->left->right->left->right->…->left->right");
+        assertThat(zigzag.expression().toString())
+                .isEqualTo("tree->left->right->left->right->left->right->…->left->right");
         assertThat(zigzag.steps().stream().mapToLong(Access::repeats).sum()).isEqualTo(41);
 
         TypeMap small = TypeMap.of(plain.debug, plain, 100);
@@ -223,7 +227,7 @@ class CTypesTest {
             slots[i] = plain.image.memory().word(slots[i - 1]);
         }
         small.follow(slots);
-        assertThat(small.wordAt(end + 8).orElseThrow().expression()).isEqualTo("chain->next{×2000}->hash");
+        assertThat(small.wordAt(end + 8).orElseThrow().expression().toString()).isEqualTo("chain->next{×2000}->hash");
     }
 
     @Test

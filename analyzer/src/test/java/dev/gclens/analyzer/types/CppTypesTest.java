@@ -25,7 +25,7 @@ class CppTypesTest {
                     .containsExactly("shapes", "vector<scene::Shape*>", 2L, 8L);
             dumped.assertNamed("shapes[2]", Role.SPARE_CAPACITY, true);
             dumped.assertNamed("shapes[1]->origin", Role.POINTER, true);
-            assertThat(dumped.word("centre").expression()).isEqualTo("shapes[1]->centre");
+            assertThat(dumped.word("centre").expression().toString()).isEqualTo("shapes[1]->centre");
             if (level.equals("-O0")) {
                 dumped.assertNamed("canvas.cursor->y", Role.NUMBER, true);
                 dumped.assertNamed("canvas.focus->y", Role.NUMBER, true);

@@ -95,6 +95,7 @@ class DebugFilesTest {
             Command.of("sh", "-c", "kill -SEGV " + child.pid()).output();
             child.onExit().join();
 
+            assertThat(dumped.debug.globals(1000).statics()).isEmpty();
             assertThat(dumped.types.wordAt(dumped.address(WORD))).isEmpty();
             assertThat(dumped.types.advice().orElseThrow()).startsWith("libdw failed on ");
         }

@@ -93,7 +93,8 @@ final class Dumped implements AutoCloseable, Allocations {
     /** Checks that an expression and its address lead to each other. */
     TypedWord assertNamed(String expression, Role role, boolean proven) {
         TypedWord word = word(expression);
-        assertThat(word).extracting("expression", "role", "proven").containsExactly(expression, role, proven);
+        assertThat(List.<Object>of(word.expression().toString(), word.role(), word.proven()))
+                .containsExactly(expression, role, proven);
         assertThat(types.variable(expression).map(Place::address))
                 .as(expression)
                 .contains(address(expression));

@@ -27,7 +27,7 @@ class ZigTypesTest {
     private static void assertLists(Dumped dumped) {
         TypedWord item = dumped.assertNamed("list.items[3]", Role.POINTER, true);
         assertThat(item).extracting("targetType", "targetSize").containsExactly("Node", 24L);
-        assertThat(item.steps()).extracting(Access::label).containsExactly(".items", "[3]");
+        assertThat(item.steps()).extracting(step -> step.label().toString()).containsExactly(".items", "[3]");
         assertThat(item.origin()).extracting("typeName", "function").containsExactly("ArrayList(*Node)", "main");
         assertThat(item.origin().location())
                 .hasToString("containers.zig:" + Dumped.lineOf("containers.zig", "the last call"));
@@ -57,7 +57,7 @@ class ZigTypesTest {
         dumped.assertNamed("rows.items(.node)[4]", Role.POINTER, true);
         dumped.assertNamed("rows.items(.score)[4]", Role.NUMBER, true);
         TypedWord value = dumped.word("map-value");
-        assertThat(value.expression()).matches("map\\.values\\[\\d+]");
+        assertThat(value.expression().toString()).matches("map\\.values\\[\\d+]");
         assertThat(value).extracting("role", "targetType").containsExactly(Role.POINTER, "Node");
         assertThat(value.container())
                 .extracting("typeName", "length", "allocator")

@@ -1,12 +1,14 @@
 package dev.gclens.analyzer.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.CollectorSummary;
 import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Fingerprint;
 import dev.gclens.analyzer.result.HeapFigures;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Rule;
@@ -14,7 +16,9 @@ import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.image.Range;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -28,7 +32,8 @@ class TeardownFilterTest {
     private final History history = new History("tests");
 
     private static Finding finding(Rule rule, int objects) {
-        Finding.Holder holder = new Finding.Holder(0x1000, "table", null);
+        Finding.Holder holder =
+                new Finding.Holder(0x1000, "table", null, Finding.Owner.GLOBAL, Map.of(0x1000L, 0x9000L));
         Tally stake = new Tally(objects, 16L * objects);
         return new Finding(
                 rule,
@@ -36,9 +41,10 @@ class TeardownFilterTest {
                 Severity.ERROR,
                 Confidence.LIKELY,
                 stake,
-                rule.label(),
+                new Fingerprint(rule.label(), Set.of()),
                 "",
                 "",
+                List.of(),
                 "",
                 holder,
                 List.of(),
@@ -57,13 +63,11 @@ class TeardownFilterTest {
                 OptionalLong.empty(),
                 List.of());
         HeapFigures heap = new HeapFigures(0, Tally.NONE, Tally.NONE, Tally.NONE, Tally.NONE, 0, 0, 0);
-        return new CheckResult("tests", "x86-64", null, collector, heap, List.of(findings), List.of());
+        return new CheckResult("tests", "x86-64", null, collector, heap, List.of(findings), List.of(), List.of());
     }
 
     private List<Finding> check(Moment moment, long allocated, Finding... findings) {
-        List<Finding> counting = history.add(new Occasion(moment, List.of(), true), result(allocated, findings));
-        history.count(counting, List.of());
-        return counting;
+        return history.add(new Occasion(moment, List.of(), true), result(allocated, findings));
     }
 
     private WatchedProgram merged() {
@@ -133,7 +137,9 @@ class TeardownFilterTest {
         check(Moment.UNMAP, 200, grown);
         check(Moment.EXIT, 0, DANGLING);
 
-        assertThat(merged().result().findings()).containsExactly(grown);
+        assertThat(merged().result().findings())
+                .extracting(Finding::rule, Finding::stake)
+                .containsExactly(tuple(grown.rule(), grown.stake()));
         assertThat(merged().teardown()).isEmpty();
     }
 

@@ -125,7 +125,7 @@ public final class Bdwgc {
         boolean findsLeaks = variables.flag("GC_find_leak").orElse(false);
         boolean neverCollected =
                 collected <= 1 && !variables.flag("GC_dont_precollect").orElse(false);
-        Census census = cells.census(freeLists.cells(), sweep, internal, neverCollected, findsLeaks);
+        Census census = cells.census(freeLists, sweep, internal, neverCollected, findsLeaks);
 
         StaticRoots statics =
                 new StaticRoots(tables, variables, collected > 0 && sweep.phase() != Vitals.Phase.MARKING);

@@ -63,11 +63,14 @@ final class Cells {
         return own;
     }
 
-    Census census(CellSet listed, Sweep sweep, CellSet internal, boolean neverCollected, boolean findsLeaks) {
+    Census census(FreeLists freeLists, Sweep sweep, CellSet internal, boolean neverCollected, boolean findsLeaks) {
+        CellSet listed = freeLists.cells();
         CellSet uncollectable =
                 inBlocks(block -> tables.kinds().isUncollectable(headers.kind(block), tables.geometry()));
         CellSet dead = uncollectable.copy().removeAll(sweep.marked()).addAll(sweep.dead());
+        CellSet freed = uncollectable.copy();
         uncollectable.removeAll(dead).removeAll(listed);
+        freed.removeAll(uncollectable).addAll(freeLists.newest());
         CellSet alwaysScanned = inBlocks(block -> headers.has(block, Headers.MARK_UNCONDITIONALLY));
         // A free cell's first word is a link, whose low bits are clear.
         alwaysScanned.forEach(cell -> {
@@ -75,8 +78,16 @@ final class Cells {
                 alwaysScanned.remove(cell);
             }
         });
-        boolean neverReused = neverCollected && tables.arrays().bytesFreedSinceCollection() == 0;
-        return new Census(listed, dead, internal, uncollectable, alwaysScanned, neverReused, findsLeaks);
+        Census.Frees frees = new Census.Frees(freed, tables.arrays().bytesFreedSinceCollection());
+        return new Census(
+                listed,
+                dead,
+                internal,
+                uncollectable,
+                alwaysScanned,
+                frees,
+                neverCollected && frees.bytes() == 0,
+                findsLeaks);
     }
 
     void addCellAt(long address, CellSet cells) {

@@ -12,15 +12,20 @@ final class FreeLists {
     private final Tables tables;
     private final Heap heap;
     private final CellSet cells;
+    private final CellSet newest;
     private int broken;
 
     FreeLists(Tables tables, Heap heap, List<ThreadRecord> threads) {
         this.tables = tables;
         this.heap = heap;
         this.cells = heap.noCells();
+        this.newest = heap.noCells();
         for (KindTable.Entry kind : tables.kinds().kinds()) {
             for (int granules = 1; granules < tables.geometry().sizeClasses(); granules++) {
-                walk(tables.field(kind.freeLists(), granules), granules);
+                walk(
+                        tables.field(kind.freeLists(), granules),
+                        granules,
+                        tables.arrays().bytesFreedSinceCollection());
             }
         }
         for (ThreadRecord thread : threads) {
@@ -32,6 +37,11 @@ final class FreeLists {
 
     CellSet cells() {
         return cells;
+    }
+
+    /** GC_free puts a cell at the head of a global list, so what it has freed since the last collection is among these. */
+    CellSet newest() {
+        return newest;
     }
 
     /** How many lists lead to something that is no cell of their size: the program wrote to a free cell. */
@@ -56,7 +66,7 @@ final class FreeLists {
                 fits |= granules == Math.max(1, (slot - shift) % columns);
             }
             if (fits && !cells.contains(cell)) {
-                walk(list, (int) granules);
+                walk(list, (int) granules, 0);
             } else if (!fits && cell >= 0 && slot >= 2) {
                 // The rows have ended, or this build has none, and what follows the record is the program's.
                 return;
@@ -64,7 +74,8 @@ final class FreeLists {
         }
     }
 
-    private void walk(long list, int granules) {
+    private void walk(long list, int granules, long freedBytes) {
+        long left = freedBytes;
         for (long next = list; next != 0; next = tables.field(next, 0)) {
             int cell = heap.cellStartingAt(next);
             if (cell < 0
@@ -74,6 +85,10 @@ final class FreeLists {
             }
             if (!cells.add(cell)) {
                 return;
+            }
+            left -= heap.size(cell);
+            if (left >= 0) {
+                newest.add(cell);
             }
         }
     }

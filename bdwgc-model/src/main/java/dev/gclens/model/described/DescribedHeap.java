@@ -71,7 +71,15 @@ public final class DescribedHeap {
                 new Family.Precise(
                         new Declarations(slots, new Places(unmanaged), RangeSet.EMPTY), description.moving(), threads),
                 Pointers.anywhereInside(heap),
-                new Census(heap.noCells(), heap.noCells(), heap.noCells(), pinned, heap.noCells(), false, false),
+                new Census(
+                        heap.noCells(),
+                        heap.noCells(),
+                        heap.noCells(),
+                        pinned,
+                        heap.noCells(),
+                        Census.Frees.none(heap),
+                        false,
+                        false),
                 RootSet.of(roots),
                 Finalization.NONE,
                 territory,

@@ -111,6 +111,7 @@ public final class Forge {
                         heap.noCells(),
                         heap.noCells(),
                         heap.noCells(),
+                        Census.Frees.none(heap),
                         neverReused,
                         true),
                 RootSet.of(roots()),

@@ -36,6 +36,13 @@ public final class CellSet {
         return group * Heap.GROUP_SIZE + Long.numberOfTrailingZeros(bits);
     }
 
+    /** Visits the cells that a group's {@code bits} stand for. */
+    public static void forEach(int group, long bits, IntConsumer action) {
+        for (long left = bits; left != 0; left &= left - 1) {
+            action.accept(lowest(group, left));
+        }
+    }
+
     public boolean contains(int cell) {
         return (bits(cell >>> 6) & 1L << cell) != 0;
     }

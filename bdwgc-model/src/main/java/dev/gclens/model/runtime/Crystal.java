@@ -13,6 +13,7 @@ import dev.gclens.model.roots.RootKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Crystal's hook pushes the stack of each suspended fiber. Programs are often stripped, so the list of fibers is found
@@ -126,6 +127,13 @@ final class Crystal implements RuntimeProfile {
 
     /** The executable has no names for the numbers of its types, so only these two are known. */
     private record Tags(Heap heap, int fiberType, long fiberBytes) implements CellNames {
+        private static final Set<String> PLAIN_DATA = Set.of("String");
+
+        @Override
+        public boolean isPlainData(int cell) {
+            return PLAIN_DATA.contains(type(cell));
+        }
+
         @Override
         public String type(int cell) {
             long header = heap.word(cell, 0);

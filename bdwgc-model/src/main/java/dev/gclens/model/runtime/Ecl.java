@@ -11,6 +11,7 @@ import dev.gclens.model.roots.RootKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** ECL registers no static data. Its hook pushes two tables, and each thread's environment with its three stacks. */
 final class Ecl implements RuntimeProfile {
@@ -83,6 +84,13 @@ final class Ecl implements RuntimeProfile {
 
     /** The first byte is a tag, except in a cons and in the storage of an array. */
     private record Tags(Heap heap) implements CellNames {
+        private static final Set<String> PLAIN_DATA = Set.of("bignum", "string");
+
+        @Override
+        public boolean isPlainData(int cell) {
+            return PLAIN_DATA.contains(type(cell));
+        }
+
         @Override
         public String type(int cell) {
             if (heap.size(cell) == 2 * Long.BYTES && heap.scanLength(cell) != 0) {

@@ -14,6 +14,7 @@ import dev.gclens.model.roots.RootKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Guile 3.0 has a mark procedure for threads, which adds each one's VM stack, and one for smobs that have their own.
@@ -104,6 +105,13 @@ final class Guile implements RuntimeProfile {
 
     /** A first word with its low bit set is a tag. A pair has a value there instead. */
     private record Tags(Heap heap) implements CellNames {
+        private static final Set<String> PLAIN_DATA = Set.of("number", "stringbuf", "bytevector");
+
+        @Override
+        public boolean isPlainData(int cell) {
+            return PLAIN_DATA.contains(type(cell));
+        }
+
         @Override
         public String type(int cell) {
             long tag = heap.word(cell, 0);

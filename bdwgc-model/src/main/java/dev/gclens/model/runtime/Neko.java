@@ -5,6 +5,7 @@ import dev.gclens.model.CellNames;
 import dev.gclens.model.Collector;
 import dev.gclens.model.heap.Heap;
 import java.util.Optional;
+import java.util.Set;
 
 /** Neko adds no roots that the collector's tables do not show. A value begins with 4 bits of type and 28 of length. */
 final class Neko implements RuntimeProfile {
@@ -15,6 +16,13 @@ final class Neko implements RuntimeProfile {
 
     /** Storage without a tag is told apart by a length that does not suit its cell. */
     private record Tags(Heap heap) implements CellNames {
+        private static final Set<String> PLAIN_DATA = Set.of("float", "string");
+
+        @Override
+        public boolean isPlainData(int cell) {
+            return PLAIN_DATA.contains(type(cell));
+        }
+
         @Override
         public String type(int cell) {
             int tag = (int) heap.word(cell, 0);

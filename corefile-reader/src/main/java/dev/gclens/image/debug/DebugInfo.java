@@ -10,9 +10,11 @@ import dev.gclens.image.symbol.Symbols;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +25,17 @@ public final class DebugInfo implements AutoCloseable {
     private final ProcessImage image;
     private final Symbols symbols;
     private final ImageOptions options;
-    private final DwarfProcess dwarf = new DwarfProcess();
+    private final DwarfProcess dwarf;
+    private final boolean ownsDwarf;
+    private final Set<String> unreadable = new LinkedHashSet<>();
     private final List<String> remarks = new ArrayList<>();
     private final Map<Integer, List<Frame>> frames = new HashMap<>();
     private @Nullable List<DebugModule> modules;
     private @Nullable CallStacks stacks;
 
-    private DebugInfo(ProcessImage image, Symbols symbols, ImageOptions options) {
+    private DebugInfo(ProcessImage image, Symbols symbols, ImageOptions options, @Nullable DwarfProcess shared) {
+        this.dwarf = shared == null ? new DwarfProcess() : shared;
+        this.ownsDwarf = shared == null;
         this.image = image;
         this.symbols = symbols;
         this.options = options;
@@ -37,12 +43,18 @@ public final class DebugInfo implements AutoCloseable {
 
     /** Reads nothing yet. */
     public static DebugInfo of(ProcessImage image, Symbols symbols, ImageOptions options) {
-        return new DebugInfo(image, symbols, options);
+        return new DebugInfo(image, symbols, options, null);
+    }
+
+    /** For one of many snapshots, which are read one after another. The caller closes {@code dwarf}. */
+    public static DebugInfo of(ProcessImage image, Symbols symbols, ImageOptions options, DwarfProcess dwarf) {
+        dwarf.refresh();
+        return new DebugInfo(image, symbols, options, dwarf);
     }
 
     /** As if no module had debug information. */
     public static DebugInfo none(ProcessImage image, Symbols symbols) {
-        DebugInfo none = new DebugInfo(image, symbols, ImageOptions.DEFAULTS);
+        DebugInfo none = new DebugInfo(image, symbols, ImageOptions.DEFAULTS, null);
         none.modules = List.of();
         return none;
     }
@@ -94,8 +106,8 @@ public final class DebugInfo implements AutoCloseable {
         for (DebugModule module : modules()) {
             GlobalsEntry globals = dwarf.globals(module.file(), budget);
             complete &= globals.complete();
-            if (globals.units() == 0 && dwarf.failure().isEmpty()) {
-                remark("libdw cannot read the debug information in " + module.file()
+            if (globals.units() == 0 && dwarf.failureOn(module.file()).isEmpty()) {
+                unreadable.add("libdw cannot read the debug information in " + module.file()
                         + ", so its names come from symbols alone: if it is damaged, build it again.");
             }
             StaticVariables variables = new StaticVariables(image, symbols, module, globals.variables());
@@ -119,13 +131,24 @@ public final class DebugInfo implements AutoCloseable {
     /** Sentences on what was refused or could not be read so far, each with its remedy. */
     public synchronized List<String> remarks() {
         List<String> all = new ArrayList<>(remarks);
-        dwarf.failure().ifPresent(all::add);
+        all.addAll(failures());
         return all;
+    }
+
+    /** Those of the {@link #remarks} that say that a module has debug information which could not be read. */
+    public synchronized List<String> failures() {
+        Set<String> all = new LinkedHashSet<>(unreadable);
+        for (DebugModule module : modules()) {
+            dwarf.failureOn(module.file()).ifPresent(all::add);
+        }
+        return List.copyOf(all);
     }
 
     @Override
     public void close() {
-        dwarf.close();
+        if (ownsDwarf) {
+            dwarf.close();
+        }
     }
 
     private synchronized void remark(String sentence) {

@@ -1,5 +1,6 @@
 package dev.gclens.reports.json;
 
+import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.analyzer.result.Step;
@@ -20,6 +21,7 @@ final class FindingJson {
         json.text("fingerprint", finding.fingerprint());
         json.text("headline", finding.headline());
         json.text("message", finding.message());
+        json.objects("evidence", finding.evidence(), FindingJson::evidence);
         json.text("fix", finding.fix());
         json.object("holder", () -> holder(finding.holder(), json));
         json.texts("examples", finding.examples().stream().map(Addresses::hex).toList());
@@ -39,8 +41,18 @@ final class FindingJson {
     static void step(Step step, JsonDocument json) throws IOException {
         json.address("address", step.address());
         json.text("label", step.label());
+        json.text("word", step.word());
+        json.number("repeats", step.repeats());
+        if (step.target() != 0) {
+            json.address("target", step.target());
+        }
         json.text("detail", step.detail());
         json.text("link", step.link().label());
         json.text("remark", step.remark());
+    }
+
+    static void evidence(Evidence evidence, JsonDocument json) throws IOException {
+        json.text("rule", evidence.rule());
+        json.flag("supports", evidence.supports());
     }
 }

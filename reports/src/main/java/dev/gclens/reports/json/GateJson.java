@@ -36,6 +36,10 @@ public final class GateJson {
             FindingJson.fields(located.finding(), json);
             json.text("source", located.judgement().source());
         });
+        json.objects("decisions", report.decisions(), (decision, _) -> {
+            FindingJson.evidence(decision.evidence(), json);
+            json.number("holders", decision.holders());
+        });
         json.texts("limits", report.limits().stream().map(Limit::text).toList());
         json.texts("broken_budgets", report.brokenBudgets());
         json.objects("suppressed", report.suppressed(), (suppressed, _) -> {

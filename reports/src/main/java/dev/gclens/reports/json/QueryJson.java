@@ -24,6 +24,7 @@ public final class QueryJson {
             }
             json.objects("path", explanation.path(), FindingJson::step);
             json.tally("retained", explanation.retained());
+            json.objects("evidence", explanation.evidence(), FindingJson::evidence);
             json.texts("notes", explanation.notes());
         });
     }

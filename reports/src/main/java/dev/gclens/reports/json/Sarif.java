@@ -117,7 +117,7 @@ public final class Sarif {
             json.objects(
                     "logicalLocations", List.of(finding.holder()), (holder, _) -> json.text("name", holder.name()));
         });
-        json.object("partialFingerprints", () -> json.text("gclens/v1", finding.fingerprint()));
+        json.object("partialFingerprints", () -> json.text("gclens/v2", finding.fingerprint()));
         if (!finding.path().isEmpty()) {
             json.objects("codeFlows", List.of(finding), (_, _) -> codeFlow(finding.path(), place));
         }

@@ -19,7 +19,7 @@ public final class AnalysisText {
         if (crash != null) {
             crash(crash, page);
         }
-        GateText.write(report.gate(), page);
+        GateText.write(report.gate(), "", true, page);
         FiguresText.collector(analysis, page);
         FiguresText.owners(analysis.owners(), page);
         FiguresText.heap(analysis.check().heap(), page);

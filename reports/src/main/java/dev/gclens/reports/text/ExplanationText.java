@@ -3,12 +3,14 @@ package dev.gclens.reports.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gclens.analyzer.result.Cell;
+import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.result.Explanation;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.image.Addresses;
 import dev.gclens.reports.Presentation;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.stream.Collectors;
 
 /** The answer to "why". */
 public final class ExplanationText {
@@ -31,6 +33,12 @@ public final class ExplanationText {
         }
         if (explanation.retained().objects() > 0) {
             page.paragraph(Colour.BOLD, "  retains: ", explanation.retained() + ", which would be freed without it");
+        }
+        if (!explanation.evidence().isEmpty()) {
+            page.paragraph(
+                    Colour.BOLD,
+                    "  rules: ",
+                    explanation.evidence().stream().map(Evidence::toString).collect(Collectors.joining(", ")));
         }
         for (String note : explanation.notes()) {
             page.paragraph(Colour.CYAN, "  note: ", note);

@@ -27,32 +27,42 @@ public final class GateText {
 
     public static void write(GateReport report, OutputStream out, Presentation presentation) throws IOException {
         Page page = new Page(presentation);
-        write(report, page);
+        write(report, "", presentation.listsNotes(), page);
         page.writeTo(out);
     }
 
-    static void write(GateReport report, Page page) {
-        verdict(report, page);
+    /** A {@code failure} is that of the command that was checked, if it failed, and takes the place of a milder verdict. */
+    static void write(GateReport report, String failure, boolean listsNotes, Page page) {
+        boolean showsNotes = listsNotes || report.failOn() == Severity.NOTE;
+        Verdict verdict = failure.isEmpty() ? report.verdict() : Verdict.FAIL;
+        page.add(Colour.of(verdict), verdict.label() + ": ")
+                .add(Colour.BOLD, outcome(report, failure, showsNotes))
+                .line("");
         if (report.judgements().size() > 1) {
             sources(report, page);
         }
-        findings(report, page);
+        findings(report, showsNotes, page);
         limits(report, page);
         entries(report, page);
     }
 
     /** As in {@code fail: 1 error, 2 notes in core}. */
     public static String summary(GateReport report) {
-        return report.verdict().label() + ": " + counts(report);
+        return summary(report, "");
     }
 
-    private static void verdict(GateReport report, Page page) {
-        page.add(Colour.of(report.verdict()), report.verdict().label() + ": ")
-                .add(Colour.BOLD, counts(report))
-                .line("");
+    static String summary(GateReport report, String failure) {
+        return (failure.isEmpty() ? report.verdict() : Verdict.FAIL).label() + ": " + outcome(report, failure, true);
     }
 
-    private static String counts(GateReport report) {
+    private static String outcome(GateReport report, String failure, boolean countsNotes) {
+        String counts = counts(report, countsNotes);
+        return failure.isEmpty()
+                ? counts
+                : report.verdict() == Verdict.FAIL ? counts + "; " + failure : failure + "; " + counts;
+    }
+
+    private static String counts(GateReport report, boolean countsNotes) {
         List<Judgement> judgements = report.judgements();
         if (judgements.isEmpty()) {
             return "nothing could be checked";
@@ -61,12 +71,12 @@ public final class GateText {
                 ? judgements.getFirst().source()
                 : Quantities.count(judgements.size(), "snapshot");
         int suppressed = report.suppressed().size();
-        return counts(judgements) + " in " + where
+        return counts(judgements, countsNotes) + " in " + where
                 + (suppressed > 0 ? " (" + Quantities.count(suppressed) + " suppressed)" : "")
                 + (report.verdict() == Verdict.INCOMPLETE ? ", but too little could be seen to pass" : "");
     }
 
-    private static String counts(List<Judgement> judgements) {
+    private static String counts(List<Judgement> judgements, boolean countsNotes) {
         Map<Severity, Integer> counts = new EnumMap<>(Severity.class);
         int budgets = 0;
         for (Judgement judgement : judgements) {
@@ -75,7 +85,9 @@ public final class GateText {
                 counts.put(finding.severity(), counts.getOrDefault(finding.severity(), 0) + 1);
             }
         }
-        StringJoiner parts = new StringJoiner(", ").setEmptyValue("no findings");
+        StringJoiner parts =
+                new StringJoiner(", ").setEmptyValue(counts.isEmpty() ? "no findings" : "no errors or warnings");
+        counts.keySet().removeIf(severity -> severity == Severity.NOTE && !countsNotes);
         counts.forEach((severity, count) -> parts.add(Quantities.count(count, severity.label())));
         if (budgets > 0) {
             parts.add(Quantities.count(budgets, "broken budget"));
@@ -90,19 +102,22 @@ public final class GateText {
         Table table = new Table("lrll", "verdict", "live", "findings", "snapshot");
         for (Judgement judgement : shown) {
             String live = Quantities.bytes(judgement.result().heap().reachable().bytes());
-            table.row(judgement.verdict().label(), live, counts(List.of(judgement)), judgement.source());
+            table.row(judgement.verdict().label(), live, counts(List.of(judgement), true), judgement.source());
         }
         page.gap();
         table.addTo(page);
         page.cutNote(judgements.size() - shown.size(), "snapshot");
     }
 
-    private static void findings(GateReport report, Page page) {
+    private static void findings(GateReport report, boolean showsNotes, Page page) {
         for (String sentence : report.brokenBudgets()) {
             page.gap();
             page.add(Colour.RED, "error: ").add(Colour.BOLD, sentence).line("   [budget]");
         }
-        List<GateReport.Located> findings = report.findings();
+        List<GateReport.Located> all = report.findings();
+        List<GateReport.Located> findings = all.stream()
+                .filter(located -> showsNotes || located.finding().severity() != Severity.NOTE)
+                .toList();
         List<GateReport.Located> shown = page.head(findings, USUAL_FINDINGS);
         for (GateReport.Located located : shown) {
             FindingText.write(
@@ -113,6 +128,13 @@ public final class GateText {
         if (shown.size() < findings.size()) {
             page.gap();
             page.cutNote(findings.size() - shown.size(), "finding");
+        }
+        if (findings.size() < all.size()) {
+            page.gap();
+            page.add(
+                            Colour.FAINT,
+                            Quantities.count(all.size() - findings.size(), "note") + " not shown (--notes lists notes)")
+                    .line("");
         }
     }
 

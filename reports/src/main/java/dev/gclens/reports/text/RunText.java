@@ -22,10 +22,7 @@ public final class RunText {
 
     public static void write(RunReport report, OutputStream out, Presentation presentation) throws IOException {
         Page page = new Page(presentation);
-        if (report.programFailed()) {
-            page.add(Colour.RED, "fail: ").add(Colour.BOLD, failure(report)).line("");
-        }
-        GateText.write(report.gate(), page);
+        GateText.write(report.gate(), failure(report), presentation.listsNotes(), page);
         List<WatchedProgram> programs = report.watch().programs();
         if (!programs.isEmpty()) {
             page.heading("What was checked");
@@ -36,13 +33,17 @@ public final class RunText {
         page.writeTo(out);
     }
 
-    /** As in {@code pass: no findings in tests, but the command exited with code 2}. */
+    /** As in {@code fail: the command exited with code 2; no findings in tests}. */
     public static String summary(RunReport report) {
-        return GateText.summary(report.gate()) + (report.programFailed() ? "; " + failure(report) : "");
+        return GateText.summary(report.gate(), failure(report));
     }
 
+    /** Empty if the command succeeded. */
     private static String failure(RunReport report) {
         WatchResult result = report.watch();
+        if (!report.programFailed()) {
+            return "";
+        }
         return result.signal().isEmpty()
                 ? "the command exited with code " + result.exitCode()
                 : "the command was killed by " + result.signal();

@@ -76,7 +76,10 @@ class TextReportTest {
 
     @Test
     void aGateNamesItsSnapshotsBudgetsAndEntries() {
-        assertThat(render(GateText::write, Results.gate("list"), new Presentation(false, false, OptionalLong.of(1))))
+        assertThat(render(
+                        GateText::write,
+                        Results.gate("list"),
+                        new Presentation(false, false, OptionalLong.of(1), true)))
                 .isEqualTo("""
                 fail: 2 errors, 1 note, 2 broken budgets in 2 snapshots (1 suppressed)
 
@@ -144,7 +147,7 @@ class TextReportTest {
     @Test
     void colourChangesNoWord() {
         String coloured =
-                render(GateText::write, Results.gate("list"), new Presentation(true, true, OptionalLong.empty()));
+                render(GateText::write, Results.gate("list"), new Presentation(true, true, OptionalLong.empty(), true));
         assertThat(coloured).contains("\u001b[1;31merror: ");
         assertThat(coloured.replaceAll("\u001b\\[[\\d;]+m", ""))
                 .isEqualTo(render(GateText::write, Results.gate("list")));
@@ -155,7 +158,7 @@ class TextReportTest {
         Cells many =
                 Collections.nCopies(5000, new Cell(0x7f0000001000L, 16, "normal", CellState.REACHABLE, ""))::forEach;
         assertThat(render(CellsText::write, many)).hasLineCount(5002);
-        assertThat(render(CellsText::write, many, new Presentation(true, false, OptionalLong.empty())))
+        assertThat(render(CellsText::write, many, new Presentation(true, false, OptionalLong.empty(), true)))
                 .hasLineCount(103)
                 .endsWith("… and 4,900 more cells (--limit all shows them)\n5,000 cells, 78 KiB\n");
     }

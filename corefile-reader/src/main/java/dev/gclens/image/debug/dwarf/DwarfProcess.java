@@ -1,23 +1,21 @@
 package dev.gclens.image.debug.dwarf;
 
 import java.io.DataInput;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
+import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.List;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parent's end of the child JVM. The child starts at the first question. Once it has failed, every answer is the
- * empty one, and {@link #failure} says why.
+ * Asks libdw, in a child that starts at the first question, and remembers the answers, so that many snapshots of one
+ * program cost little more than one. A file on which libdw fails gets empty answers from then on, and the others are
+ * not affected.
  */
 public final class DwarfProcess implements AutoCloseable {
     /** A system property: the name or path of libdw. */
@@ -26,29 +24,42 @@ public final class DwarfProcess implements AutoCloseable {
     /** A system property: the seconds that libdw may take over one answer. */
     public static final String PATIENCE = "gclens.libdw.seconds";
 
-    /** A system property: the file of the launcher's start-up cache, which the child shares. */
-    private static final String START_UP_CACHE = "gclens.aot";
-
     /** An image travels as the text of a request, at up to two bytes for each of its own. */
     public static final int LARGEST_IMAGE = 32767;
 
-    static final int EXIT_NO_LIBRARY = 3;
-    private static final int EXIT_BY_ALARM = 128 + 14;
+    /** The child keeps each file open. */
+    private static final int MAX_FILES = 200;
 
-    private @Nullable CompletableFuture<Child> child;
+    /** In the order asked, which decides the numbers that the child gives to types and variables. */
+    private final Map<Wire.Question<?>, Object> answers = new LinkedHashMap<>();
+
+    private final Map<String, Long> modificationTimes = new HashMap<>();
+    private final Map<String, String> failuresByFile = new HashMap<>();
+    private @Nullable CompletableFuture<DwarfChild> child;
     private @Nullable String failure;
     private boolean closed;
-
-    private record Child(Process process, DataOutputStream requests, DataInputStream answers) {}
 
     /** Starts the child without waiting for it. */
     public synchronized void start() {
         var _ = child();
     }
 
-    /** Why there are no more answers, as a sentence with a remedy. */
-    public synchronized Optional<String> failure() {
-        return Optional.ofNullable(failure);
+    /** Why there are no answers about a file, as a sentence with a remedy. */
+    public synchronized Optional<String> failureOn(String file) {
+        return Optional.ofNullable(failuresByFile.getOrDefault(file, failure));
+    }
+
+    /** To be called between snapshots. Starts afresh if a file has been rebuilt, or there are too many. */
+    public synchronized void refresh() {
+        boolean isStale = modificationTimes.size() > MAX_FILES
+                || modificationTimes.entrySet().stream()
+                        .anyMatch(file -> modificationTime(file.getKey()) != file.getValue());
+        if (isStale) {
+            stop();
+            answers.clear();
+            modificationTimes.clear();
+            failuresByFile.clear();
+        }
     }
 
     /** Lets later questions use {@code name} for an ELF image that has no file. */
@@ -91,97 +102,75 @@ public final class DwarfProcess implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        if (child != null) {
-            var _ = child.thenAccept(started -> started.process().destroyForcibly());
-        }
+        stop();
     }
 
+    @SuppressWarnings("unchecked") // An answer has the type of its question.
     private synchronized <T> T ask(
             Wire.Request request, String file, long number, String text, Wire.Reader<T> reader, T unknown) {
-        if (failure != null || closed) {
+        if (closed || failureOn(file).isPresent()) {
             return unknown;
         }
-        Child started;
+        Wire.Question<T> question = new Wire.Question<>(request, file, number, text, reader);
+        if (!answers.containsKey(question)) {
+            modificationTimes.computeIfAbsent(file, DwarfProcess::modificationTime);
+            put(question).ifPresent(answer -> answers.put(question, answer));
+        }
+        return (T) answers.getOrDefault(question, unknown);
+    }
+
+    private Optional<Object> put(Wire.Question<?> question) {
+        DwarfChild started;
         try {
             started = child().join();
         } catch (CompletionException e) {
             failure = "The process that reads debug information could not start, so names come from symbols alone: "
                     + "check that this Java installation has its bin/java.";
-            return unknown;
+            return Optional.empty();
         }
         try {
-            Wire.writeConstant(request, started.requests());
-            started.requests().writeUTF(file);
-            started.requests().writeLong(number);
-            started.requests().writeUTF(text);
-            started.requests().flush();
-            return reader.read(started.answers());
+            return Optional.of(started.ask(question));
         } catch (IOException | IndexOutOfBoundsException e) {
-            failure = explain(started.process(), file);
-            return unknown;
+            giveUp(question.file(), started.end());
+            return Optional.empty();
         }
     }
 
-    private CompletableFuture<Child> child() {
+    /** The next child is asked all that this one had answered about other files, so that its numbers are the same. */
+    private void giveUp(String file, int status) {
+        child = null;
+        if (status == DwarfChild.EXIT_NO_LIBRARY) {
+            failure = "libdw could not be loaded, so names come from symbols alone: "
+                    + "install elfutils' libdw (libdw1 on Debian) for variables, fields and lines.";
+            return;
+        }
+        failuresByFile.put(
+                file,
+                "libdw " + (status == DwarfChild.EXIT_BY_ALARM ? "hung" : "failed") + " on " + file
+                        + ", so its names come from symbols alone: if its debug information is damaged, build it again.");
+        for (Wire.Question<?> question : answers.keySet()) {
+            if (failureOn(question.file()).isEmpty() && put(question).isEmpty()) {
+                return;
+            }
+        }
+    }
+
+    private CompletableFuture<DwarfChild> child() {
         if (child == null) {
-            // On a thread of its own, so that a caller that traces a program never reaps this child by mistake.
-            child = CompletableFuture.supplyAsync(
-                    DwarfProcess::spawn, task -> Thread.ofPlatform().daemon().start(task));
+            child = DwarfChild.start();
         }
         return child;
     }
 
-    private static Child spawn() {
-        ProcessBuilder builder = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                // Its life is too short to pay for much compiling, or for JNA's reflection to generate classes.
-                "-XX:CompileThresholdScaling=3",
-                "-Djdk.reflect.useNativeAccessorOnly=true",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                // A crash must leave no report or core behind, and nothing but answers may reach standard output.
-                "-XX:+SuppressFatalErrorMessage",
-                "-XX:-CreateCoredumpOnCrash",
-                "-XX:+DisplayVMOutputToStderr",
-                "-Xlog:disable",
-                "--enable-native-access=ALL-UNNAMED",
-                // Without a path of its own, JNA runs ldconfig to make one up.
-                "-Djna.platform.library.path=",
-                "-Djna.encoding=UTF-8",
-                "-D" + LIBRARY + "=" + System.getProperty(LIBRARY, "libdw.so.1"),
-                "-cp",
-                System.getProperty("java.class.path"),
-                DwarfServer.class.getName(),
-                System.getProperty(PATIENCE, "30"));
-        String cache = System.getProperty(START_UP_CACHE);
-        if (cache != null) {
-            builder.command().addAll(1, List.of("-XX:AOTCache=" + cache, "-XX:-UseCompressedOops"));
+    private void stop() {
+        if (child != null) {
+            var _ = child.thenAccept(started -> started.process().destroyForcibly());
         }
-        builder.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-        try {
-            Process process =
-                    builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
-            return new Child(
-                    process,
-                    new DataOutputStream(process.getOutputStream()),
-                    new DataInputStream(process.getInputStream()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        child = null;
     }
 
-    private static String explain(Process process, String file) {
-        // A child that is still alive has lost its place in the conversation.
-        Process ended =
-                process.onExit().completeOnTimeout(process, 2, TimeUnit.SECONDS).join();
-        int status = ended.isAlive() ? -1 : ended.exitValue();
-        process.destroyForcibly();
-        if (status == EXIT_NO_LIBRARY) {
-            return "libdw could not be loaded, so names come from symbols alone: "
-                    + "install elfutils' libdw (libdw1 on Debian) for variables, fields and lines.";
-        }
-        return "libdw " + (status == EXIT_BY_ALARM ? "hung" : "failed") + " on " + file
-                + ", so some names come from symbols alone: if its debug information is damaged, build it again.";
+    /** 0 for a name that is no file's. */
+    private static long modificationTime(String file) {
+        return new File(file).lastModified();
     }
 }

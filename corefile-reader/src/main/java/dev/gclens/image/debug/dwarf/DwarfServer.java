@@ -17,11 +17,16 @@ import java.util.Map;
 
 /** The child's main class. It answers requests from standard input until that ends. */
 final class DwarfServer {
-    private final Handles handles = new Handles();
+
     private final Map<String, Readers> files = new HashMap<>();
 
     private record Readers(
-            DwarfFile file, SourceLines lines, ScopeReader scopes, DeclarationIndex declarations, TypeReader types) {}
+            DwarfFile file,
+            Handles handles,
+            SourceLines lines,
+            ScopeReader scopes,
+            DeclarationIndex declarations,
+            TypeReader types) {}
 
     private DwarfServer() {}
 
@@ -31,7 +36,7 @@ final class DwarfServer {
         try {
             Libdw.elf_version(1);
         } catch (LinkageError e) {
-            System.exit(DwarfProcess.EXIT_NO_LIBRARY);
+            System.exit(DwarfChild.EXIT_NO_LIBRARY);
         }
         DataInput in = new DataInputStream(System.in);
         DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
@@ -67,13 +72,14 @@ final class DwarfServer {
                 open(path).declarations().read(units, number).write(out);
             }
             case DECLARATION -> {
-                Die variable = handles.get((int) number).die();
+                Die variable = open(path).handles().get((int) number).die();
                 SourceLines lines = open(path).lines();
                 lines.of(variable, Attribute.DECLARATION_FILE, Attribute.DECLARATION_LINE)
                         .write(out);
             }
             case TYPE -> open(path).types().read((int) number).write(out);
-            case TYPE_NAMED -> out.writeInt(handles.of(open(path).declarations().typeNamed(text)));
+            case TYPE_NAMED ->
+                out.writeInt(open(path).handles().of(open(path).declarations().typeNamed(text)));
             case FETCH -> {
                 // A download has the client library's own time limits.
                 Libdw.alarm(0);
@@ -87,10 +93,12 @@ final class DwarfServer {
     }
 
     private Readers readers(String path, DwarfFile file) {
+        Handles handles = new Handles();
         SourceLines lines = new SourceLines(path);
         DeclarationIndex declarations = new DeclarationIndex(handles);
         return new Readers(
                 file,
+                handles,
                 lines,
                 new ScopeReader(file, lines, handles),
                 declarations,

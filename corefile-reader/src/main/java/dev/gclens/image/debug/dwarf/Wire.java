@@ -68,4 +68,7 @@ final class Wire {
     static List<Operation> readExpression(DataInput in) throws IOException {
         return readList(in, Operation::read);
     }
+
+    /** A request with its arguments, and how to read the answer. */
+    record Question<T>(Request request, String file, long number, String text, Reader<T> reader) {}
 }

@@ -27,9 +27,10 @@ export function pathPicture(steps) {
   return fill(picture, boxes.slice(0, LEADING_STEPS), fold, boxes.slice(resume));
 }
 
-/** A label such as ".items → 0x7f3a2c000000" names the arrow and then the box. Any other names only the box. */
+/** A step that points somewhere names the arrow and then the box. Any other names only the box. */
 function stepPicture(step, isFirst) {
-  const [, word, address] = (!isFirst && step.label.match(/^(.*) → (0x[0-9a-f]+)$/)) || [];
+  const address = !isFirst && step.target;
+  const word = address && (step.repeats > 1 ? `${step.word} (${step.repeats.toLocaleString("en")} times)` : step.word);
   const sign = FAULT_SIGNS[step.link];
   const arrow = element(
     "div.arrow",

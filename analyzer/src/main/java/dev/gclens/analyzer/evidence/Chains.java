@@ -1,0 +1,60 @@
+package dev.gclens.analyzer.evidence;
+
+import dev.gclens.analyzer.lists.Longs;
+import dev.gclens.model.Collector;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Heap;
+
+/**
+ * Tells a list that the program has linked through the first words of pointer-free cells from what is left of a free
+ * list. The collector's lists run down through a block or two, and end in zero only where their cells run out.
+ */
+final class Chains {
+    private static final long LONGEST_FREE_LIST_BYTES = 3 * 4096;
+
+    private final Collector collector;
+    private final Heap heap;
+    private final CellSet judged;
+    private final CellSet programs;
+
+    Chains(Collector collector) {
+        this.collector = collector;
+        this.heap = collector.heap();
+        this.judged = heap.noCells();
+        this.programs = heap.noCells();
+    }
+
+    boolean isProgramsList(int head) {
+        Longs chain = new Longs();
+        long rising = 0;
+        int last = head;
+        int cell = head;
+        for (; isLike(head, cell) && judged.add(cell); cell = heap.cellStartingAt(heap.word(cell, 0))) {
+            chain.add(cell);
+            rising += cell > last ? 1 : 0;
+            last = cell;
+        }
+        boolean endsEarly = heap.word(last, 0) == 0
+                && collector
+                        .census()
+                        .listed()
+                        .contains(Math.max(0, heap.cellStartingAt(heap.address(last) - heap.size(last))));
+        boolean isLong = chain.size() >= Pattern.LONG_RUN;
+        boolean isPrograms = (cell >= 0 && programs.contains(cell))
+                || (isLong
+                        && (2 * rising > chain.size()
+                                || endsEarly
+                                || chain.size() * heap.size(head) > LONGEST_FREE_LIST_BYTES));
+        for (int i = 0; isPrograms && i < chain.size(); i++) {
+            programs.add((int) chain.get(i));
+        }
+        return isPrograms;
+    }
+
+    private boolean isLike(int head, int cell) {
+        return cell >= 0
+                && heap.scanLength(cell) == 0
+                && heap.size(cell) == heap.size(head)
+                && collector.census().isObject(cell);
+    }
+}

@@ -1,0 +1,196 @@
+package dev.gclens.analyzer.evidence;
+
+import dev.gclens.analyzer.evidence.Facts.Sign;
+import dev.gclens.analyzer.evidence.Facts.Trait;
+import dev.gclens.analyzer.marking.Shape;
+import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.subject.Area;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.analyzer.types.Role;
+import dev.gclens.analyzer.types.StackSlot;
+import dev.gclens.image.Range;
+import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.model.Family;
+import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Heap;
+import dev.gclens.model.mark.Pointers;
+import dev.gclens.model.roots.RootKind;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the {@link Facts} about a holder. It is the only part of judging that reads the snapshot's tables. */
+final class FactFinder {
+    private final Subject subject;
+    private final Targets targets;
+    private final Referrers referrers;
+    private final Fields fields;
+    private final HeldWords heldWords;
+    private final Map<Cause, Allocator> allocators = new EnumMap<>(Cause.class);
+    private final Map<Cause, Peers> peers = new EnumMap<>(Cause.class);
+    private final Chains chains;
+
+    FactFinder(Subject subject, Targets targets, Referrers referrers, Fields fields) {
+        this.subject = subject;
+        this.targets = targets;
+        this.referrers = referrers;
+        this.fields = fields;
+        this.heldWords = new HeldWords(targets, subject.types(), subject.wordSize());
+        this.chains = new Chains(subject.collector());
+        Allocator chunks = new GlibcChunks(subject.memory(), subject.malloc(), subject.types(), targets);
+        allocators.put(Cause.MALLOC, chunks);
+        allocators.put(Cause.MMAP, new MappedSlots(subject.memory(), subject.map()));
+        peers.put(Cause.MALLOC, new Peers(targets, referrers, fields, chunks, this::forEachChunk));
+        if (subject.collector().family() instanceof Family.Bdwgc) {
+            Allocator cells = new PointerFreeCells(subject.collector());
+            allocators.put(Cause.POINTER_FREE_OBJECT, cells);
+            peers.put(
+                    Cause.POINTER_FREE_OBJECT,
+                    new Peers(targets, referrers, fields, cells, this::forEachPointerFreeCell));
+        }
+    }
+
+    Facts about(Holder holder) {
+        int cell = subject.heap().cellAt(holder.range().start());
+        boolean isCleared = cell >= 0 && subject.heap().scanLength(cell) != 0;
+        Allocator allocator = isCleared ? Allocator.NONE : allocators.getOrDefault(holder.cause(), Allocator.NONE);
+        List<HeldWord> words = heldWords.of(holder);
+        Map<Sign, Set<Long>> signs = new EnumMap<>(Sign.class);
+        for (HeldWord word : words) {
+            for (Sign sign : Sign.values()) {
+                if ((word.isAtFault() || sign == Sign.LINK) && shows(holder, word, sign, allocator)) {
+                    signs.computeIfAbsent(sign, _ -> new HashSet<>()).add(word.address());
+                }
+            }
+        }
+        Set<Trait> traits = EnumSet.allOf(Trait.class);
+        traits.removeIf(trait -> !has(holder, words, trait, allocator));
+        return new Facts(
+                holder,
+                words,
+                signs,
+                traits,
+                length(holder, cell),
+                holder.fill() == Holder.Fill.RECYCLED ? peers.get(holder.cause()) : null);
+    }
+
+    private boolean shows(Holder holder, HeldWord word, Sign sign, Allocator allocator) {
+        return switch (sign) {
+            case LINK -> allocator.isLink(holder.range(), word.address(), word.value());
+            case SLACK ->
+                word.address() == holder.words().getLast().address()
+                        && holder.fill() == Holder.Fill.RECYCLED
+                        && allocator.endsInSlack(holder);
+            case IN_STRING_OBJECT ->
+                holder.fill() == Holder.Fill.RECYCLED && fields.texts().isInStringObject(word.address());
+            case DEAD_SLOT ->
+                holder.fill() == Holder.Fill.FRAMES
+                        && word.typed() == null
+                        && word.word()
+                                .slotBy(subject.types())
+                                .filter(slot -> slot.use() == StackSlot.Use.DEAD)
+                                .isPresent();
+            case FREED_BY_HAND -> word.target() == Target.FREE && targets.isFreedByHand(word.value());
+            case ENDS_MAPPING ->
+                word.value() % Pointers.FIRST_BLOCK == 0
+                        && subject.map().at(word.value() - 1) instanceof Area below
+                        && below.use() != Area.Use.HEAP
+                        && below.use() != Area.Use.COLLECTOR;
+        };
+    }
+
+    private boolean has(Holder holder, List<HeldWord> words, Trait trait, Allocator allocator) {
+        Range range = holder.range();
+        int cell = holder.cause() == Cause.POINTER_FREE_OBJECT ? subject.heap().cellAt(range.start()) : -1;
+        boolean isRecycled = holder.fill() == Holder.Fill.RECYCLED;
+        return switch (trait) {
+            case FROM_SCRIPT -> subject.collector().family() instanceof Family.Scripted;
+            case PLAIN_DATA -> cell >= 0 && subject.collector().names().isPlainData(cell);
+            case BEGINS_WITH_TEXT ->
+                isRecycled
+                        && fields.texts().endsBy(range.start(), words.getFirst().address());
+            case COVERS_FREED_ARRAY -> isRecycled && allocator.coversFreedArray(holder);
+            case TAKEN_BACK -> holder.fill() == Holder.Fill.RAW && allocator.hasTakenBack(holder);
+            case FLAGS_FAULTY_SLOTS ->
+                holder.fill() != Holder.Fill.FRAMES && new Pools(subject.memory()).separatesFaults(range, words);
+            case FRESH_FIRST_WORD -> allocator.overwritesFirstWord(range);
+            case HEADS_LIST -> cell >= 0 && words.getFirst().address() == range.start() && chains.isProgramsList(cell);
+            case IN_UNLISTED_MODULE -> holder.cause() == Cause.EXCLUDED_ROOT && isInUnlistedModule(range.start());
+            case MAY_BE_DEAD ->
+                targets.of(range.start()) == Target.STACK_HELD
+                        && subject.calls().isInHand(targets.cell(range.start()));
+            case MAY_BE_FREED -> subject.malloc().allocator() == MallocHeap.Allocator.OTHER;
+        };
+    }
+
+    private boolean isInUnlistedModule(long address) {
+        return subject.collector().roots().stream()
+                        .anyMatch(root -> root.kind() == RootKind.HOOK || root.kind() == RootKind.ADDED)
+                && subject.image()
+                        .moduleAt(address)
+                        .filter(module -> module.data().stream().noneMatch(subject::isScanned))
+                        .isPresent();
+    }
+
+    private @Nullable Shape length(Holder holder, int cell) {
+        List<Word> words = holder.words();
+        long start = holder.range().start();
+        if (words.size() < 2
+                || words.getFirst().address() != start
+                || words.get(1).address() - start > 2L * subject.wordSize()) {
+            return null;
+        }
+        Word referrer = holder.referrer();
+        long owner = referrer != null
+                ? referrer.address()
+                : cell >= 0 && holder.cause() == Cause.POINTER_FREE_OBJECT ? referrers.of(start) : 0;
+        if (owner == 0 || subject.memory().wordOr(owner, 0) != start) {
+            return null;
+        }
+        Area area = subject.map().at(start);
+        boolean isMapped = area != null && area.use() == Area.Use.MAPPING;
+        long room = area != null && isMapped
+                ? area.range().end() - start
+                : holder.range().length();
+        return Shape.at(subject.memory(), owner, room, !isMapped)
+                .filter(shape -> !isInNoVariable(shape.lengthSlot()) && !isCoincidence(shape, owner, holder))
+                .orElse(null);
+    }
+
+    /** In a frame, padding before an argument reads as an empty list, and so does a zero beside a loop's counter. */
+    private boolean isCoincidence(Shape shape, long owner, Holder holder) {
+        return shape.length() == 0
+                && subject.map().is(owner, Area.Use.STACK)
+                && (shape.lengthSlot() < owner || holder.words().size() >= shape.capacity() - 1);
+    }
+
+    private boolean isInNoVariable(long slot) {
+        return subject.types().stackSlot(slot).isPresent()
+                && subject.types()
+                        .wordAt(slot)
+                        .filter(word -> word.object().contains(slot) && word.role() != Role.PADDING)
+                        .isEmpty();
+    }
+
+    private void forEachChunk(Consumer<Range> action) {
+        for (int chunk = 0; chunk < subject.malloc().count(); chunk++) {
+            action.accept(subject.chunk(chunk));
+        }
+    }
+
+    private void forEachPointerFreeCell(Consumer<Range> action) {
+        Heap heap = subject.heap();
+        for (int group = 0; group < heap.groupCount(); group++) {
+            long cells = heap.scanLength(group * Heap.GROUP_SIZE) == 0
+                    ? subject.census().objectsAmong(group, heap.cellsIn(group))
+                    : 0;
+            CellSet.forEach(group, cells, cell -> action.accept(subject.body(cell)));
+        }
+    }
+}

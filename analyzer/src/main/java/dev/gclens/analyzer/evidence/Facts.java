@@ -1,0 +1,87 @@
+package dev.gclens.analyzer.evidence;
+
+import dev.gclens.analyzer.marking.Shape;
+import dev.gclens.analyzer.result.Cause;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the rules know of one holder.
+ *
+ * @param signs what each of its words shows, for those that show anything
+ * @param traits what the holder shows as a whole
+ * @param length what the words beside its owner's pointer state, if they read as a length and a capacity
+ * @param peers null unless an allocator with records of its allocations has reused the memory
+ */
+record Facts(
+        Holder holder,
+        List<HeldWord> words,
+        Map<Sign, Set<Long>> signs,
+        Set<Trait> traits,
+        @Nullable Shape length,
+        @Nullable Peers peers) {
+    /** Something about one word. */
+    enum Sign {
+        /** It is the allocator's link, in whole or in part. */
+        LINK,
+        /** It lies beyond what the program asked for. */
+        SLACK,
+        IN_STRING_OBJECT,
+        /** No variable in scope covers its stack slot. */
+        DEAD_SLOT,
+        /** Its target was given back by the program, not found dead by a collection. */
+        FREED_BY_HAND,
+        /** It points to where one mapping ends and the heap begins. */
+        ENDS_MAPPING
+    }
+
+    /** Something about a holder. */
+    enum Trait {
+        FROM_SCRIPT,
+        /** The runtime's tag calls it text, a number or bytes. */
+        PLAIN_DATA,
+        /** A C string ends before its first pointer. */
+        BEGINS_WITH_TEXT,
+        COVERS_FREED_ARRAY,
+        TAKEN_BACK,
+        /** A field of each slot sets those whose targets are lost apart from the rest. */
+        FLAGS_FAULTY_SLOTS,
+        /** Its first word is the program's or the allocator's, and never its last owner's. */
+        FRESH_FIRST_WORD,
+        /** Its first word begins a list that no allocator would have made. */
+        HEADS_LIST,
+        /** It lies in a module of which nothing is scanned, in a program that names its roots itself. */
+        IN_UNLISTED_MODULE,
+        /** It is a cell that only a stack word or register keeps, in a block at which the collector is at work. */
+        MAY_BE_DEAD,
+        /** Its mapping may hold the freed chunks of a malloc that cannot be read. */
+        MAY_BE_FREED
+    }
+
+    boolean shows(HeldWord word, Sign sign) {
+        return signs.getOrDefault(sign, Set.of()).contains(word.address());
+    }
+
+    boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    boolean is(Holder.Fill fill) {
+        return holder.fill() == fill;
+    }
+
+    boolean isReusedChunk() {
+        return is(Holder.Fill.RECYCLED) && holder.cause() == Cause.MALLOC;
+    }
+
+    boolean isWithinLength(HeldWord word) {
+        return length != null && word.address() < holder.range().start() + length.usedBytes();
+    }
+
+    /** Whether few of the holder's peers have a pointer where this word lies. */
+    boolean isRare(HeldWord word) {
+        return peers != null && peers.isRare(holder.range(), word.address());
+    }
+}

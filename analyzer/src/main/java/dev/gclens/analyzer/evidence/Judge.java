@@ -1,0 +1,78 @@
+package dev.gclens.analyzer.evidence;
+
+import dev.gclens.analyzer.grading.Proof;
+import dev.gclens.analyzer.result.Evidence;
+import dev.gclens.analyzer.subject.Subject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Combines the rules: what any of them refutes is dropped, and the first that supports the rest decides. */
+public final class Judge {
+    private static final Evidence CHANCE = new Evidence("chance", false);
+
+    private final Fields fields;
+    private final FactFinder finder;
+
+    public Judge(Subject subject, Targets targets, Referrers referrers) {
+        this.fields = new Fields(
+                subject.image(),
+                subject.map(),
+                subject.malloc(),
+                targets,
+                new Texts(subject.image(), subject.malloc()));
+        this.finder = new FactFinder(subject, targets, referrers, fields);
+    }
+
+    /** Empty if it would do no harm to use any of the holder's words. */
+    public Optional<Ruling> rule(Holder holder) {
+        Facts facts = finder.about(holder);
+        return hasFault(facts.words()) ? Optional.of(combine(facts)) : Optional.empty();
+    }
+
+    private Ruling combine(Facts facts) {
+        Holder holder = facts.holder();
+        List<Evidence> evidence = new ArrayList<>();
+        Pattern pattern = new Pattern(holder.range(), facts.words(), fields);
+        for (Refutation rule : Refutation.values()) {
+            Pattern before = pattern;
+            List<HeldWord> standing = before.where(word -> !rule.refutes(facts, before, word));
+            if (standing.size() < before.words().size()) {
+                evidence.addFirst(new Evidence(rule.label(), false));
+                if (!hasFault(standing)) {
+                    return new Ruling(holder, Ruling.Outcome.REFUTED, Proof.GUESS, List.of(), evidence, "");
+                }
+                pattern = new Pattern(holder.range(), standing, fields);
+            }
+        }
+        for (Support rule : Support.values()) {
+            Support.Backing backing = rule.backs(facts, pattern).orElse(null);
+            if (backing != null) {
+                evidence.addFirst(new Evidence(rule.label(), true));
+                return new Ruling(
+                        holder,
+                        Ruling.Outcome.SUPPORTED,
+                        backing.proof(),
+                        backing.words(),
+                        evidence,
+                        backing.sentence());
+            }
+        }
+        List<HeldWord> open = pattern.where(word -> !word.isAtFault() || !facts.isRare(word));
+        if (!hasFault(open)) {
+            evidence.addFirst(CHANCE);
+            return new Ruling(holder, Ruling.Outcome.CHANCE, Proof.GUESS, pattern.words(), evidence, "");
+        }
+        return new Ruling(
+                holder,
+                Ruling.Outcome.OPEN,
+                Proof.OPEN,
+                open,
+                evidence,
+                "Such words may as well be left over or mere numbers, and nothing shows whether the program will read them.");
+    }
+
+    private static boolean hasFault(List<HeldWord> words) {
+        return words.stream().anyMatch(HeldWord::isAtFault);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.gclens.analyzer.evidence;
+
+import dev.gclens.image.Memory;
+import dev.gclens.image.Range;
+import dev.gclens.model.Collector;
+import dev.gclens.model.heap.Heap;
+
+/** bdwgc does not clear a pointer-free cell, not even the link that its first word held on the free list. */
+record PointerFreeCells(Collector collector) implements Allocator {
+    private static final int BLOCK_BITS = 12;
+    private static final long MAX_SMALL = 2048;
+
+    @Override
+    public boolean isLink(Range allocation, long slot, long value) {
+        return slot == allocation.start() ? isOwnLink(allocation, value) : isOlderLink(allocation, slot, value);
+    }
+
+    private boolean isOwnLink(Range allocation, long firstWord) {
+        Heap heap = collector.heap();
+        int cell = heap.cellStartingAt(allocation.start());
+        if (cell < 0 || !overwritesFirstWord(allocation)) {
+            return false;
+        }
+        int next = heap.cellStartingAt(firstWord);
+        boolean isWhole = next >= 0
+                && heap.size(next) == heap.size(cell)
+                && heap.kind(next).equals(heap.kind(cell));
+        return isWhole || isPartlyOverwritten(allocation.start(), firstWord);
+    }
+
+    /** With interior pointers, each request is made a byte longer, so no pointer fits in a cell's last word. */
+    @Override
+    public boolean endsInSlack(Holder holder) {
+        long last = holder.words().getLast().address();
+        return last + collector.memory().wordSize() == holder.range().end()
+                && collector.pointers().allInterior()
+                && !collector.census().uncollectable().contains(collector.heap().cellAt(last));
+    }
+
+    /** A large object is cut from whole blocks, and an array that was there before goes on beyond its end. */
+    @Override
+    public boolean coversFreedArray(Holder holder) {
+        Range cell = holder.range();
+        return cell.length() > MAX_SMALL
+                && endsInSlack(holder)
+                && collector.territory().sections().contains(collector.memory().wordOr(cell.end(), 0));
+    }
+
+    /** A large object was never on a list. */
+    @Override
+    public boolean overwritesFirstWord(Range allocation) {
+        return allocation.length() <= MAX_SMALL;
+    }
+
+    /** The block was once cut into cells of another size, and the word goes on with their list, or another with the word. */
+    private boolean isOlderLink(Range allocation, long slot, long value) {
+        long step = value - slot;
+        Memory memory = collector.memory();
+        return (slot ^ value) >>> BLOCK_BITS == 0
+                && step != 0
+                && (slot | value) % (2L * memory.wordSize()) == 0
+                && Math.abs(step) != allocation.length()
+                && (memory.wordOr(slot - step, 0) == slot || memory.wordOr(value, 0) == value + step);
+    }
+
+    /** A link mostly points into its own block. A tag, a small number or a short string replaces only its low bytes. */
+    private boolean isPartlyOverwritten(long cell, long word) {
+        int differingBits = Long.SIZE - Long.numberOfLeadingZeros(cell ^ word);
+        int characters = Texts.printableBytes(word);
+        boolean isText = characters <= collector.memory().wordSize() / 2 && (word >>> 8 * characters & 0xFF) == 0;
+        return differingBits <= BLOCK_BITS
+                || (isText && differingBits <= 8 * (characters + 1))
+                || (differingBits <= 16 && (word & 0xFFFF) < 1 << 10)
+                || (collector.memory().wordSize() == 8 && differingBits <= 32 && (word & 0xFFFF_FFFFL) < 1 << 20);
+    }
+}

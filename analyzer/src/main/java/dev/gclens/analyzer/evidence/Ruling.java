@@ -1,0 +1,51 @@
+package dev.gclens.analyzer.evidence;
+
+import dev.gclens.analyzer.grading.Proof;
+import dev.gclens.analyzer.result.Evidence;
+import dev.gclens.analyzer.types.TypedWord;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the rules make of one holder.
+ *
+ * @param words those that a rule backs or, if none does, those that nothing refutes
+ * @param evidence the rule that decided, if one did, and then those that refuted some words
+ * @param sentence why, for the report
+ */
+public record Ruling(
+        Holder holder, Outcome outcome, Proof proof, List<HeldWord> words, List<Evidence> evidence, String sentence) {
+    /** Whether the program means the words. */
+    public enum Outcome {
+        SUPPORTED,
+        OPEN,
+        /** As rare among the holder's peers as leftovers are. Types could still show otherwise. */
+        CHANCE,
+        REFUTED
+    }
+
+    public long count(Target target) {
+        return words.stream().filter(word -> word.target() == target).count();
+    }
+
+    public long stale() {
+        return words.stream().filter(HeldWord::isStale).count();
+    }
+
+    /** One word that points to free memory is as often a pointer that the program is done with. */
+    public boolean isDangling() {
+        boolean isContainer = words.size() >= Pattern.CONTAINER
+                && (holder.fill() != Holder.Fill.FRAMES || 2 * stale() > words.size());
+        return outcome == Outcome.SUPPORTED && stale() > 0 && (isContainer || proof == Proof.CERTAIN);
+    }
+
+    /** What types say of the first word that is at fault. */
+    public Optional<TypedWord> typed() {
+        return words.stream()
+                .filter(HeldWord::isAtFault)
+                .limit(1)
+                .flatMap(word -> Stream.ofNullable(word.typed()))
+                .findFirst();
+    }
+}

@@ -1,0 +1,45 @@
+package dev.gclens.analyzer.explain;
+
+import dev.gclens.analyzer.evidence.Ruling;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Says what {@code check} makes of the words that the collector does not see.
+ *
+ * @param inquiry judges all holders, and tells its listener of each
+ */
+public record Rulings(Subject subject, Consumer<Consumer<Ruling>> inquiry) {
+    private static final int MAX_SHOWN = 5;
+
+    /** Adds the rules that bore on the holders of the {@code wanted} words, and a sentence for each holder. */
+    void explain(Predicate<Word> wanted, Remarks remarks) {
+        List<Map.Entry<Word, Ruling>> found = new ArrayList<>();
+        inquiry.accept(ruling -> ruling.holder().words().stream()
+                .filter(wanted)
+                .findFirst()
+                .ifPresent(word -> found.add(Map.entry(word, ruling))));
+        found.sort(Comparator.comparing(entry -> entry.getValue().outcome()));
+        for (Map.Entry<Word, Ruling> entry : found.subList(0, Math.min(MAX_SHOWN, found.size()))) {
+            Ruling ruling = entry.getValue();
+            boolean stands =
+                    ruling.words().stream().anyMatch(word -> word.word().equals(entry.getKey()));
+            String name = subject.names().word(entry.getKey());
+            remarks.evidence().addAll(ruling.evidence());
+            remarks.notes()
+                    .add(
+                            switch (stands ? ruling.outcome() : Ruling.Outcome.REFUTED) {
+                                case SUPPORTED ->
+                                    name + " counts as a pointer that the program means. " + ruling.sentence();
+                                case OPEN -> "No rule decides whether the program means " + name + ".";
+                                case CHANCE, REFUTED -> name + " does not count as a pointer that the program means.";
+                            });
+        }
+    }
+}

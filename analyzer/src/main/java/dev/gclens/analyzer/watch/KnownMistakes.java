@@ -1,0 +1,80 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.result.Finding;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The best sighting of each mistake in a series of checks. A holder's name may change as the program runs. */
+final class KnownMistakes {
+    private static final Comparator<Finding> BEST_FIRST = Comparator.comparing(Finding::severity)
+            .thenComparing(Finding::rule)
+            .thenComparing(finding -> finding.holder().owner())
+            .thenComparing(Finding::confidence)
+            .thenComparingLong(finding -> -finding.stake().bytes());
+
+    private final List<Known> known = new ArrayList<>();
+
+    /** The {@code words} are those of the latest sighting, and the {@code fingerprints} those of all. */
+    private record Known(Finding best, Map<Long, Long> words, Set<String> fingerprints) {
+        /** An array that grows moves, and by the time it has lost its owner only its first target is the same. */
+        boolean sharesWords(Finding finding) {
+            Finding.Holder holder = finding.holder();
+            boolean mayHaveMoved = holder.words().size() == 1
+                    && words.size() == 1
+                    && (holder.owner() == Finding.Owner.NONE || best.holder().owner() == Finding.Owner.NONE);
+            return best.cause() == finding.cause()
+                    && holder.words().entrySet().stream()
+                            .anyMatch(word -> word.getValue().equals(words.get(word.getKey()))
+                                    || (mayHaveMoved && words.containsValue(word.getValue())));
+        }
+
+        boolean sharesName(Finding finding) {
+            return fingerprints.contains(finding.fingerprint())
+                    || !Collections.disjoint(fingerprints, finding.identity().aliases());
+        }
+    }
+
+    /** Adds the findings of one check. Two with the same form are one mistake only if their words say so. */
+    void addAll(List<Finding> findings) {
+        List<Known> earlier = List.copyOf(known);
+        for (Finding finding : findings) {
+            List<Known> same = known.stream()
+                    .filter(each -> each.sharesWords(finding)
+                            || (each.sharesName(finding)
+                                    && earlier.contains(each)
+                                    && findings.stream().noneMatch(each::sharesWords)))
+                    .toList();
+            known.removeAll(same);
+            known.add(merge(same, finding));
+        }
+    }
+
+    boolean includes(Finding finding) {
+        return known.stream().anyMatch(each -> each.sharesName(finding) || each.sharesWords(finding));
+    }
+
+    /** Worst first. */
+    List<Finding> findings() {
+        return Finding.toldApart(
+                known.stream().map(Known::best).sorted(Merge.WORST_FIRST).toList());
+    }
+
+    private static Known merge(List<Known> same, Finding finding) {
+        Set<String> fingerprints = new HashSet<>(Set.of(finding.fingerprint()));
+        Set<String> aliases = new HashSet<>(finding.identity().aliases());
+        Finding best = finding;
+        for (Known each : same) {
+            fingerprints.addAll(each.fingerprints);
+            aliases.addAll(each.best.identity().aliases());
+            best = BEST_FIRST.compare(each.best, best) <= 0 ? each.best : best;
+        }
+        aliases.addAll(fingerprints);
+        return new Known(
+                best.with(best.identity().with(aliases)), finding.holder().words(), fingerprints);
+    }
+}
