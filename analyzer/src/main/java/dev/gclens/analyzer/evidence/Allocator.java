@@ -22,6 +22,11 @@ interface Allocator {
         return false;
     }
 
+    /** Whether the memory that it hands out next may hold pointers into the heap, beyond its own links. */
+    default boolean handsOutPointers() {
+        return true;
+    }
+
     /** Whether the holder itself has been given back. */
     default boolean hasTakenBack(Holder holder) {
         return false;

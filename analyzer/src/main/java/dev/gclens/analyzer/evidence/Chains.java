@@ -4,6 +4,7 @@ import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.model.Collector;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
+import dev.gclens.model.mark.Pointers;
 
 /**
  * Tells a list that the program has linked through the first words of pointer-free cells from what is left of a free
@@ -34,11 +35,10 @@ final class Chains {
             rising += cell > last ? 1 : 0;
             last = cell;
         }
+        boolean hasCellBelow = heap.address(last) % Pointers.FIRST_BLOCK != 0;
         boolean endsEarly = heap.word(last, 0) == 0
-                && collector
-                        .census()
-                        .listed()
-                        .contains(Math.max(0, heap.cellStartingAt(heap.address(last) - heap.size(last))));
+                && hasCellBelow
+                && collector.census().listed().contains(last - 1);
         boolean isLong = chain.size() >= Pattern.LONG_RUN;
         boolean isPrograms = (cell >= 0 && programs.contains(cell))
                 || (isLong

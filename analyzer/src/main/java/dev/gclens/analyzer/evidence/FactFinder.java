@@ -76,7 +76,7 @@ final class FactFinder {
                 words,
                 signs,
                 traits,
-                length(holder, cell),
+                length(holder),
                 holder.fill() == Holder.Fill.RECYCLED ? peers.get(holder.cause()) : null);
     }
 
@@ -115,6 +115,12 @@ final class FactFinder {
             case BEGINS_WITH_TEXT ->
                 isRecycled
                         && fields.texts().endsBy(range.start(), words.getFirst().address());
+            case BEYOND_BYTE_LENGTH ->
+                isRecycled
+                        && words.getFirst().address() > range.start()
+                        && Shape.bytesInUse(subject.memory(), ownerOf(holder), range.length())
+                                <= words.getFirst().address() - range.start();
+            case AMONG_LEFTOVERS -> isRecycled && allocator.handsOutPointers();
             case COVERS_FREED_ARRAY -> isRecycled && allocator.coversFreedArray(holder);
             case TAKEN_BACK -> holder.fill() == Holder.Fill.RAW && allocator.hasTakenBack(holder);
             case FLAGS_FAULTY_SLOTS ->
@@ -138,7 +144,17 @@ final class FactFinder {
                         .isPresent();
     }
 
-    private @Nullable Shape length(Holder holder, int cell) {
+    /** The address of a word that points to a buffer's start, or 0. */
+    private long ownerOf(Holder holder) {
+        Word referrer = holder.referrer();
+        long start = holder.range().start();
+        long owner = referrer != null
+                ? referrer.address()
+                : holder.cause() == Cause.POINTER_FREE_OBJECT ? referrers.of(start) : 0;
+        return subject.memory().wordOr(owner, 0) == start ? owner : 0;
+    }
+
+    private @Nullable Shape length(Holder holder) {
         List<Word> words = holder.words();
         long start = holder.range().start();
         if (words.size() < 2
@@ -146,11 +162,8 @@ final class FactFinder {
                 || words.get(1).address() - start > 2L * subject.wordSize()) {
             return null;
         }
-        Word referrer = holder.referrer();
-        long owner = referrer != null
-                ? referrer.address()
-                : cell >= 0 && holder.cause() == Cause.POINTER_FREE_OBJECT ? referrers.of(start) : 0;
-        if (owner == 0 || subject.memory().wordOr(owner, 0) != start) {
+        long owner = ownerOf(holder);
+        if (owner == 0) {
             return null;
         }
         Area area = subject.map().at(start);

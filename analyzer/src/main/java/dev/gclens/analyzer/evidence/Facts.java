@@ -44,7 +44,11 @@ record Facts(
         PLAIN_DATA,
         /** A C string ends before its first pointer. */
         BEGINS_WITH_TEXT,
+        /** Its owner states a length in bytes, which ends before its first pointer. */
+        BEYOND_BYTE_LENGTH,
         COVERS_FREED_ARRAY,
+        /** Its allocator has taken back memory with pointers in it, so that any allocation may have some by chance. */
+        AMONG_LEFTOVERS,
         TAKEN_BACK,
         /** A field of each slot sets those whose targets are lost apart from the rest. */
         FLAGS_FAULTY_SLOTS,

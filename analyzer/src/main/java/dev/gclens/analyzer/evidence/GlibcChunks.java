@@ -9,10 +9,42 @@ import dev.gclens.image.Range;
 import dev.gclens.image.malloc.MallocHeap;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** glibc's malloc writes links over the first words of a freed chunk, and leaves the rest, which it may cut up. */
-record GlibcChunks(Memory memory, MallocHeap malloc, TypeMap types, Targets targets) implements Allocator {
+final class GlibcChunks implements Allocator {
     private static final int PAGE = 4096;
+
+    private final Memory memory;
+    private final MallocHeap malloc;
+    private final TypeMap types;
+    private final Targets targets;
+    private @Nullable Boolean handsOutPointers;
+
+    GlibcChunks(Memory memory, MallocHeap malloc, TypeMap types, Targets targets) {
+        this.memory = memory;
+        this.malloc = malloc;
+        this.types = types;
+        this.targets = targets;
+    }
+
+    /** Most programs never put a collected object's address into malloc's memory, and its freed part shows that. */
+    @Override
+    public boolean handsOutPointers() {
+        if (handsOutPointers == null) {
+            boolean[] found = {false};
+            Range heap = targets.collector().territory().sections().bounds();
+            for (Range range : malloc.extent().ranges()) {
+                memory.forEachWordIn(
+                        range,
+                        heap,
+                        (slot, value) ->
+                                found[0] = found[0] || (malloc.chunkAt(slot) < 0 && targets.of(value) != Target.NONE));
+            }
+            handsOutPointers = found[0];
+        }
+        return handsOutPointers;
+    }
 
     /** A request is rounded up, so a chunk's last word is a leftover if it fits neither the type nor the words before. */
     @Override

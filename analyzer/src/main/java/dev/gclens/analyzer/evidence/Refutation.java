@@ -58,6 +58,7 @@ enum Refutation implements Labelled {
             boolean isGuessedSpare =
                     facts.length() != null && !facts.isWithinLength(word) && !word.isProven(Role.POINTER);
             return word.has(Role.SPARE_CAPACITY)
+                    || (facts.has(Trait.BEYOND_BYTE_LENGTH) && !word.has(Role.POINTER))
                     || (isGuessedSpare
                             && (facts.is(Holder.Fill.RECYCLED)
                                     || word.isStale()

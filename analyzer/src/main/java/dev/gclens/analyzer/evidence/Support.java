@@ -186,13 +186,16 @@ enum Support implements Labelled {
                     "The word is a pointer by the type of its record.");
         }
     },
-    /** One record alone counts only where its peers do not speak against it. */
+    /** One record alone counts only where leftovers are not about, and its peers do not speak against it. */
     RECORD_FIELD {
         @Override
         Optional<Backing> backs(Facts facts, Pattern pattern) {
             HeldWord first = pattern.firstAtFault();
             boolean isField = facts.isReusedChunk()
-                    ? facts.holder().referrer() != null && pattern.followsFields() && pattern.isSurelyRequested(first)
+                    ? !facts.has(Trait.AMONG_LEFTOVERS)
+                            && facts.holder().referrer() != null
+                            && pattern.followsFields()
+                            && pattern.isSurelyRequested(first)
                     : facts.has(Trait.FRESH_FIRST_WORD)
                             && first.address() == facts.holder().range().start()
                             && pattern.isMostlyLostAndIntact();

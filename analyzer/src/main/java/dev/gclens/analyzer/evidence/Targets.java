@@ -10,8 +10,7 @@ public record Targets(Collector collector, Reachability reachability) {
     public Target of(long value) {
         int cell = cell(value);
         if (cell < 0) {
-            boolean inHeap = collector.territory().sections().contains(address(value));
-            return inHeap && value % wordSize() == 0 ? Target.FREE : Target.NONE;
+            return collector.territory().sections().contains(address(value)) ? Target.FREE : Target.NONE;
         }
         Census census = collector.census();
         if (census.internal().contains(cell)) {

@@ -122,8 +122,11 @@ public record Leaks(Subject subject, Reachability reachability, CellSet withUnse
                 .forEach(finalizer -> mentioned.mark(subject.collector().clientData(finalizer)));
         finalization.queued().forEach(finalizer -> mentioned.markContents(finalizer.entry()));
         mentioned.drain();
-        CellSet leaked = cells.copy()
-                .removeAll(new Mentions(subject, withUnseenAddresses, mentioned, cells, new BitSet()).marks());
+        // What a leaked chunk points to is part of that leak.
+        BitSet allChunks = new BitSet();
+        allChunks.set(0, subject.malloc().count());
+        CellSet leaked =
+                cells.copy().removeAll(new Mentions(subject, withUnseenAddresses, mentioned, cells, allChunks).marks());
         leaked.removeAll(RevivedCells.among(subject, leaked));
         cells.copy().removeAll(leaked).forEach(report.marker()::mark);
         report.marker().drain();

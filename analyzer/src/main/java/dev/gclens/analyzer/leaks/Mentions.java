@@ -58,7 +58,7 @@ final class Mentions {
             }
         }
         drainChunks();
-        if (chunks.cardinality() < malloc.count()) {
+        if (followsIntoHeap || chunks.cardinality() < malloc.count()) {
             known.stream().forEach(chunk -> read(subject.chunk(chunk)));
             drainChunks();
         }

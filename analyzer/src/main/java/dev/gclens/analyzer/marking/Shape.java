@@ -75,6 +75,20 @@ public record Shape(long length, long capacity, int stride, long lengthSlot) {
         return Optional.empty();
     }
 
+    /** The length of a buffer of bytes, if two neighbours of the word at {@code slot} read as that and its size; else the size. */
+    public static long bytesInUse(Memory memory, long slot, long bytes) {
+        int word = memory.wordSize();
+        for (long first : new long[] {slot + word, slot - 2L * word}) {
+            long one = memory.wordOr(first, 0);
+            long other = memory.wordOr(first + word, 0);
+            long capacity = Math.max(one, other);
+            if (Math.min(one, other) > 0 && capacity <= bytes && capacity >= bytes - 3L * word) {
+                return Math.min(one, other);
+            }
+        }
+        return bytes;
+    }
+
     /** Wider elements would make any two numbers fit, as the rows and columns of a matrix do. */
     private static Optional<Shape> fitting(
             long lengthSlot, long length, long capacity, int word, long bytes, boolean exact) {

@@ -35,7 +35,8 @@ final class TeardownFilter {
         Set<String> nowProven = new HashSet<>();
         Set<String> nowSuspected = new HashSet<>();
         for (Finding finding : result.findings()) {
-            String fingerprint = finding.fingerprint();
+            // A note that has counted does not vouch for the error that teardown makes of it.
+            String fingerprint = finding.fingerprint() + finding.severity();
             boolean wasSuspected = suspected.contains(fingerprint);
             if (occasion.proves(finding)
                     || (hasAllocated && (wasSuspected || occasion.isOnlyChanceToSee(finding)))
