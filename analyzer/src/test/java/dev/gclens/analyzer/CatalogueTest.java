@@ -177,6 +177,24 @@ class CatalogueTest {
         assertSilent(Dumper.KERNEL.atCrash(Command.of(program), directory));
     }
 
+    @Test
+    void seesMallocsMemoryBesideAThreadThatALibraryStarted() {
+        Path program = Program.of("threads.cpp", """
+                #include <gc.h>
+                #include <thread>
+                #include <unistd.h>
+                void **nodes;
+                int main() {
+                  GC_INIT();
+                  std::thread(pause).detach();
+                  nodes = (void **)calloc(100, sizeof *nodes);
+                  for (int i = 0; i < 100; i++) nodes[i] = GC_MALLOC(24);
+                  abort();
+                }
+                """).build();
+        assertThat(findingsAtCrash(program)).anyMatch(line -> line.startsWith("error invisible-pointer malloc"));
+    }
+
     private List<String> findingsAtCrash(Path program) {
         return summary(
                 check(Dumper.KERNEL.atCrash(Command.of(program), directory)).findings());

@@ -7,21 +7,21 @@ import java.util.List;
 import java.util.Map;
 
 /** Results in a line each, for tests to compare. */
-final class Summaries {
+public final class Summaries {
     private Summaries() {}
 
-    static CheckResult check(Path snapshot) {
+    public static CheckResult check(Path snapshot) {
         return check(snapshot, Options.DEFAULTS);
     }
 
-    static CheckResult check(Path path, Options options) {
+    public static CheckResult check(Path path, Options options) {
         try (Snapshot snapshot = Snapshot.open(path, options)) {
             return snapshot.check();
         }
     }
 
     /** As in {@code error mmap 1000 32000}: severity, cause, objects and bytes. */
-    static List<String> findings(CheckResult result) {
+    public static List<String> findings(CheckResult result) {
         return result.findings().stream()
                 .map(finding -> finding.severity().label() + " "
                         + finding.cause().label() + " " + finding.stake().objects() + " "
@@ -29,7 +29,7 @@ final class Summaries {
                 .toList();
     }
 
-    static Map<String, Long> figures(CheckResult result) {
+    public static Map<String, Long> figures(CheckResult result) {
         Map<String, Long> figures = new HashMap<>();
         result.collector().figures().forEach(figure -> figures.put(figure.name(), figure.value()));
         return figures;

@@ -12,7 +12,7 @@ import dev.gclens.model.heap.Heap;
  * @param uncollectable allocated cells that are roots until they are freed
  * @param alwaysScanned cells whose contents are roots though they may die themselves
  * @param frees what the program itself has released
- * @param neverReused whether no cell has been freed yet, so that even an uncleared one holds no leftovers
+ * @param neverReused whether no block has been freed yet, so that a pointer-free cell never held another kind of object
  * @param findsLeaks whether the program is meant to free each object, so that garbage is a leak
  */
 public record Census(

@@ -11,6 +11,9 @@ import dev.gclens.model.mark.Pointers;
  * list. The collector's lists run down through a block or two, and end in zero only where their cells run out.
  */
 final class Chains {
+    /** GC_free lists cells in any order, but seldom so many in one that are then all left unwritten. */
+    private static final int SHORTEST = 48;
+
     private static final long LONGEST_FREE_LIST_BYTES = 3 * 4096;
 
     private final Collector collector;
@@ -28,22 +31,23 @@ final class Chains {
     boolean isProgramsList(int head) {
         Longs chain = new Longs();
         long rising = 0;
+        long falling = 0;
         int last = head;
         int cell = head;
         for (; isLike(head, cell) && judged.add(cell); cell = heap.cellStartingAt(heap.word(cell, 0))) {
             chain.add(cell);
             rising += cell > last ? 1 : 0;
+            falling += cell == last - 1 ? 1 : 0;
             last = cell;
         }
         boolean hasCellBelow = heap.address(last) % Pointers.FIRST_BLOCK != 0;
         boolean endsEarly = heap.word(last, 0) == 0
                 && hasCellBelow
                 && collector.census().listed().contains(last - 1);
-        boolean isLong = chain.size() >= Pattern.LONG_RUN;
+        boolean isLong = chain.size() >= SHORTEST;
         boolean isPrograms = (cell >= 0 && programs.contains(cell))
                 || (isLong
-                        && (2 * rising > chain.size()
-                                || endsEarly
+                        && (10 * Math.max(rising, endsEarly ? falling : 0) > 9L * chain.size()
                                 || chain.size() * heap.size(head) > LONGEST_FREE_LIST_BYTES));
         for (int i = 0; isPrograms && i < chain.size(); i++) {
             programs.add((int) chain.get(i));

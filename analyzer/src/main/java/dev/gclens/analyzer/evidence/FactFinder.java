@@ -9,12 +9,15 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.Role;
 import dev.gclens.analyzer.types.StackSlot;
+import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.malloc.MallocHeap;
 import dev.gclens.model.Family;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.mark.Pointers;
+import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -136,12 +139,11 @@ final class FactFinder {
     }
 
     private boolean isInUnlistedModule(long address) {
-        return subject.collector().roots().stream()
-                        .anyMatch(root -> root.kind() == RootKind.HOOK || root.kind() == RootKind.ADDED)
-                && subject.image()
-                        .moduleAt(address)
-                        .filter(module -> module.data().stream().noneMatch(subject::isScanned))
-                        .isPresent();
+        List<Root> roots = subject.collector().roots();
+        RangeSet data = new RangeSet(
+                subject.image().moduleAt(address).map(LoadedModule::data).orElse(List.of()));
+        return roots.stream().anyMatch(root -> root.kind() == RootKind.HOOK || root.kind() == RootKind.ADDED)
+                && roots.stream().noneMatch(root -> root.kind() != RootKind.HOOK && data.overlaps(root.range()));
     }
 
     /** The address of a word that points to a buffer's start, or 0. */

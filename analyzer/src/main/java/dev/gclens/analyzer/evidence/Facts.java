@@ -56,7 +56,7 @@ record Facts(
         FRESH_FIRST_WORD,
         /** Its first word begins a list that no allocator would have made. */
         HEADS_LIST,
-        /** It lies in a module of which nothing is scanned, in a program that names its roots itself. */
+        /** It lies in a module of which nothing is registered, in a program that names its roots itself. */
         IN_UNLISTED_MODULE,
         /** It is a cell that only a stack word or register keeps, in a block at which the collector is at work. */
         MAY_BE_DEAD,

@@ -49,7 +49,8 @@ record Fields(ProcessImage image, MemoryMap map, MallocHeap malloc, Targets targ
     }
 
     boolean includeText(Range fields) {
-        return count(fields, value -> Texts.printableBytes(value) >= 4 && texts.begins(value)) > 0;
+        return (!fields.isEmpty() && texts.begins(memory().wordOr(fields.start(), 0)))
+                || count(fields, value -> Texts.printableBytes(value) >= 4 && texts.begins(value)) > 0;
     }
 
     /** Among the words that are not zero. */

@@ -101,12 +101,6 @@ public final class Pattern {
         return 2L * words.size() > shape.length() && words.size() >= CONTAINER;
     }
 
-    /** An array of characters in a record has its unwritten room in the same place in all of them. */
-    boolean followsText(HeldWord word) {
-        return word.address() - range.start() <= Peers.MAX_RECORD
-                && fields.includeText(new Range(range.start(), word.address()));
-    }
-
     boolean beginsAtFirstWord() {
         return offset == 0;
     }

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  */
 final class Peers {
     /** Larger allocations are arrays, which seldom have one size. */
-    static final long MAX_RECORD = 2048;
+    private static final long MAX_RECORD = 2048;
 
     private final Memory memory;
     private final Targets targets;
@@ -113,10 +113,10 @@ final class Peers {
         for (int i = 0; i < starts.size(); i++) {
             Range record = Range.ofLength(starts.get(i), likeness.size);
             long value = memory.wordOr(record.start() + offset, 0);
-            // A string's unwritten room stays as it was for as long as the string lives.
+            // The room that a string leaves unwritten is in the same place in all alike records.
             if (targets.of(value) != Target.NONE
                     && !allocator.isLink(record, record.start() + offset, value)
-                    && !fields.texts().begins(memory.wordOr(record.start(), 0))) {
+                    && !fields.includeText(Range.ofLength(record.start(), offset))) {
                 pointing++;
                 intact += targets.isIntact(value) ? 1 : 0;
             }

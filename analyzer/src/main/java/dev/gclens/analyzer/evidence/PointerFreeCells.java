@@ -25,7 +25,10 @@ record PointerFreeCells(Collector collector) implements Allocator {
         boolean isWhole = next >= 0
                 && heap.size(next) == heap.size(cell)
                 && heap.kind(next).equals(heap.kind(cell));
-        return isWhole || isPartlyOverwritten(allocation.start(), firstWord);
+        // Until something is freed, each list runs from a cell to the one below.
+        boolean isAnyOrder =
+                !collector.census().neverReused() || collector.census().frees().bytes() > 0;
+        return isWhole ? isAnyOrder || next == cell - 1 : isPartlyOverwritten(allocation.start(), firstWord);
     }
 
     /** With interior pointers, each request is made a byte longer, so no pointer fits in a cell's last word. */

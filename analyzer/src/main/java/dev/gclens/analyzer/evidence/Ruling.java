@@ -29,6 +29,11 @@ public record Ruling(
         return words.stream().filter(word -> word.target() == target).count();
     }
 
+    /** Whether it was many alike records that decided. */
+    public boolean isByPeers() {
+        return evidence.contains(new Evidence(Support.ALIKE_HOLDERS.label(), true));
+    }
+
     public long stale() {
         return words.stream().filter(HeldWord::isStale).count();
     }

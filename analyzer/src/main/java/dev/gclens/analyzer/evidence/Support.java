@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The rules by which the program means words that nothing refutes, the strongest first. */
 enum Support implements Labelled {
@@ -92,10 +93,17 @@ enum Support implements Labelled {
                     "This memory starts out as zeros, so the program stored the pointers there.");
         }
     },
+    /** A variable that is yet to be assigned holds a leftover, and so, most often, does a lone cursor. */
     LIVE_FRAME {
         @Override
         Optional<Backing> backs(Facts facts, Pattern pattern) {
-            return all(pattern, facts.is(Holder.Fill.FRAMES), "The words lie in live frames or registers.");
+            boolean isCursor = facts.holder().cause() == Cause.INTERIOR_OFFSET
+                    && pattern.words().size() < Pattern.CONTAINER;
+            Predicate<HeldWord> mayBeUnassigned =
+                    word -> word.typed() != null && !word.typed().proven() && !word.has(Role.UNKNOWN);
+            return some(
+                    facts.is(Holder.Fill.FRAMES) && !isCursor ? pattern.where(mayBeUnassigned.negate()) : List.of(),
+                    "The words lie in live frames or registers.");
         }
     },
     LINKED_LIST {
@@ -160,9 +168,8 @@ enum Support implements Labelled {
             if (peers == null || (facts.isReusedChunk() && facts.holder().referrer() == null)) {
                 return Optional.empty();
             }
-            Function<HeldWord, Optional<Peers.Share>> shares = word -> word.isAtFault() && !pattern.followsText(word)
-                    ? peers.beyondChance(facts.holder().range(), word.address())
-                    : Optional.empty();
+            Function<HeldWord, Optional<Peers.Share>> shares = word ->
+                    word.isAtFault() ? peers.beyondChance(facts.holder().range(), word.address()) : Optional.empty();
             List<HeldWord> words = pattern.where(word -> shares.apply(word).isPresent());
             return words.stream()
                     .findFirst()

@@ -4,6 +4,7 @@ import dev.gclens.analyzer.evidence.HeldWord;
 import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Ruling;
 import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.subject.Names;
 import dev.gclens.analyzer.subject.Word;
 import org.jspecify.annotations.Nullable;
 
@@ -25,5 +26,15 @@ record Accusation(
 
     HeldWord firstWord() {
         return ruling.words().getFirst();
+    }
+
+    /** Whether it is small, and something points to it. */
+    boolean isRecord() {
+        return holder().range().length() <= Names.STEADY_SIZE && referrer != null && cause() != Cause.MMAP;
+    }
+
+    /** Whether it has so many pointers that it is rather an array, whose size may change. */
+    boolean isDense() {
+        return ruling.words().size() >= Loss.MANY;
     }
 }

@@ -67,6 +67,10 @@ record Identities(Subject subject, Targets targets, Referrers referrers, Ways wa
                 .orElseGet(() -> unnamed(group, trail));
         Set<String> aliases = new HashSet<>(former(group));
         names.keySet().forEach(other -> aliases.add(Fingerprint.hash(cause, "holder", other)));
+        if (names.isEmpty() && group.getFirst().isRecord() && !group.getFirst().isDense()) {
+            // Another such record may be seen later, with only a frame leading to it.
+            aliases.add(Fingerprint.hash(cause, "holder", subject.image().program() + " " + form(group)));
+        }
         Fingerprint fingerprint = new Fingerprint(Fingerprint.hash(cause, "holder", name), Set.of()).with(aliases);
         return new Loss(group, example, trail, fingerprint, owner(group.getFirst(), trail));
     }
@@ -102,7 +106,7 @@ record Identities(Subject subject, Targets targets, Referrers referrers, Ways wa
         return commonest(group.stream().map(accusation -> {
             List<HeldWord> words = accusation.ruling().words();
             long size = accusation.holder().range().length();
-            if (group.size() > 1 && size <= Names.STEADY_SIZE && accusation.cause() != Cause.MMAP) {
+            if (accusation.isRecord() && (group.size() > 1 || !accusation.isDense())) {
                 return "records " + size;
             }
             return "of "
@@ -169,9 +173,12 @@ record Identities(Subject subject, Targets targets, Referrers referrers, Ways wa
         if (variable.isPresent()) {
             return variable.get() == Origin.Kind.LOCAL ? Finding.Owner.LOCAL : Finding.Owner.GLOBAL;
         }
+        if (accusation.referrer() == null && (accusation.cause() == Cause.MMAP || accusation.cause() == Cause.MALLOC)) {
+            return Finding.Owner.NONE;
+        }
         return subject.image().moduleAt(trail.words().getFirst().address()).isPresent()
                 ? Finding.Owner.GLOBAL
-                : Finding.Owner.NONE;
+                : Finding.Owner.LOCAL;
     }
 
     /** As version 1 had it: the symbol at which the way begins or, without one, the least size of the lost objects. */

@@ -6,10 +6,8 @@ import dev.gclens.analyzer.evidence.Referrers;
 import dev.gclens.analyzer.evidence.Ruling;
 import dev.gclens.analyzer.evidence.Target;
 import dev.gclens.analyzer.evidence.Targets;
-import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.subject.Area;
-import dev.gclens.analyzer.subject.Names;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import java.util.ArrayList;
@@ -82,7 +80,7 @@ final class Mistakes {
                         .computeIfAbsent(subject.names().anchor(slot), _ -> new ArrayList<>())
                         .add(i);
             }
-            if (isRecord(accusation)) {
+            if (accusation.isRecord()) {
                 bySize.computeIfAbsent(accusation.holder().range().length(), _ -> new ArrayList<>())
                         .add(i);
             }
@@ -106,7 +104,7 @@ final class Mistakes {
                                 ? -1
                                 : holderAt.applyAsInt(
                                         accusation.through().range().start()));
-            } else if (isRecord(accusation)) {
+            } else if (accusation.isRecord()) {
                 // A list has a head and a tail, and either may give a link its name.
                 subject.memory().forEachWord(accusation.holder().range(), (_, value) -> {
                     int other = holderAt.applyAsInt(value);
@@ -121,26 +119,21 @@ final class Mistakes {
         byVariable.values().stream()
                 .filter(held -> held.size() >= Loss.MANY)
                 .forEach(held -> held.forEach(each -> partition.join(each, held.getFirst())));
-        bySize.values().forEach(records -> joinStrays(records, names, partition));
+        bySize.values().forEach(records -> joinStrays(records, all, names, partition));
         return partition.groups(all);
     }
 
     /** Among many records of one size, one that has no name or a name of its own is one more of the same. */
-    private static void joinStrays(List<Integer> records, List<Optional<String>> names, Partition partition) {
+    private static void joinStrays(
+            List<Integer> records, List<Accusation> all, List<Optional<String>> names, Partition partition) {
         int largest = Collections.max(records, Comparator.comparingInt(partition::sizeAround));
         for (int record : records) {
             boolean isStray = names.get(record).isEmpty()
                     ? records.size() >= ALIKE_RECORDS
+                            || all.get(record).ruling().isByPeers()
                     : partition.sizeAround(record) == 1 && partition.sizeAround(largest) > 1;
             partition.join(record, isStray ? largest : -1);
         }
-    }
-
-    private static boolean isRecord(Accusation accusation) {
-        Holder holder = accusation.holder();
-        return holder.range().length() <= Names.STEADY_SIZE
-                && accusation.referrer() != null
-                && holder.cause() != Cause.MMAP;
     }
 
     /** The variable, or the field of alike records, that points to a holder. Open holders are not worth telling apart. */

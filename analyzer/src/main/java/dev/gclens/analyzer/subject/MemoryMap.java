@@ -62,6 +62,10 @@ public final class MemoryMap {
             }
         }
         claimAll(threads.deadStacks(), Area.Use.DEAD_STACK);
+        // The first thread's stack outlasts it, as in the child of another thread's fork.
+        if (image.memory().mappingAt(image.initialStackPointer()) instanceof Mapping first) {
+            claim(new Area(first.range(), Area.Use.DEAD_STACK, null, null));
+        }
         claimAll(malloc.extent(), Area.Use.MALLOC);
         RangeSet loaded = new RangeSet(modules);
         for (Mapping mapping : image.memory().mappings()) {

@@ -11,10 +11,13 @@ final class Allowance {
     /** Checks are counted in copies of this size, so a large process gets fewer. */
     private static final long UNIT_BYTES = 2 << 20;
 
+    /** A collection is the one moment at which a lost object is sure to be still there. */
+    private static final long COLLECTION_UNIT_BYTES = 32 << 20;
+
     private final Map<Moment, Long> checks = new EnumMap<>(Moment.class);
     private long spareCopies = 128;
     private int stops = 4000;
-    private long unitsInCopy = 1;
+    private long copyBytes = 1;
 
     Allowance() {
         for (Moment moment : Moment.values()) {
@@ -34,23 +37,23 @@ final class Allowance {
 
     /** The next copy is expected to be as large as this one. */
     void copied(long bytes) {
-        unitsInCopy = Math.ceilDiv(bytes, UNIT_BYTES);
+        copyBytes = bytes;
     }
 
     boolean hasCheck(Moment moment) {
-        return checks.getOrDefault(moment, 0L) >= unitsInCopy;
+        return checks.getOrDefault(moment, 0L) >= units(moment);
     }
 
     boolean takeCheck(Moment moment) {
         boolean has = hasCheck(moment);
-        checks.merge(moment, has ? -unitsInCopy : 0, Long::sum);
+        checks.merge(moment, has ? -units(moment) : 0, Long::sum);
         return has;
     }
 
     /** For a copy that is examined only if it turns out to be needed. */
     boolean takeSpareCopy() {
-        boolean has = spareCopies >= unitsInCopy;
-        spareCopies -= has ? unitsInCopy : 0;
+        boolean has = spareCopies >= units(Moment.ALLOCATION);
+        spareCopies -= has ? units(Moment.ALLOCATION) : 0;
         return has;
     }
 
@@ -58,5 +61,9 @@ final class Allowance {
         boolean has = stops > 0;
         stops -= has ? 1 : 0;
         return has;
+    }
+
+    private long units(Moment moment) {
+        return Math.ceilDiv(copyBytes, moment == Moment.COLLECTION ? COLLECTION_UNIT_BYTES : UNIT_BYTES);
     }
 }

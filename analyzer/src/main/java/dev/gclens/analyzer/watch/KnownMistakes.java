@@ -35,6 +35,7 @@ final class KnownMistakes {
 
         boolean sharesName(Finding finding) {
             return fingerprints.contains(finding.fingerprint())
+                    || best.identity().aliases().contains(finding.fingerprint())
                     || !Collections.disjoint(fingerprints, finding.identity().aliases());
         }
     }
@@ -49,8 +50,12 @@ final class KnownMistakes {
                                     && earlier.contains(each)
                                     && findings.stream().noneMatch(each::sharesWords)))
                     .toList();
-            known.removeAll(same);
-            known.add(merge(same, finding));
+            // Holders that have lost their owners are all one finding, which says nothing of how many mistakes they
+            // were.
+            if (same.size() < 2 || finding.holder().owner() != Finding.Owner.NONE) {
+                known.removeAll(same);
+                known.add(merge(same, finding));
+            }
         }
     }
 

@@ -117,6 +117,30 @@ class DebugFilesTest {
     }
 
     @Test
+    void aFileOnWhichLibdwFailsCostsTheOthersNothing() {
+        Path pipe = directory.resolve("pipe");
+        Command.of("mkfifo", pipe).output();
+        withProperty(DwarfProcess.PATIENCE, "1", () -> {
+            try (DwarfProcess dwarf = new DwarfProcess();
+                    DwarfProcess undisturbed = new DwarfProcess()) {
+                String file = original.toString();
+                int type = dwarf.globals(file, 100_000).variables().getLast().type();
+                assertThat(undisturbed
+                                .globals(file, 100_000)
+                                .variables()
+                                .getLast()
+                                .type())
+                        .isEqualTo(type);
+                assertThat(dwarf.globals(pipe.toString(), 100_000).variables()).isEmpty();
+                assertThat(dwarf.failureOn(pipe.toString())).isPresent();
+                assertThat(dwarf.type(file, type))
+                        .isEqualTo(undisturbed.type(file, type))
+                        .isNotEqualTo(dwarf.type(file, 0));
+            }
+        });
+    }
+
+    @Test
     void damageToTheDebugSectionsNeverThrows() throws IOException {
         Path core = Dumped.core(original, directory);
         Set<Boolean> outcomes = new HashSet<>();

@@ -123,8 +123,9 @@ public final class Bdwgc {
         }
         tables.memory().forEachWord(tables.arrays().tableFields(), (_, table) -> cells.addCellAt(table, internal));
         boolean findsLeaks = variables.flag("GC_find_leak").orElse(false);
-        boolean neverCollected =
-                collected <= 1 && !variables.flag("GC_dont_precollect").orElse(false);
+        // The first collection finds an empty heap, and the second frees nothing until its marking has ended.
+        boolean neverCollected = collected <= (sweep.phase() == Vitals.Phase.SWEEPING ? 2 : 1)
+                && !variables.flag("GC_dont_precollect").orElse(false);
         Census census = cells.census(freeLists, sweep, internal, neverCollected, findsLeaks);
 
         StaticRoots statics =

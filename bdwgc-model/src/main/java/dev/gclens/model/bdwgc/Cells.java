@@ -79,15 +79,9 @@ final class Cells {
             }
         });
         Census.Frees frees = new Census.Frees(freed, tables.arrays().bytesFreedSinceCollection());
-        return new Census(
-                listed,
-                dead,
-                internal,
-                uncollectable,
-                alwaysScanned,
-                frees,
-                neverCollected && frees.bytes() == 0,
-                findsLeaks);
+        // Only a large object gives its blocks back when it is freed. A small cell goes to another object of its kind.
+        boolean neverReused = neverCollected && frees.bytes() <= Geometry.BLOCK / 2;
+        return new Census(listed, dead, internal, uncollectable, alwaysScanned, frees, neverReused, findsLeaks);
     }
 
     void addCellAt(long address, CellSet cells) {

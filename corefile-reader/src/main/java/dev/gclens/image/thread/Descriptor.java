@@ -62,16 +62,23 @@ record Descriptor(long address, int threadId, long threadPointer, long specificT
                     && block.length() >= SMALLEST_STACK
                     && guard >= 0
                     && guard < descriptor - block.start()
-                    && memory.mappingAt(block.start() + guard) != null
-                    && memory.mappingAt(block.end() - 1) != null) {
+                    && isMapped(memory, new Range(block.start() + guard, block.end()))) {
                 return new Range(block.start() + guard, block.end());
             }
         }
         return Range.EMPTY;
     }
 
-    /**
-     * The thread pointer's word leads to the vector of TLS blocks, and the first of those lies just above that word.
+    /** A null result, the thread's function and its argument read as a block too, from malloc's heap up to the libraries. */
+    private static boolean isMapped(Memory memory, Range range) {
+        return memory.mappingsIn(range).stream()
+                        .mapToLong(
+                                mapping -> mapping.range().intersection(range).length())
+                        .sum()
+                == range.length();
+    }
+
+    /** The thread pointer's word leads to the vector of TLS blocks, and the first of those lies just above that word.
      */
     private static long threadPointerAbove(Memory memory, long from) {
         for (long at = from & -16; at < from + LARGEST_DESCRIPTOR; at += 16) {

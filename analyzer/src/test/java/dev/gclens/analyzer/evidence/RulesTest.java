@@ -1,0 +1,237 @@
+package dev.gclens.analyzer.evidence;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gclens.analyzer.Summaries;
+import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.fixtures.synthetic.BdwgcLayout;
+import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each rule that needs no types, on the least heap that it decides, beside the heap that differs and is ruled otherwise. */
+class RulesTest {
+    private static final long TEXT = 0x00_6465_7470_6563L;
+    private static final long HASH = 0x9E37_79B9_7F4A_7C15L;
+
+    private final SyntheticBdwgc gc = new SyntheticBdwgc(BdwgcLayout.V8_2);
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void aLinkToAnAlikeCellIsTheAllocators() {
+        gc.global(gc.atomic(gc.atomic(0, 0), 0));
+        assertRuled("allocator-link refutes");
+    }
+
+    @Test
+    void soIsALinkUnderATag() {
+        long cell = gc.atomic(gc.atomic(0, 0) | 7, 0);
+        gc.global(cell);
+        assertRuled("allocator-link refutes");
+    }
+
+    @Test
+    void soIsALinkOfTheListThatTheBlockWasOnBefore() {
+        long next = gc.atomic(new long[7]);
+        long cell = gc.atomic(new long[7]);
+        gc.core().words(cell, 1, 0, 0, 0, cell + 48, 0, next);
+        gc.global(cell);
+        assertRuled("allocator-link refutes");
+    }
+
+    @Test
+    void aListThatRunsAgainstTheAllocatorsOrderIsThePrograms() {
+        long head = 0;
+        for (int link = 0; link < 60; link++) {
+            head = gc.atomic(head, link);
+        }
+        gc.global(head);
+        assertThat(errors()).containsExactly("59 linked-list supports");
+    }
+
+    @Test
+    void aPointerFreeCellsLastWordIsSlack() {
+        long cell = gc.atomic(1, 2, 3);
+        gc.core().words(cell + 24, lost());
+        gc.global(cell);
+        assertRuled("slack refutes");
+    }
+
+    @Test
+    void whatFollowsAStringIsLeftOver() {
+        gc.global(gc.malloc(TEXT, lost(), 0));
+        assertRuled("beyond-text refutes");
+    }
+
+    @Test
+    void unlessEachRecordOfAnArrayBeginsWithOne() {
+        gc.global(gc.malloc(records(8, index -> new long[] {TEXT, lost()})));
+        assertThat(errors()).containsExactly("8 filled-array supports");
+    }
+
+    @Test
+    void slotsBeyondALengthAreSpare() {
+        long kept = gc.object(1);
+        gc.global(gc.malloc(kept, kept, lost(), lost()), 2, 4, kept);
+        assertRuled("beyond-length refutes");
+    }
+
+    @Test
+    void slotsWithinItAreInUse() {
+        gc.global(gc.malloc(lost(), lost(), lost(), lost()), 3, 4);
+        assertThat(errors()).containsExactly("3 stated-length supports");
+    }
+
+    @Test
+    void aLengthMayBeInBytes() {
+        gc.global(64, 8, gc.malloc(80, 0, lost(), 24, lost(), 0, 0, 0));
+        assertRuled("beyond-length refutes");
+    }
+
+    @Test
+    void aFlagThatSetsTheLostSlotsApartReleasesThem() {
+        long kept = gc.object(1);
+        gc.global(
+                gc.mapping(records(12, index -> index % 3 == 0 ? new long[] {kept, 1} : new long[] {lost(), 0})), kept);
+        assertRuled("released-slot refutes");
+    }
+
+    @Test
+    void soDoesAFreeListThroughThem() {
+        long kept = gc.object(1);
+        long pool = gc.mapping(new long[24]);
+        gc.core()
+                .words(
+                        pool,
+                        records(
+                                12,
+                                index -> index < 4
+                                        ? new long[] {kept, 0}
+                                        : new long[] {lost(), index == 4 ? 0 : pool + 16 * (index - 1)}));
+        gc.global(pool, kept);
+        assertRuled("released-slot refutes");
+    }
+
+    @Test
+    void aFieldThatIsTheSameInAllSlotsReleasesNone() {
+        long kept = gc.object(1);
+        gc.global(gc.mapping(records(12, index -> new long[] {index % 3 == 0 ? kept : lost(), 1})), kept);
+        assertThat(errors()).containsExactly("8 mapped-container supports");
+    }
+
+    @Test
+    void aChunkThatWasCutFromAnArrayHasItsStepsOnEitherSide() {
+        long[] targets = records(8, index -> new long[] {lost()});
+        gc.global(gc.malloc(0, 0, targets[0]), targets[0]);
+        gc.global(gc.malloc(Arrays.copyOfRange(targets, 2, 7)));
+        assertRuled("freed-array refutes");
+    }
+
+    @Test
+    void aFreeUncollectableCellWasFreedByHand() {
+        long freed = gc.objectOfKind(SyntheticBdwgc.UNCOLLECTABLE, 1) - 16;
+        gc.global(gc.mapping(freed, freed - 16, freed - 32, freed - 48), freed + 16);
+        assertRuled("freed-by-hand refutes");
+    }
+
+    @Test
+    void theEndOfAMappingIsNoPointerToTheHeapAboveIt() {
+        long first = gc.object(new long[400]);
+        gc.core().map(first - 8192, 8192);
+        gc.global(gc.malloc(first - 8192, first, 0));
+        assertRuled("mapping-end refutes");
+    }
+
+    @Test
+    void aWordOfClearedMemoryWasStored() {
+        long variable = gc.global(lost());
+        gc.excludeRoots(variable, variable + 8);
+        assertThat(errors()).containsExactly("1 clean-memory supports");
+    }
+
+    @Test
+    void aWordOfAnUnscannedThreadsFrameIsInUse() {
+        gc.unregisteredThread(gc.codeAddress(), lost());
+        assertThat(errors()).containsExactly("1 live-frame supports");
+    }
+
+    @Test
+    void aThreadWithNoFrameOfTheProgramsHoldsNothing() {
+        gc.unregisteredThread(lost());
+        assertRuled("dead-slot refutes");
+    }
+
+    @Test
+    void aFieldOfOneRecordCountsWhereMallocHasLeftNoPointers() {
+        gc.global(gc.malloc(7, lost(), 0));
+        assertThat(errors()).containsExactly("1 record-field supports");
+    }
+
+    @Test
+    void andIsOpenWhereItHas() {
+        long chunk = gc.malloc(7, lost(), 0);
+        gc.core().words(chunk + 4096, lost());
+        gc.global(chunk);
+        assertThat(Summaries.findings(check())).containsExactly("note malloc 1 32");
+    }
+
+    @Test
+    void anOpenHolderWarnsIfMuchIsAtStake() {
+        gc.global(gc.malloc(HASH, gc.object(new long[200_000]), 0));
+        assertThat(Summaries.findings(check())).singleElement().asString().startsWith("warning malloc 1 ");
+    }
+
+    @Test
+    void aPointerInNearlyAllAlikeRecordsIsAField() {
+        gc.global(gc.object(records(100, index ->
+                new long[] {gc.atomic(HASH * index, 5, index < 94 ? lost() : 0, 0)})));
+        assertThat(errors()).containsExactly("94 alike-holders supports");
+    }
+
+    @Test
+    void aPointerInAFewOfThemIsChance() {
+        gc.global(gc.object(records(1000, index -> new long[] {gc.atomic(index, 5, index < 12 ? lost() : 0, 0)})));
+        assertRuled("chance refutes");
+    }
+
+    private long lost() {
+        return gc.object(1, 2);
+    }
+
+    private static long[] records(int count, IntFunction<long[]> record) {
+        return IntStream.range(0, count)
+                .mapToObj(record)
+                .flatMapToLong(LongStream::of)
+                .toArray();
+    }
+
+    private void assertRuled(String refutation) {
+        CheckResult result = check();
+        assertThat(result.decisions())
+                .extracting(decision -> decision.evidence().toString())
+                .containsExactly(refutation);
+        assertThat(result.findings()).isEmpty();
+    }
+
+    /** The objects of each, and the rule that decided. */
+    private List<String> errors() {
+        return check().findings().stream()
+                .filter(finding -> finding.severity() == Severity.ERROR)
+                .map(finding ->
+                        finding.stake().objects() + " " + finding.evidence().getFirst())
+                .toList();
+    }
+
+    private CheckResult check() {
+        return Summaries.check(gc.write(directory.resolve("core")));
+    }
+}
