@@ -15,6 +15,7 @@ import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.marking.Survey;
 import dev.gclens.analyzer.result.Analysis;
+import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Explanation;
@@ -154,6 +155,15 @@ public final class Snapshot implements AutoCloseable {
                     Limits.of(subject, reachability().prediction(), hasNamesToShow, findings.hasOpenHolders()));
         }
         return check;
+    }
+
+    /** Whether any holder was judged, or anything found but the stray words that every stack and library has. */
+    public boolean hasCandidates() {
+        return !check().decisions().isEmpty()
+                || Objects.requireNonNull(findings).hasOpenHolders()
+                || check().findings().stream()
+                        .anyMatch(finding -> finding.severity() != Severity.NOTE
+                                || (finding.cause() != Cause.STALE_STACK && finding.cause() != Cause.RUNTIME_INTERNAL));
     }
 
     /** The findings, and where the memory is. */

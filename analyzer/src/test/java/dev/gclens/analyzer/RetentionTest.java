@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Severity;
 import dev.gclens.fixtures.catalogue.Snippet;
@@ -107,6 +108,26 @@ class RetentionTest {
         gc.objectOfKind(SyntheticBdwgc.UNCOLLECTABLE, 0, 42);
         assertThat(Summaries.findings(Summaries.check(gc.write(directory.resolve("core")))))
                 .containsExactly("error uncollectable 1 16");
+    }
+
+    @Test
+    void aCycleThroughCellsThatAMarkProcedureScansIsSeenOnceThatIsExplained() {
+        Path program = Snippet.build("cycle.c", """
+                static void finish(void *object, void *data) {}
+                static struct GC_ms_entry *mark(GC_word *cell, struct GC_ms_entry *top, struct GC_ms_entry *end, GC_word data) {
+                  return GC_MARK_AND_PUSH((void *)cell[1], top, end, (void **)cell);
+                }
+                SEPARATE void link_up(int kind) {
+                  struct node *plain = GC_NEW(struct node), *opaque = GC_generic_malloc(sizeof *opaque, kind);
+                  (plain->next = opaque)->next = plain;
+                  GC_REGISTER_FINALIZER(plain, finish, 0, 0, 0);
+                }
+                int main(void) { GC_INIT(); link_up(GC_new_kind(GC_new_free_list(), GC_MAKE_PROC(GC_new_proc(mark), 0), 0, 1)); stop(); }
+                """);
+        CheckResult result = Summaries.check(
+                Snippet.dump(program, directory),
+                Options.builder().hookRoots(List.of()).build());
+        assertThat(result.findings()).extracting(Finding::cause).contains(Cause.FINALIZER_CYCLE);
     }
 
     private List<Finding> check(String text, String flag) {

@@ -14,6 +14,7 @@ import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.malloc.MallocHeap;
 import dev.gclens.model.Family;
+import dev.gclens.model.Vitals;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.mark.Pointers;
@@ -100,6 +101,7 @@ final class FactFinder {
                                 .filter(slot -> slot.use() == StackSlot.Use.DEAD)
                                 .isPresent();
             case FREED_BY_HAND -> word.target() == Target.FREE && targets.isFreedByHand(word.value());
+            case BLANK_TARGET -> holder.fill() == Holder.Fill.FRAMES && isBlank(targets.cell(word.value()));
             case ENDS_MAPPING ->
                 word.value() % Pointers.FIRST_BLOCK == 0
                         && subject.map().at(word.value() - 1) instanceof Area below
@@ -136,6 +138,13 @@ final class FactFinder {
                         && subject.calls().isInHand(targets.cell(range.start()));
             case MAY_BE_FREED -> subject.malloc().allocator() == MallocHeap.Allocator.OTHER;
         };
+    }
+
+    private boolean isBlank(int cell) {
+        Range range = cell < 0 ? Range.EMPTY : subject.heap().range(cell);
+        boolean mayBeListed =
+                subject.collector().vitals().phase() != Vitals.Phase.IDLE && range.length() <= Pointers.FIRST_BLOCK / 2;
+        return mayBeListed && fields.count(new Range(range.start() + subject.wordSize(), range.end()), _ -> true) == 0;
     }
 
     private boolean isInUnlistedModule(long address) {

@@ -33,6 +33,8 @@ record Facts(
         DEAD_SLOT,
         /** Its target was given back by the program, not found dead by a collection. */
         FREED_BY_HAND,
+        /** Its target is all zeros beyond the first word, as a free cell is. A collection drops the lists that would tell. */
+        BLANK_TARGET,
         /** It points to where one mapping ends and the heap begins. */
         ENDS_MAPPING
     }
@@ -58,7 +60,7 @@ record Facts(
         HEADS_LIST,
         /** It lies in a module of which nothing is registered, in a program that names its roots itself. */
         IN_UNLISTED_MODULE,
-        /** It is a cell that only a stack word or register keeps, in a block at which the collector is at work. */
+        /** It is a cell that only a stack word or register keeps, in a block that the collector may be yet to clear. */
         MAY_BE_DEAD,
         /** Its mapping may hold the freed chunks of a malloc that cannot be read. */
         MAY_BE_FREED

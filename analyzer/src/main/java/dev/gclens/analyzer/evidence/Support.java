@@ -82,27 +82,27 @@ enum Support implements Labelled {
     CLEAN_MEMORY {
         @Override
         Optional<Backing> backs(Facts facts, Pattern pattern) {
-            boolean areOffsets = facts.holder().cause() == Cause.INTERIOR_OFFSET
-                    && pattern.isNumerousEnough()
-                    && !facts.has(Trait.MAY_BE_DEAD);
+            boolean isMeant = facts.holder().cause() == Cause.INTERIOR_OFFSET
+                    ? pattern.isNumerousEnough() && !facts.has(Trait.MAY_BE_DEAD)
+                    : pattern.isMoreThanChance();
             boolean mayBeCopy = facts.has(Trait.IN_UNLISTED_MODULE)
                     && pattern.where(HeldWord::isAtFault).size() < Pattern.CONTAINER;
             return all(
                     pattern,
-                    facts.is(Holder.Fill.CLEARED) && (areOffsets || pattern.isMoreThanChance()) && !mayBeCopy,
+                    facts.is(Holder.Fill.CLEARED) && isMeant && !mayBeCopy,
                     "This memory starts out as zeros, so the program stored the pointers there.");
         }
     },
-    /** A variable that is yet to be assigned holds a leftover, and so, most often, does a lone cursor. */
+    /** Frames are full of leftovers: in variables yet to be assigned, and as a cursor or two, or a free cell's address. */
     LIVE_FRAME {
         @Override
         Optional<Backing> backs(Facts facts, Pattern pattern) {
-            boolean isCursor = facts.holder().cause() == Cause.INTERIOR_OFFSET
-                    && pattern.words().size() < Pattern.CONTAINER;
-            Predicate<HeldWord> mayBeUnassigned =
-                    word -> word.typed() != null && !word.typed().proven() && !word.has(Role.UNKNOWN);
+            boolean areMany = pattern.words().size() >= Pattern.CONTAINER;
+            Predicate<HeldWord> isAssigned =
+                    word -> word.typed() == null || word.typed().proven() || word.has(Role.UNKNOWN);
+            Predicate<HeldWord> isObject = word -> areMany || (word.exact() && !facts.shows(word, Sign.BLANK_TARGET));
             return some(
-                    facts.is(Holder.Fill.FRAMES) && !isCursor ? pattern.where(mayBeUnassigned.negate()) : List.of(),
+                    facts.is(Holder.Fill.FRAMES) ? pattern.where(isAssigned.and(isObject)) : List.of(),
                     "The words lie in live frames or registers.");
         }
     },

@@ -206,9 +206,12 @@ public final class LossReport {
     }
 
     private static String staleness(Loss loss) {
-        return " Of the targets, "
-                + Quantities.count(loss.words().filter(HeldWord::isStale).count())
-                + " are free or cannot be what was stored, so a collection has passed over them; the others may have been given to new objects since, or be freed next.";
+        long stale = loss.words().filter(HeldWord::isStale).count();
+        return " A collection has passed over " + Quantities.count(stale, "target")
+                + ", now free or not what was stored."
+                + (stale < loss.words().count()
+                        ? " The others may have been given to new objects since, or be freed next."
+                        : "");
     }
 
     private static String luck(Stake stake) {

@@ -13,7 +13,10 @@ import dev.gclens.model.NoCollectorException;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** Checks samples, all with one reader of debug information, since reading it takes ten times as long as the rest. */
+/**
+ * Checks samples, all with one reader of debug information. Carrying types through a large heap takes ten times as long
+ * as the rest of a check, so a sample that has nothing for them to decide mostly goes without.
+ */
 final class Examiner implements AutoCloseable {
     private final DwarfProcess dwarf = new DwarfProcess();
     private final Options options;
@@ -26,11 +29,8 @@ final class Examiner implements AutoCloseable {
 
     /** Takes over the sample's copy. Calls {@code located} as soon as the history knows where the counters are. */
     void examine(Sample sample, History history, Runnable located) {
-        try (ProcessCopy copy = sample.copy();
-                Snapshot snapshot = open(copy, history)) {
-            history.learn(new Counters(true, snapshot.collectionCounterAddress(), snapshot.allocationCounterAddress()));
-            located.run();
-            CheckResult result = snapshot.check();
+        try (ProcessCopy copy = sample.copy()) {
+            CheckResult result = check(copy, history, located);
             List<Finding> counting = history.add(sample.occasion(), result);
             if (!counting.isEmpty()) {
                 listener.found(Merge.with(result, result.crash(), counting, result.decisions(), result.limits()), copy);
@@ -47,12 +47,24 @@ final class Examiner implements AutoCloseable {
         dwarf.close();
     }
 
-    private Snapshot open(ProcessCopy copy, History history) {
+    private CheckResult check(ProcessCopy copy, History history, Runnable located) {
         ProcessImage image = copy.image(options.image());
         if (history.counters().equals(Counters.UNKNOWN)) {
             // With its name, the counter can be watched before the collector has started.
             history.learn(new Counters(false, Symbols.of(image).addressOf("GC_gc_no"), OptionalLong.empty()));
         }
-        return Snapshot.of(image, options);
+        // Some false retentions show by their types alone, so ever rarer samples get those in any case.
+        boolean isTyped = history.neededTypes() || Long.bitCount(history.checkCount()) <= 1;
+        try (Snapshot snapshot = Snapshot.of(image, isTyped ? options : options.withoutDebugInformation())) {
+            history.learn(new Counters(true, snapshot.collectionCounterAddress(), snapshot.allocationCounterAddress()));
+            located.run();
+            history.needsTypes(snapshot.hasCandidates());
+            if (isTyped || !history.neededTypes()) {
+                return snapshot.check();
+            }
+        }
+        try (Snapshot snapshot = Snapshot.of(copy.image(options.image()), options)) {
+            return snapshot.check();
+        }
     }
 }

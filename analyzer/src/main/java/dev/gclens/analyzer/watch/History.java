@@ -28,6 +28,7 @@ final class History {
     private @Nullable CheckResult fullest;
     private @Nullable CheckResult latest;
     private @Nullable String failure;
+    private boolean neededTypes;
     private boolean failedAtEnd;
     private boolean wasNoticedLate;
     private long inheritedCollections;
@@ -86,6 +87,19 @@ final class History {
     synchronized void failed(Moment moment, String reason) {
         failure = reason;
         failedAtEnd = moment == Moment.EXIT || moment == Moment.CRASH;
+    }
+
+    /** Once a check has had something for types to decide, the later ones most likely have too. */
+    synchronized void needsTypes(boolean hasCandidates) {
+        neededTypes |= hasCandidates;
+    }
+
+    synchronized boolean neededTypes() {
+        return neededTypes;
+    }
+
+    synchronized long checkCount() {
+        return checks.values().stream().mapToLong(Long::longValue).sum();
     }
 
     synchronized void noticedLate() {

@@ -7,8 +7,8 @@ export function badge(word) {
   return element(`span.badge.${word}`, element("span.sign", { "aria-hidden": true }, SIGNS[word]), word);
 }
 
-/** The whole page. The summary starts with the verdict, if there is one; `failed` overrules it. */
-export function frame(report, { failed, notice, figures, sections }) {
+/** The whole page. The summary starts with the verdict, if there is one. */
+export function frame(report, { notice, figures, sections }) {
   const present = sections.filter(Boolean);
   const [, verdict, headline] = report.summary.match(/^(?:(pass|fail|incomplete): )?(.*)$/);
   const links = present.map((part) => element("a", { href: `#${part.id}` }, part.ariaLabel));
@@ -21,7 +21,7 @@ export function frame(report, { failed, notice, figures, sections }) {
     ),
     element(
       "main",
-      element("h1", verdict && badge(failed ? "fail" : verdict), element("span", headline)),
+      element("h1", verdict && badge(verdict), element("span", headline)),
       notice && element("p.notice", notice),
       facts("dl.figures", figures),
       present,

@@ -40,7 +40,6 @@ const PAGES = {
   check: (report) => gatePage(report, heapFigures(report), findingsSection(report)),
   run: (report) => ({
     ...gatePage(report, runFigures(report), findingsSection(report), collectionsSection(report)),
-    failed: report.run.exit_code !== 0,
   }),
   diff: (report) => ({
     notice: `From ${report.old} to ${report.new}.`,
