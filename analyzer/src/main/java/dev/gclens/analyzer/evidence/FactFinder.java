@@ -9,6 +9,7 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.Role;
 import dev.gclens.analyzer.types.StackSlot;
+import dev.gclens.image.Addresses;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the {@link Facts} about a holder. It is the only part of judging that reads the snapshot's tables. */
@@ -104,9 +106,7 @@ final class FactFinder {
             case BLANK_TARGET -> holder.fill() == Holder.Fill.FRAMES && isBlank(targets.cell(word.value()));
             case ENDS_MAPPING ->
                 word.value() % Pointers.FIRST_BLOCK == 0
-                        && subject.map().at(word.value() - 1) instanceof Area below
-                        && below.use() != Area.Use.HEAP
-                        && below.use() != Area.Use.COLLECTOR;
+                        && isPrograms(subject.map().at(word.value() - 1));
         };
     }
 
@@ -136,8 +136,13 @@ final class FactFinder {
             case MAY_BE_DEAD ->
                 targets.of(range.start()) == Target.STACK_HELD
                         && subject.calls().isInHand(targets.cell(range.start()));
+            case IN_NEW_BLOCK -> cell >= 0 && subject.calls().isInHand(cell) && isInUnusedBlock(cell);
             case MAY_BE_FREED -> subject.malloc().allocator() == MallocHeap.Allocator.OTHER;
         };
+    }
+
+    private static boolean isPrograms(@Nullable Area area) {
+        return area != null && area.use() != Area.Use.HEAP && area.use() != Area.Use.COLLECTOR;
     }
 
     private boolean isBlank(int cell) {
@@ -145,6 +150,19 @@ final class FactFinder {
         boolean mayBeListed =
                 subject.collector().vitals().phase() != Vitals.Phase.IDLE && range.length() <= Pointers.FIRST_BLOCK / 2;
         return mayBeListed && fields.count(new Range(range.start() + subject.wordSize(), range.end()), _ -> true) == 0;
+    }
+
+    /** Once a block is in use, some of its cells are on a free list or are kept by more than a stack. */
+    private boolean isInUnusedBlock(int cell) {
+        Heap heap = subject.heap();
+        long size = heap.size(cell);
+        long block = Addresses.alignDown(heap.address(cell), Pointers.FIRST_BLOCK);
+        return subject.collector().vitals().phase() == Vitals.Phase.IDLE
+                && size <= Pointers.FIRST_BLOCK / 2
+                && LongStream.range(0, Pointers.FIRST_BLOCK / size)
+                        .map(index -> block + index * size)
+                        .mapToObj(targets::of)
+                        .allMatch(target -> target == Target.LOST || target == Target.STACK_HELD);
     }
 
     private boolean isInUnlistedModule(long address) {

@@ -2,6 +2,7 @@ package dev.gclens.analyzer.evidence;
 
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.MemoryMap;
+import dev.gclens.analyzer.subject.Names;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
@@ -44,8 +45,11 @@ record Fields(ProcessImage image, MemoryMap map, MallocHeap malloc, Targets targ
 
     /** Whether a header is all zeros, or has the number of the elements that follow it. */
     boolean areEmptyOrCount(Range header, int count) {
+        // Among thousands of numbers, one would match.
+        boolean isShort = header.length() <= Names.STEADY_SIZE;
         return count(header, _ -> true) == 0
-                || count(header, value -> value == count || (int) value == count || value >>> 32 == count) > 0;
+                || (isShort
+                        && count(header, value -> value == count || (int) value == count || value >>> 32 == count) > 0);
     }
 
     boolean includeText(Range fields) {

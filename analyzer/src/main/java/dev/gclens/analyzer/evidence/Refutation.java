@@ -19,6 +19,13 @@ enum Refutation implements Labelled {
             return facts.shows(word, Sign.LINK) && !isLinkField && !facts.has(Trait.HEADS_LIST);
         }
     },
+    /** What the block held before, which the collector has yet to overwrite with links. */
+    NEW_BLOCK {
+        @Override
+        boolean refutes(Facts facts, Pattern pattern, HeldWord word) {
+            return facts.has(Trait.IN_NEW_BLOCK) && !word.isProven(Role.POINTER);
+        }
+    },
     /** Beyond the bytes that were asked for. */
     SLACK {
         @Override

@@ -31,7 +31,8 @@ public record Severities(OptionalLong maxFalseRetention, long reachableBytes) {
             return isMuch ? Severity.WARNING : Severity.NOTE;
         }
         if (cause == Cause.NATIVE) {
-            return bytes >= NATIVE_LEAK_BYTES ? Severity.WARNING : Severity.NOTE;
+            boolean addsUp = bytes > MUCH_BYTES || (bytes >= NATIVE_LEAK_BYTES && bytes > reachableBytes / 10);
+            return addsUp ? Severity.WARNING : Severity.NOTE;
         }
         if (rule != Rule.FALSE_RETENTION || (proof == Proof.CERTAIN && isMuch)) {
             return Severity.ERROR;

@@ -131,9 +131,8 @@ record Identities(Subject subject, Targets targets, Referrers referrers, Ways wa
 
     /** The program's outermost function on the thread of a word. Zig numbers its instances, and a rebuild renumbers them. */
     private String startFunction(Word word) {
-        ThreadState thread = word.thread() != null
-                ? word.thread()
-                : subject.map().at(word.address()) instanceof Area area ? area.thread() : null;
+        Area area = subject.map().at(word.address());
+        ThreadState thread = word.thread() != null || area == null ? word.thread() : area.thread();
         String[] outermost = {""};
         if (thread != null) {
             ReturnAddresses returns = new ReturnAddresses(subject.image());

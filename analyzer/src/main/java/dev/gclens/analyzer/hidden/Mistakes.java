@@ -73,8 +73,9 @@ final class Mistakes {
             Accusation accusation = all.get(i);
             partition.joinBy(i, names.get(i).<Object>map(name -> name).orElseGet(() -> ownerOf(accusation)));
             byStart.put(accusation.holder().range().start(), i);
+            Word slot = accusation.referrer();
             if (names.get(i).isEmpty()
-                    && accusation.referrer() instanceof Word slot
+                    && slot != null
                     && referrers.containerOf(slot.address()).isEmpty()) {
                 byVariable
                         .computeIfAbsent(subject.names().anchor(slot), _ -> new ArrayList<>())

@@ -91,8 +91,8 @@ final class Noise {
 
     /** A cursor would have kept its object, and no program points at an odd place in the collector's own records. */
     private boolean mayBePointer(long value) {
-        boolean isCollectors = subject.map().at(value) instanceof Area area
-                && (area.use() == Area.Use.HEAP || area.use() == Area.Use.COLLECTOR);
+        boolean isCollectors =
+                subject.map().is(value, Area.Use.HEAP) || subject.map().is(value, Area.Use.COLLECTOR);
         return subject.memory().mappingAt(value) != null
                 && !(isCollectors && value % wordSize != 0 && heap.cellAt(value) < 0);
     }

@@ -63,7 +63,8 @@ public final class MemoryMap {
         }
         claimAll(threads.deadStacks(), Area.Use.DEAD_STACK);
         // The first thread's stack outlasts it, as in the child of another thread's fork.
-        if (image.memory().mappingAt(image.initialStackPointer()) instanceof Mapping first) {
+        Mapping first = image.memory().mappingAt(image.initialStackPointer());
+        if (first != null) {
             claim(new Area(first.range(), Area.Use.DEAD_STACK, null, null));
         }
         claimAll(malloc.extent(), Area.Use.MALLOC);

@@ -59,6 +59,26 @@ class RulesTest {
     }
 
     @Test
+    void aBlockThatTheCollectorIsCuttingUpHasItsOldContents() {
+        long[] old = LongStream.generate(this::lost).limit(255).toArray();
+        gc.atomic(new long[255]);
+        gc.core().register("rip", gc.codeAddress()).register("rbx", gc.atomic(old));
+        assertRuled("new-block refutes");
+    }
+
+    @Test
+    void aShortHeaderMayCountTheElements() {
+        gc.global(gc.atomic(afterNumbers(20, 21)));
+        assertThat(errors()).containsExactly("20 filled-array supports");
+    }
+
+    @Test
+    void aLongRunOfNumbersIsNoHeader() {
+        gc.global(gc.atomic(afterNumbers(1, 400)));
+        assertThat(errors()).isEmpty();
+    }
+
+    @Test
     void aPointerFreeCellsLastWordIsSlack() {
         long cell = gc.atomic(1, 2, 3);
         gc.core().words(cell + 24, lost());
@@ -229,6 +249,14 @@ class RulesTest {
                 .map(finding ->
                         finding.stake().objects() + " " + finding.evidence().getFirst())
                 .toList();
+    }
+
+    /** A range of numbers, and then 20 pointers. */
+    private long[] afterNumbers(long from, long to) {
+        return LongStream.concat(
+                        LongStream.range(from, to),
+                        LongStream.generate(this::lost).limit(20))
+                .toArray();
     }
 
     private CheckResult check() {

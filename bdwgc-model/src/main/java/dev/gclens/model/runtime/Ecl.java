@@ -1,7 +1,10 @@
 package dev.gclens.model.runtime;
 
+import dev.gclens.image.Addresses;
+import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.model.CellNames;
 import dev.gclens.model.Collector;
@@ -24,6 +27,8 @@ final class Ecl implements RuntimeProfile {
     private static final int PROCESS_ENVIRONMENT = 32;
     private static final int ENVIRONMENT_BYTES = 912;
     private static final int ENVIRONMENT_PROCESS = 800;
+    private static final int PROCESS_TAG = 31;
+    private static final int PAGE = 4096;
 
     private static final List<LispStack> STACKS = List.of(
             new LispStack("value", 560, 0), new LispStack("binding", 624, 16), new LispStack("frame", 672, 232));
@@ -65,8 +70,29 @@ final class Ecl implements RuntimeProfile {
         }
         roots.add(Root.of(RootKind.HOOK, "ECL's cl_core", Range.ofLength(core, CORE_BYTES)));
         roots.add(Root.of(RootKind.HOOK, "ECL's symbols", Range.ofLength(table, symbolCount * SYMBOL_BYTES)));
-        return Optional.of(
-                collector.with(collector.rootSet().withHookPushing(roots)).in("ECL", new Tags(heap)));
+        return Optional.of(collector
+                .with(collector.rootSet().withHookPushing(roots))
+                .withBookkeeping(unlistedEnvironments(
+                        collector, new RangeSet(roots.stream().map(Root::range).toList())))
+                .in("ECL", new Tags(heap)));
+    }
+
+    /** A thread that is starting or ending has an environment, in a page of its own, that it does not use. */
+    private static List<Range> unlistedEnvironments(Collector collector, RangeSet pushed) {
+        Heap heap = collector.heap();
+        List<Range> found = new ArrayList<>();
+        for (Mapping mapping : collector.memory().mappings()) {
+            boolean mayHaveOne = mapping.path() == null && mapping.hasBytes();
+            for (Range part : collector.territory().sections().gapsIn(mayHaveOne ? mapping.range() : Range.EMPTY)) {
+                for (long page = Addresses.alignUp(part.start(), PAGE); page < part.end(); page += PAGE) {
+                    int process = heap.cellStartingAt(collector.memory().wordOr(page + ENVIRONMENT_PROCESS, 0));
+                    if (process >= 0 && (heap.word(process, 0) & 0xFF) == PROCESS_TAG && !pushed.contains(page)) {
+                        found.add(Range.ofLength(page, ENVIRONMENT_BYTES));
+                    }
+                }
+            }
+        }
+        return found;
     }
 
     private static void addEnvironment(Memory memory, long environment, List<Root> roots) {

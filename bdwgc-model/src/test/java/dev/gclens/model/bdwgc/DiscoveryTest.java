@@ -112,7 +112,7 @@ class DiscoveryTest {
         try (Dump dump = Dump.of(own.core())) {
             assertThat(dump.collector().rootSet().hook()).isEqualTo(own.figure("hook"));
             assertThat(dump.prediction().unknowable().size()).isGreaterThan(990);
-            assertThat(dump.prediction().blindSpots()).anyMatch(spot -> spot.effect() == BlindSpot.Effect.HIDES_ERRORS);
+            assertThat(dump.prediction().hasUnknownCode()).isTrue();
             assertThat(Agreement.of(dump.collector(), own).wrong()).isEmpty();
         }
         List<Range> pushed = List.of(new Range(own.figure("start"), own.figure("end")));
