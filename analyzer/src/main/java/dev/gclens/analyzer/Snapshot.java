@@ -5,6 +5,7 @@ import dev.gclens.analyzer.check.Figures;
 import dev.gclens.analyzer.check.Findings;
 import dev.gclens.analyzer.check.Limits;
 import dev.gclens.analyzer.diff.Comparison;
+import dev.gclens.analyzer.evidence.Suspects;
 import dev.gclens.analyzer.explain.Breakdown;
 import dev.gclens.analyzer.explain.RootList;
 import dev.gclens.analyzer.explain.Rulings;
@@ -37,6 +38,7 @@ import dev.gclens.image.open.Snapshots;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.Collector;
+import dev.gclens.model.Family;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.open.CollectorSearch;
 import dev.gclens.model.script.Script;
@@ -64,10 +66,13 @@ public final class Snapshot implements AutoCloseable {
     private final ThreadMemory threads;
     private final DebugInfo debug;
     private final Collector collector;
+    private @Nullable Surveyed surveyed;
     private @Nullable Marked marked;
     private @Nullable Findings findings;
     private @Nullable CheckResult check;
     private @Nullable ObjectTypes types;
+
+    private record Surveyed(Subject subject, Survey survey) {}
 
     private record Marked(Subject subject, Survey survey, Doubts doubts, Reachability reachability) {}
 
@@ -164,6 +169,13 @@ public final class Snapshot implements AutoCloseable {
                 || check().findings().stream()
                         .anyMatch(finding -> finding.severity() != Severity.NOTE
                                 || (finding.cause() != Cause.STALE_STACK && finding.cause() != Cause.RUNTIME_INTERNAL));
+    }
+
+    /** Of a process that stopped as marking ended: its {@link Suspects}, if its collector stores its marks. */
+    public Optional<long[]> suspects() {
+        return collector.family() instanceof Family.Bdwgc bdwgc
+                ? Optional.of(Suspects.in(surveyed().subject, surveyed().survey, bdwgc.storedMarks()))
+                : Optional.empty();
     }
 
     /** The findings, and where the memory is. */
@@ -275,11 +287,19 @@ public final class Snapshot implements AutoCloseable {
         return marked().reachability;
     }
 
-    private Marked marked() {
-        if (marked == null) {
+    private Surveyed surveyed() {
+        if (surveyed == null) {
             Subject subject = new Subject(collector, threads, debug);
             options.image.progress().update("reading the heap", 0, 0);
-            Survey survey = new Survey(subject);
+            surveyed = new Surveyed(subject, new Survey(subject));
+        }
+        return surveyed;
+    }
+
+    private Marked marked() {
+        if (marked == null) {
+            Subject subject = surveyed().subject;
+            Survey survey = surveyed().survey;
             Doubts doubts = new Doubts(subject, survey);
             options.image.progress().update("marking", 0, 0);
             marked = new Marked(subject, survey, doubts, Reachability.of(subject, doubts));

@@ -1,5 +1,6 @@
 package dev.gclens.model;
 
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.roots.Root;
 import java.util.List;
 import java.util.Optional;
@@ -15,8 +16,12 @@ public sealed interface Family {
         };
     }
 
-    /** The Boehm-Demers-Weiser collector. */
-    record Bdwgc() implements Family {}
+    /**
+     * The Boehm-Demers-Weiser collector.
+     *
+     * @param storedMarks those of the blocks that have not been swept, and so all of them at the end of marking
+     */
+    record Bdwgc(CellSet storedMarks) implements Family {}
 
     /** The collector of the Forge language, which scans no object. The figures are its own counters. */
     record Forge(long allocations, long frees, long liveBytes) implements Family {}

@@ -22,6 +22,9 @@ public record Vitals(
         OptionalLong threshold,
         Counters counters) {
 
+    /** The setting of a collector that may not run, as between {@code GC_disable} and {@code GC_enable}. */
+    public static final String DISABLED = "collection disabled";
+
     /** What the collector is doing. */
     public enum Phase {
         IDLE,

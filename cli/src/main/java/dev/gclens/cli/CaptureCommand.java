@@ -3,7 +3,6 @@ package dev.gclens.cli;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.image.trace.Capture;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +32,13 @@ final class CaptureCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Path core = file == null ? Path.of("core." + process) : file;
-        Duration[] pause = {Duration.ZERO};
-        new CoreOutput(core, List.of()).write(pending -> pause[0] = Capture.write(process, pending));
+        Capture.Effect[] effect = new Capture.Effect[1];
+        new CoreOutput(core, List.of()).write(pending -> effect[0] = Capture.write(process, pending));
         console.say("wrote " + core + "; process " + process + " was paused for "
-                + Quantities.count(pause[0].toMillis()) + " ms");
+                + Quantities.count(effect[0].pause().toMillis()) + " ms");
+        for (int thread : effect[0].leftShort()) {
+            console.say("thread " + thread + " was blocked in a write or a receive, which has returned a short count");
+        }
         return ExitCode.OK;
     }
 }

@@ -44,7 +44,8 @@ final class RunCommand implements Callable<Integer> {
 
     @Option(
             names = "--every-collection",
-            description = "Check all collections, however long that takes. The default is a sample.")
+            description =
+                    "Give each collection the full check, however long that takes. The default is to screen each one, and judge what is new.")
     private boolean everyCollection;
 
     @Option(names = "--keep-dump", paramLabel = "FILE", description = "Save the core of the first error in FILE.")

@@ -82,6 +82,13 @@ class RunTransparencyTest {
     }
 
     @Test
+    void aClosedInputStaysClosed() {
+        Outcome outcome = Installation.script("gclens run -- sh -c 'test -e /proc/$$/fd/0 || echo closed' <&-")
+                .run();
+        assertThat(outcome.output()).isEqualTo("closed\n");
+    }
+
+    @Test
     void itHasTheTerminal() {
         String command =
                 "gclens run -o /dev/null -- sh -c 'test -t 0 -a -t 1 && stty -echo </dev/tty && echo controls it'";

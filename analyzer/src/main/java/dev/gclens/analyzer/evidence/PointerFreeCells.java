@@ -70,7 +70,7 @@ record PointerFreeCells(Collector collector) implements Allocator {
     private boolean isPartlyOverwritten(long cell, long word) {
         int differingBits = Long.SIZE - Long.numberOfLeadingZeros(cell ^ word);
         int characters = Texts.printableBytes(word);
-        boolean isText = characters <= collector.memory().wordSize() / 2 && (word >>> 8 * characters & 0xFF) == 0;
+        boolean isText = characters <= collector.memory().wordSize() / 2 && ((word >>> (8 * characters)) & 0xFF) == 0;
         return differingBits <= BLOCK_BITS
                 || (isText && differingBits <= 8 * (characters + 1))
                 || (differingBits <= 16 && (word & 0xFFFF) < 1 << 10)

@@ -26,7 +26,7 @@ final class Texts {
         int count = 0;
         for (int next = (int) value & 0xFF;
                 count < Long.BYTES && isPrintable(next);
-                next = (int) (value >>> 8 * count) & 0xFF) {
+                next = (int) (value >>> (8 * count)) & 0xFF) {
             count++;
         }
         return count;
@@ -35,7 +35,7 @@ final class Texts {
     /** Whether a word reads as the start of a string. A lone character is a small number, unless old bytes follow it. */
     boolean begins(long value) {
         int count = printableBytes(value);
-        boolean ends = count >= word || (value >>> 8 * count & 0xFF) == 0;
+        boolean ends = count >= word || ((value >>> (8 * count)) & 0xFF) == 0;
         return (count >= 4 || (ends && (count >= 2 || (count == 1 && (int) value >>> 16 != 0))))
                 && memory.mappingAt(value) == null;
     }

@@ -70,7 +70,7 @@ record NativeLeaks(Subject subject, Mentions mentions, Severities severities) {
                 Fingerprint.in(subject.image().program(), Cause.NATIVE),
                 amount + (mayBeSignalStacks ? " may" : " will") + " never be freed",
                 "No variable, frame, object or other chunk points to them, and the collector does not manage malloc's memory."
-                        + " A snapshot does not show what only the kernel holds, such as "
+                        + " A core does not show what only the kernel holds, such as "
                         + (mayBeSignalStacks
                                 ? "a stack given to sigaltstack, which this size would suit."
                                 : "the data given to epoll_ctl."),

@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -42,6 +44,7 @@ public final class Paths {
     private final List<Word> starts = new ArrayList<>();
     private final Deque<Runnable> phases = new ArrayDeque<>();
     private final Longs heldBack = new Longs();
+    private final Map<Integer, Word> steps = new HashMap<>();
 
     /** A parent's id plus one, or the complement of a position in {@code starts}, or a constant above. */
     private final int[][] parents;
@@ -109,13 +112,18 @@ public final class Paths {
         int at = cell;
         for (long step = 0; step < length; step++, at = parent(at) - 1) {
             if (step < ENDS || step >= length - ENDS) {
-                words.add(wordBetween(parent(at) - 1, at));
+                words.add(wordTo(at));
             }
         }
         if (parent(at) != OWN_ROOT) {
             words.add(starts.get(~parent(at)));
         }
         return new Trail(List.copyOf(words.reversed()), words.size() - ENDS - 1, Math.max(0, length - 2 * ENDS));
+    }
+
+    /** Many paths pass through one large table, so each step is searched for only once. */
+    private Word wordTo(int child) {
+        return steps.computeIfAbsent(child, _ -> wordBetween(parent(child) - 1, child));
     }
 
     private Word wordBetween(int parent, int child) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class History {
     private final String name;
     private final TeardownFilter teardown = new TeardownFilter();
+    private final Triage triage = new Triage();
     private final KnownMistakes counted = new KnownMistakes();
     private final KnownMistakes seen = new KnownMistakes();
     private final List<Decision> decisions = new ArrayList<>();
@@ -28,6 +29,8 @@ final class History {
     private @Nullable CheckResult fullest;
     private @Nullable CheckResult latest;
     private @Nullable String failure;
+
+    private long screened;
     private boolean neededTypes;
     private boolean failedAtEnd;
     private boolean wasNoticedLate;
@@ -81,6 +84,13 @@ final class History {
         }
         latest = result;
         return counting;
+    }
+
+    /** Given the suspects of each collection in turn, says whether that collection needs the full check. */
+    synchronized boolean needsCheck(long[] suspects, boolean isCheckedAnyway) {
+        Triage.Need need = triage.of(suspects, isCheckedAnyway);
+        screened += need == Triage.Need.NOTHING_NEW ? 1 : 0;
+        return need == Triage.Need.FULL_CHECK;
     }
 
     /** The reason is a phrase without its full stop. */
@@ -163,7 +173,11 @@ final class History {
     }
 
     synchronized Map<Moment, Long> checks() {
-        return Map.copyOf(checks);
+        Map<Moment, Long> all = new EnumMap<>(checks);
+        if (screened > 0) {
+            all.merge(Moment.COLLECTION, screened, Long::sum);
+        }
+        return all;
     }
 
     synchronized List<LiveBytes> liveBytes() {

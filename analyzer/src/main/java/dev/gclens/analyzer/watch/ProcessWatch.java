@@ -23,7 +23,7 @@ final class ProcessWatch implements Observer {
     private final HeapFill heapFill = new HeapFill();
     private long collections;
     private long lastCollectionAt;
-    private List<Long> countsAtFork = List.of();
+    private List<Long> checkedCounts = List.of();
 
     /** What all the processes of one run have in common. */
     record Shared(Watch settings, Budget budget, SampleQueue queue, List<History> histories) {}
@@ -59,7 +59,7 @@ final class ProcessWatch implements Observer {
     public Observer forked(Tracee child) {
         ProcessWatch watch = new ProcessWatch(child, shared, history.fork(), probes.forChild());
         watch.collections = collections;
-        watch.countsAtFork = counts();
+        watch.checkedCounts = counts();
         watch.heapFill.pause();
         watch.restartHeapFill();
         watch.arm();
@@ -73,6 +73,8 @@ final class ProcessWatch implements Observer {
         process.followCalls(sampler.payForStop());
         if (!history.counters().isStarted()) {
             probes.calling(process, call, sampler, history);
+        } else if (call.kind() == SystemCall.Kind.EXEC) {
+            ending(false);
         } else if (call.asksForMemory()) {
             mapping(call);
         } else if (!call.range().isEmpty()) {
@@ -115,7 +117,7 @@ final class ProcessWatch implements Observer {
         if (shared.settings().everyCollection() || !history.counters().isStarted()) {
             sampler.insist(Moment.COLLECTION);
         } else {
-            sampler.offer(Moment.COLLECTION);
+            sampler.collected();
         }
     }
 
@@ -157,7 +159,9 @@ final class ProcessWatch implements Observer {
     @Override
     public void ending(boolean crashed) {
         // A forked child that has allocated nothing has its parent's heap, which is checked there.
-        if (crashed || history.counters().allocated().isEmpty() || !counts().equals(countsAtFork)) {
+        if (crashed || history.counters().allocated().isEmpty() || !counts().equals(checkedCounts)) {
+            // An exec may fail, as it does for each folder on the path that lacks the program.
+            checkedCounts = counts();
             sampler.insist(crashed ? Moment.CRASH : Moment.EXIT);
         }
     }

@@ -35,7 +35,7 @@ final class SampleQueue implements AutoCloseable {
         thread.execute(() -> {
             long start = System.nanoTime();
             guarded(() -> examiner.examine(sample, history, () -> located.complete(true)));
-            budget.chargeCheck(sample.isCharged() ? System.nanoTime() - start : 0);
+            budget.chargeCheck(sample.terms() == Sample.Terms.CHARGED ? System.nanoTime() - start : 0);
             room.release(mebibytes);
             located.complete(true);
         });

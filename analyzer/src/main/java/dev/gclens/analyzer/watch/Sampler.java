@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.analyzer.watch.Sample.Terms;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.image.trace.copy.ProcessCopy;
 import java.io.IOException;
@@ -40,21 +41,28 @@ final class Sampler implements AutoCloseable {
     boolean offer(Moment moment) {
         boolean affordable = canAfford(moment);
         if (affordable) {
-            check(moment, !allowance.takeCheck(moment));
+            check(moment, allowance.takeCheck(moment) ? Terms.FREE : Terms.CHARGED);
         }
         return affordable;
     }
 
     /** Checks the process whatever it costs. */
     void insist(Moment moment) {
-        check(moment, false);
+        check(moment, Terms.FREE);
+    }
+
+    /** No collection goes unseen, since a lost object is there until that one and no longer. */
+    void collected() {
+        if (!offer(Moment.COLLECTION)) {
+            check(Moment.COLLECTION, Terms.SCREENED);
+        }
     }
 
     void offerSpareCopy() {
         boolean isFree = allowance.takeSpareCopy();
         if (isFree || budget.allowsCheck()) {
             close();
-            spare = take(Moment.ALLOCATION, !isFree);
+            spare = take(Moment.ALLOCATION, isFree ? Terms.FREE : Terms.CHARGED);
         }
     }
 
@@ -73,17 +81,17 @@ final class Sampler implements AutoCloseable {
         spare = Optional.empty();
     }
 
-    private void check(Moment moment, boolean isCharged) {
+    private void check(Moment moment, Terms terms) {
         if (moment != Moment.COLLECTION && moment != Moment.ALLOCATION) {
             spare.ifPresent(sample -> queue.submit(sample, history));
             spare = Optional.empty();
         }
         close();
-        take(moment, isCharged).ifPresent(sample -> queue.submit(sample, history));
+        take(moment, terms).ifPresent(sample -> queue.submit(sample, history));
         lastCheck = System.nanoTime();
     }
 
-    private Optional<Sample> take(Moment moment, boolean isCharged) {
+    private Optional<Sample> take(Moment moment, Terms terms) {
         long start = System.nanoTime();
         try {
             ProcessCopy copy = process.copy();
@@ -91,12 +99,12 @@ final class Sampler implements AutoCloseable {
             boolean seesAllocations =
                     process.canWatch() && history.counters().allocated().isPresent();
             Occasion occasion = new Occasion(moment, process.unmapping(), seesAllocations);
-            return Optional.of(new Sample(occasion, copy, isCharged));
+            return Optional.of(new Sample(occasion, copy, terms));
         } catch (IOException failure) {
             history.failed(moment, String.valueOf(failure.getMessage()));
             return Optional.empty();
         } finally {
-            budget.chargeCheck(isCharged ? System.nanoTime() - start : 0);
+            budget.chargeCheck(terms == Terms.CHARGED ? System.nanoTime() - start : 0);
         }
     }
 }

@@ -2,6 +2,8 @@ package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Rule;
+import dev.gclens.model.Vitals;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -31,10 +33,15 @@ final class TeardownFilter {
                 result.heap().sizeBytes());
         boolean hasAllocated = !allocations.equals(previousAllocations);
 
+        boolean isDisabled = result.collector().settings().contains(Vitals.DISABLED);
+
         List<Finding> counted = new ArrayList<>();
         Set<String> nowProven = new HashSet<>();
         Set<String> nowSuspected = new HashSet<>();
         for (Finding finding : result.findings()) {
+            if (isDisabled && finding.rule() == Rule.INVISIBLE_POINTER) {
+                continue;
+            }
             // A note that has counted does not vouch for the error that teardown makes of it.
             String fingerprint = finding.fingerprint() + finding.severity();
             boolean wasSuspected = suspected.contains(fingerprint);

@@ -18,7 +18,7 @@ import java.util.Set;
 /**
  * Runs an unmodified program and checks it as it goes.
  *
- * @param everyCollection whether to check all collections, however long that takes
+ * @param everyCollection whether each collection gets the full check, however long that takes
  * @param useWatchpoints whether to use the processor's debug registers, if it has any
  */
 public record Watch(Options options, boolean everyCollection, boolean useWatchpoints, Listener listener) {
@@ -68,7 +68,7 @@ public record Watch(Options options, boolean everyCollection, boolean useWatchpo
             limits.add(new Limit(
                     "The command ended before " + Quantities.count(ending.survivors()) + " of its processes with a"
                             + " collector, which went on unchecked: have it wait for them.",
-                    false));
+                    true));
         }
         return new WatchResult(
                 ending.exitCode(),

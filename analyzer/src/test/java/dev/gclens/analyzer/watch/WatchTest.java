@@ -5,20 +5,25 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Verdict;
 import dev.gclens.analyzer.watch.WatchedProgram.LiveBytes;
+import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Libgc;
 import dev.gclens.fixtures.Program;
 import dev.gclens.image.trace.Invocation;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -161,12 +166,12 @@ class WatchTest {
     }
 
     @Test
-    void manyCollectionsAreSampledUnlessAllAreAskedFor() {
+    void eachCollectionIsScreenedUnlessFullChecksAreAskedFor() {
         Path program = lifetimes().build();
 
-        WatchedProgram sampled = watch(program, "growing", 2000);
-        assertThat(sampled.collections()).isEqualTo(2001);
-        assertThat(sampled.collectionsChecked()).isBetween(5L, 1000L);
+        WatchedProgram screened = watch(program, "growing", 500);
+        assertThat(screened.collections()).isEqualTo(501);
+        assertThat(screened.collectionsChecked()).isEqualTo(501);
 
         everyCollection = true;
         WatchedProgram all = watch(program, "growing", 40);
@@ -177,6 +182,31 @@ class WatchTest {
         assertThat(all.liveBytes().getLast().bytes()
                         - all.liveBytes().getFirst().bytes())
                 .isBetween(40_000L, 50_000L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"return", "exec", "kill"})
+    void aFaultOfOneCollectionAmongManyIsFoundHoweverTheProcessEnds(String ending) {
+        WatchedProgram program =
+                watch("sh", "-c", "$0 one-of-many $1; true", lifetimes().build(), ending);
+        assertThat(onlyError(program).stake().objects()).isGreaterThan(3900);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"disabled", "polled", "shared"})
+    void whatOnlyALiveProcessShowsClearsIt(String scenario) {
+        CheckResult result = watch(lifetimes().build(), scenario).result();
+        assertThat(result.findings()).allMatch(finding -> finding.severity() == Severity.NOTE);
+        assertThat(result.limits()).noneMatch(Limit::blocksVerdict);
+    }
+
+    @Test
+    void aProcessThatOutlivesTheCommandPreventsAPass(@TempDir Path folder) throws IOException {
+        Path fifo = folder.resolve("fifo");
+        Command.of("mkfifo", fifo).output();
+        WatchResult result = run(lifetimes().build(), "outlived", fifo);
+        Files.newOutputStream(fifo).close();
+        assertThat(result.limits()).singleElement().matches(Limit::blocksVerdict);
     }
 
     @Test

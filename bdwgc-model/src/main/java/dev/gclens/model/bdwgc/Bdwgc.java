@@ -151,7 +151,7 @@ public final class Bdwgc {
                 new VitalsReader(tables, variables).vitals(pointers, sweep.phase(), counter, collections, features);
         return new Collector(
                 tables.image(),
-                new Family.Bdwgc(),
+                new Family.Bdwgc(sweep.marked()),
                 pointers,
                 census,
                 roots,

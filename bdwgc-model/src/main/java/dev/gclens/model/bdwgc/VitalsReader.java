@@ -28,7 +28,7 @@ record VitalsReader(Tables tables, Variables variables) {
             settings.add("incremental");
         }
         if (variables.flag("GC_dont_gc").orElse(false)) {
-            settings.add("collection disabled");
+            settings.add(Vitals.DISABLED);
         }
         return new Vitals(
                 "bdwgc",

@@ -110,6 +110,7 @@ final class Scene {
                 0,
                 null,
                 List.of(),
+                List.of(),
                 Arena.ofShared());
         CellNames names = new CellNames() {
             @Override

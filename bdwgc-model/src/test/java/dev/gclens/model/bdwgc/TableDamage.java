@@ -40,6 +40,7 @@ final class TableDamage {
                 image.modules(),
                 image.initialStackPointer(),
                 image.fatalSignal(),
+                image.kernelWords(),
                 image.remarks(),
                 image.arena());
         Geometry geometry = new Geometry(memory.wordSize());

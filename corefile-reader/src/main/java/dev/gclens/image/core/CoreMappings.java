@@ -97,12 +97,22 @@ final class CoreMappings {
                 ? !(executable && !writable && files.isEmpty())
                 : file.path().equals(PRIVATE_ZEROS);
         Range omitted = new Range(promisedEnd, range.end());
-        put(omitted, writable, executable, anonymous ? Content.UNTOUCHED : Content.MISSING, MemorySegment.NULL, file);
+        boolean isUntouched = anonymous || (file != null && isUntouchedSharedMemory(file, header));
+        put(omitted, writable, executable, isUntouched ? Content.UNTOUCHED : Content.MISSING, MemorySegment.NULL, file);
 
         meantToBeSaved.add(new Range(range.start(), promisedEnd));
         savedBytes += bytes.byteSize();
         lostBytes += promisedEnd - savedEnd;
         hasPrivateMemory |= anonymous && writable && header.fileSize() > 0;
+    }
+
+    /** A capture leaves out the parts of shared memory that were not touched, and the whole only if it must. */
+    private boolean isUntouchedSharedMemory(MappedFile file, ProgramHeader header) {
+        OptionalLong resident = notes.residentBytes(file.range().start());
+        boolean isWhollyOmitted = header.fileSize() == 0 && header.range(0).equals(file.range());
+        return file.path().equals(SHARED_ZEROS)
+                && resident.isPresent()
+                && (resident.getAsLong() == 0 || !isWhollyOmitted);
     }
 
     private void put(

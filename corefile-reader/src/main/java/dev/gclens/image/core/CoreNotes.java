@@ -30,6 +30,9 @@ public final class CoreNotes {
     /** Pairs of 64-bit numbers: a mapping's start, and its resident bytes. */
     public static final int RESIDENT_SIZES = 1;
 
+    /** 64-bit words that the kernel keeps for the process, and will give back. */
+    public static final int KERNEL_WORDS = 2;
+
     private static final int SENT_BY_KERNEL = 0x80;
 
     private final Architecture architecture;
@@ -38,6 +41,7 @@ public final class CoreNotes {
     private final Map<Integer, Map<Integer, MemorySegment>> registerSets = new LinkedHashMap<>();
     private final Map<Integer, MemorySegment> firstOfType = new HashMap<>();
     private final Map<Long, Long> residentSizes = new HashMap<>();
+    private final List<Long> kernelWords = new ArrayList<>();
     private boolean byDebugger;
 
     /** One entry of NT_FILE. */
@@ -65,11 +69,18 @@ public final class CoreNotes {
                     for (long at = 0; note.type() == RESIDENT_SIZES && at + 16 <= bytes.byteSize(); at += 16) {
                         residentSizes.put(Memory.word(bytes, at, 8), Memory.word(bytes, at + 8, 8));
                     }
+                    for (long at = 0; note.type() == KERNEL_WORDS && at + 8 <= bytes.byteSize(); at += 8) {
+                        kernelWords.add(Memory.word(bytes, at, 8));
+                    }
                 }
                 case "GDB" -> byDebugger = true;
                 default -> {}
             }
         }
+    }
+
+    List<Long> kernelWords() {
+        return List.copyOf(kernelWords);
     }
 
     List<ThreadState> threads() {

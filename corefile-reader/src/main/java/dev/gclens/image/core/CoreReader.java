@@ -40,6 +40,7 @@ public final class CoreReader {
                 notes.auxiliaryVector(),
                 threads,
                 notes.fatalSignal(),
+                notes.kernelWords(),
                 mappings.remarks());
     }
 

@@ -32,13 +32,23 @@ public record ProcessParts(
         AuxiliaryVector auxiliaryVector,
         List<ThreadState> threads,
         @Nullable FatalSignal fatalSignal,
+        List<Long> kernelWords,
         List<String> remarks) {
 
     public ProcessParts withRemark(String remark) {
         List<String> more = new ArrayList<>(remarks);
         more.add(remark);
         return new ProcessParts(
-                architecture, processId, command, mappings, unmodified, auxiliaryVector, threads, fatalSignal, more);
+                architecture,
+                processId,
+                command,
+                mappings,
+                unmodified,
+                auxiliaryVector,
+                threads,
+                fatalSignal,
+                kernelWords,
+                more);
     }
 
     /**
@@ -79,6 +89,7 @@ public record ProcessParts(
                 modules,
                 auxiliaryVector.initialStackPointer(memory),
                 fatalSignal,
+                kernelWords,
                 List.copyOf(allRemarks),
                 arena);
     }

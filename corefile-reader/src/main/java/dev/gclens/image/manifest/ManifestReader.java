@@ -102,6 +102,7 @@ public final class ManifestReader {
                 new AuxiliaryVector(auxiliaryVector, architecture.wordSize()),
                 states,
                 null,
+                List.of(),
                 List.of());
         return new Result(
                 parts,

@@ -67,6 +67,7 @@ public final class ThreadMemory {
                 image.modules(),
                 image.initialStackPointer(),
                 image.fatalSignal(),
+                image.kernelWords(),
                 image.remarks(),
                 image.arena());
     }

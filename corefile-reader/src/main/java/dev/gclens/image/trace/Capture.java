@@ -5,6 +5,7 @@ import dev.gclens.image.trace.copy.CorePlan;
 import dev.gclens.image.trace.copy.PackedCopy;
 import dev.gclens.image.trace.copy.StoppedProcess;
 import dev.gclens.image.trace.linux.Alarm;
+import dev.gclens.image.trace.linux.CutTransfer;
 import dev.gclens.image.trace.linux.Libc;
 import dev.gclens.image.trace.linux.Proc;
 import dev.gclens.image.trace.linux.Ptrace;
@@ -15,11 +16,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,38 +35,71 @@ public final class Capture {
     private final int process;
     private final Set<Integer> tried = new HashSet<>();
     private final Map<Integer, Registers> stopped = new LinkedHashMap<>();
+    private final Map<Integer, CutTransfer> cut = new HashMap<>();
+    private final Set<Integer> leftShort = new TreeSet<>();
     private long stoppedAt;
     private long pauseNanos;
+
+    /**
+     * What a capture did to its process.
+     *
+     * @param pause for how long it was stopped
+     * @param leftShort the threads whose write or receive was cut short, because its other end did not answer in time
+     */
+    public record Effect(Duration pause, List<Integer> leftShort) {}
 
     private Capture(int process) {
         this.process = process;
     }
 
     /**
-     * Gives the time for which the process was stopped. The id of any of its threads will do. It must not be a
+     * The id of any of its threads will do. It must not be a
      * {@link Process} of this JVM, because the JDK would take its stop for its end.
      */
-    public static Duration write(int id, Path file) {
+    public static Effect write(int id, Path file) {
         String process = Proc.field(Proc.path(id, "status"), "Tgid");
         if (process.isEmpty()) {
             throw new SnapshotException("there is no process " + id + ": `ps` or `pgrep` gives a process's id");
         }
         Capture capture = new Capture(Integer.parseInt(process));
-        return TracingThread.call(() -> capture.writeTo(file));
+        return TracingThread.call(() -> {
+            capture.writeTo(file);
+            return new Effect(Duration.ofNanos(capture.pauseNanos), List.copyOf(capture.leftShort));
+        });
     }
 
-    private Duration writeTo(Path file) {
+    private void writeTo(Path file) {
         try (PackedCopy copy = new PackedCopy(process)) {
             CorePlan plan = copyOrWrite(copy, file);
             if (plan != null) {
                 copy.save(plan, file);
             }
-            return Duration.ofNanos(pauseNanos);
+
         } catch (IOException failure) {
             throw new SnapshotException(
                     "process " + process + " could not be captured (" + failure.getMessage()
                             + "): check that it still runs and that the disk has room",
                     failure);
+        } finally {
+            completeTransfers();
+        }
+    }
+
+    /** The process runs meanwhile, since another of its threads may be at the other end. */
+    private void completeTransfers() {
+        cut.values().forEach(CutTransfer::start);
+        long start = System.nanoTime();
+        try (Alarm _ = new Alarm()) {
+            while (!cut.isEmpty()) {
+                Status status = Status.awaitAny();
+                if (status != null) {
+                    cut.computeIfPresent(status.thread(), (_, transfer) -> transfer.endsWith(status) ? null : transfer);
+                } else if (System.nanoTime() - start > PATIENCE.toNanos()) {
+                    leftShort.addAll(cut.keySet());
+                    cut.keySet().removeIf(Capture::hasEnded);
+                    cut.keySet().forEach(Ptrace::interrupt);
+                }
+            }
         }
     }
 
@@ -77,7 +113,9 @@ public final class Capture {
             plan.writeTo(file);
             return null;
         } finally {
-            stopped.keySet().forEach(thread -> Ptrace.detach(thread, 0));
+            stopped.keySet().stream()
+                    .filter(thread -> !cut.containsKey(thread))
+                    .forEach(thread -> Ptrace.detach(thread, 0));
             pauseNanos = System.nanoTime() - stoppedAt;
         }
     }
@@ -130,6 +168,7 @@ public final class Capture {
                 Registers registers = Registers.read(thread);
                 if (registers != null) {
                     stopped.put(thread, registers);
+                    CutTransfer.of(registers).ifPresent(transfer -> cut.put(thread, transfer));
                     return;
                 }
                 requirePatience(thread);

@@ -97,9 +97,12 @@ public final class Invocation {
         for (int descriptor : Proc.numbersIn("/proc/self/fd")) {
             try {
                 Path file = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor));
-                if (descriptor <= 2
-                        || (ours.stream().noneMatch(file::startsWith)
-                                && !file.toString().endsWith(".jar"))) {
+                // If the caller closed a standard stream, the JVM's first file has taken its number.
+                boolean isOurs = descriptor <= 2
+                        ? ours.contains(file) || file.startsWith(ours.getFirst())
+                        : ours.stream().anyMatch(file::startsWith)
+                                || file.toString().endsWith(".jar");
+                if (!isOurs) {
                     descriptors.add(descriptor);
                 }
             } catch (IOException closed) {

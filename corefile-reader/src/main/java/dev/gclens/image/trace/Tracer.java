@@ -212,13 +212,10 @@ public final class Tracer {
             }
             return;
         }
-        // SIGKILL often means that memory has run out, and then a copy is the last thing that the machine needs.
-        if (signal != Signals.KILL) {
-            screening.ending(task.id());
-            observeIfWanted(process, screening);
-            process.dyingOf(signal);
-            tell(process, observer -> observer.ending(Signals.isCrash(signal)));
-        }
+        screening.ending(task.id());
+        observeIfWanted(process, screening);
+        process.dyingOf(signal);
+        tell(process, observer -> observer.ending(Signals.isCrash(signal)));
         unfollow(process);
     }
 

@@ -93,7 +93,7 @@ public final class RunText {
             peak = point.bytes() >= peak.bytes() ? point : peak;
         }
         String last = peak.equals(points.getLast()) ? "" : ", then " + describe(points.getLast());
-        page.line("    live: at most " + describe(peak) + last);
+        page.line("    live, most seen: " + describe(peak) + last);
     }
 
     private static String describe(LiveBytes point) {

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import dev.gclens.image.core.CoreNotes;
 import dev.gclens.image.core.NoteLayout;
 import dev.gclens.image.core.RegisterSets;
+import dev.gclens.image.trace.linux.Descriptors;
 import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.Proc;
 import dev.gclens.image.trace.linux.ProcessMemory;
@@ -12,7 +13,7 @@ import dev.gclens.image.trace.linux.Registers;
 import dev.gclens.image.trace.linux.SignalInfo;
 import java.util.List;
 
-/** Writes a core's notes as the kernel does, and adds the resident size of each mapping. */
+/** Writes a core's notes as the kernel does, and adds each mapping's resident size and the words that the kernel keeps. */
 final class Notes {
     private static final String CORE = "CORE";
     private static final int ARGUMENTS_SIZE = 80;
@@ -36,6 +37,7 @@ final class Notes {
         notes.addSignal();
         notes.addFiles(regions.stream().filter(LiveMapping::isFile).toList());
         notes.addResidentSizes(regions);
+        notes.addKernelWords();
         return notes.notes.toBytes();
     }
 
@@ -95,6 +97,12 @@ final class Notes {
             sizes.words(region.range().start(), region.residentBytes());
         }
         add(CoreNotes.GCLENS, CoreNotes.RESIDENT_SIZES, sizes.toBytes());
+    }
+
+    private void addKernelWords() {
+        StructureBuilder words = new StructureBuilder(8);
+        Descriptors.epollData(process.liveThread()).forEach(words::words);
+        add(CoreNotes.GCLENS, CoreNotes.KERNEL_WORDS, words.toBytes());
     }
 
     private void add(String name, int type, byte[] content) {

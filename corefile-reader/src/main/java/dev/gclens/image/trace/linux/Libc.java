@@ -50,6 +50,8 @@ public final class Libc {
 
     static native int getpagesize();
 
+    static native long getxattr(String path, String name, byte[] value, long size);
+
     public static native long mmap(long address, long length, int protection, int flags, int descriptor, long offset);
 
     public static native int munmap(long address, long length);

@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
  * no error: the news of the death follows.
  */
 public final class Ptrace {
+    static final int TELL_CALLS = 0x1;
     public static final int FOLLOW_EXEC = 0x10;
     public static final int KILL_WITH_TRACER = 0x100000;
 
     /** System calls told from traps; forks, vforks, clones, execs and exits reported. */
-    public static final int FOLLOW_ALL = 0x1 | 0x2 | 0x4 | 0x8 | FOLLOW_EXEC | 0x40;
+    public static final int FOLLOW_ALL = TELL_CALLS | 0x2 | 0x4 | 0x8 | FOLLOW_EXEC | 0x40;
 
     static final boolean IS_X86 = "amd64".equals(System.getProperty("os.arch"));
 
@@ -32,8 +33,8 @@ public final class Ptrace {
     private static final int GET_SYSCALL_INFO = 0x420e;
 
     private static final int AT_ENTRY = 1;
-    private static final int RAX = 10 * 8;
-    private static final int ORIG_RAX = 15 * 8;
+    static final int RAX = 10 * 8;
+    static final int ORIG_RAX = 15 * 8;
     private static final int ERESTARTNOHAND = 514;
 
     private Ptrace() {}

@@ -28,6 +28,7 @@ public record SystemCall(Kind kind, Range range, long stackPointer) {
         /** Ends one thread, not the process. */
         EXIT_THREAD(60, 1, 93),
         EXIT_PROCESS(231, 252, 94),
+        EXEC(59, 11, 221),
         /** Maps part of a file to be executed. */
         MAP_CODE(-1, -1, -1),
         OTHER(-1, -1, -1);
