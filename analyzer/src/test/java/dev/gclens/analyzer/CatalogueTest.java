@@ -180,6 +180,7 @@ class CatalogueTest {
     @Test
     void seesMallocsMemoryBesideAThreadThatALibraryStarted() {
         Path program = Program.of("threads.cpp", """
+                #include <cstdlib>
                 #include <gc.h>
                 #include <thread>
                 #include <unistd.h>

@@ -40,7 +40,7 @@ class RunCommandTest {
 
         assertThat(run.out()).isEmpty();
         assertThat(run.err())
-                .startsWith("fail: the command exited with code 9\n")
+                .startsWith("fail: the command exited with code 9; no findings in lifetimes\n")
                 .contains("lifetimes: 4 of 4 collections", "1 at exit", "at collection 4");
     }
 

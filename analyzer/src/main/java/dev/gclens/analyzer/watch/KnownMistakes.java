@@ -19,8 +19,10 @@ final class KnownMistakes {
 
     private final List<Known> known = new ArrayList<>();
 
-    /** The {@code words} are those of the latest sighting, and the {@code fingerprints} those of all. */
-    private record Known(Finding best, Map<Long, Long> words, Set<String> fingerprints) {
+    private long check;
+
+    /** The {@code words} are those of the latest sighting, and the {@code fingerprints} those of all. The numbers are of checks. */
+    private record Known(Finding best, Map<Long, Long> words, Set<String> fingerprints, long first, long last) {
         /** An array that grows moves, and by the time it has lost its owner only its first target is the same. */
         boolean sharesWords(Finding finding) {
             Finding.Holder holder = finding.holder();
@@ -42,16 +44,18 @@ final class KnownMistakes {
 
     /** Adds the findings of one check. Two with the same form are one mistake only if their words say so. */
     void addAll(List<Finding> findings) {
-        List<Known> earlier = List.copyOf(known);
+        check++;
         for (Finding finding : findings) {
-            List<Known> same = known.stream()
-                    .filter(each -> each.sharesWords(finding)
-                            || (each.sharesName(finding)
-                                    && earlier.contains(each)
-                                    && findings.stream().noneMatch(each::sharesWords)))
-                    .toList();
-            // Holders that have lost their owners are all one finding, which says nothing of how many mistakes they
-            // were.
+            List<Known> same = new ArrayList<>(
+                    known.stream().filter(each -> each.sharesWords(finding)).toList());
+            // Two that were there at the same time are two, even when one has gone.
+            long since = same.stream().mapToLong(Known::first).min().orElse(check);
+            known.stream()
+                    .filter(each -> each.last < since
+                            && each.sharesName(finding)
+                            && findings.stream().noneMatch(each::sharesWords))
+                    .forEach(same::add);
+            // Holders that have lost their owners are all one finding, however many mistakes they were.
             if (same.size() < 2 || finding.holder().owner() != Finding.Owner.NONE) {
                 known.removeAll(same);
                 known.add(merge(same, finding));
@@ -69,17 +73,19 @@ final class KnownMistakes {
                 known.stream().map(Known::best).sorted(Merge.WORST_FIRST).toList());
     }
 
-    private static Known merge(List<Known> same, Finding finding) {
+    private Known merge(List<Known> same, Finding finding) {
         Set<String> fingerprints = new HashSet<>(Set.of(finding.fingerprint()));
         Set<String> aliases = new HashSet<>(finding.identity().aliases());
         Finding best = finding;
+        long first = check;
         for (Known each : same) {
+            first = Math.min(first, each.first);
             fingerprints.addAll(each.fingerprints);
             aliases.addAll(each.best.identity().aliases());
             best = BEST_FIRST.compare(each.best, best) <= 0 ? each.best : best;
         }
         aliases.addAll(fingerprints);
         return new Known(
-                best.with(best.identity().with(aliases)), finding.holder().words(), fingerprints);
+                best.with(best.identity().with(aliases)), finding.holder().words(), fingerprints, first, check);
     }
 }

@@ -136,7 +136,7 @@ class RulesTest {
                                 12,
                                 index -> index < 4
                                         ? new long[] {kept, 0}
-                                        : new long[] {lost(), index == 4 ? 0 : pool + 16 * (index - 1)}));
+                                        : new long[] {lost(), index == 4 ? 0 : pool + 16L * (index - 1)}));
         gc.global(pool, kept);
         assertRuled("released-slot refutes");
     }
@@ -213,7 +213,7 @@ class RulesTest {
     @Test
     void aPointerInNearlyAllAlikeRecordsIsAField() {
         gc.global(gc.object(records(100, index ->
-                new long[] {gc.atomic(HASH * index, 5, index < 94 ? lost() : 0, 0)})));
+                new long[] {gc.atomic(HASH * (index + 1), 5, index < 94 ? lost() : 0, 0)})));
         assertThat(errors()).containsExactly("94 alike-holders supports");
     }
 

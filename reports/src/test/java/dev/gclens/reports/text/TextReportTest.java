@@ -128,6 +128,7 @@ class TextReportTest {
 
                   cell: 0x5000, 32 bytes, normal, head, reachable
                   retains: 2 objects (64 bytes), which would be freed without it
+                  rules: dead-slot supports
                   note: No other word keeps it.
                 address        size  state        kind                  type
                 0x1f5000         32  reachable    normal                Node
@@ -146,8 +147,8 @@ class TextReportTest {
 
     @Test
     void colourChangesNoWord() {
-        String coloured =
-                render(GateText::write, Results.gate("list"), new Presentation(true, true, OptionalLong.empty(), true));
+        String coloured = render(
+                GateText::write, Results.gate("list"), new Presentation(true, true, OptionalLong.empty(), false));
         assertThat(coloured).contains("\u001b[1;31merror: ");
         assertThat(coloured.replaceAll("\u001b\\[[\\d;]+m", ""))
                 .isEqualTo(render(GateText::write, Results.gate("list")));
