@@ -13,6 +13,7 @@ import dev.gclens.fixtures.Program;
 import dev.gclens.fixtures.catalogue.Build;
 import dev.gclens.fixtures.catalogue.CorrectProgram;
 import dev.gclens.fixtures.catalogue.Fault;
+import dev.gclens.fixtures.catalogue.Snippet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -194,6 +195,22 @@ class CatalogueTest {
                 }
                 """).build();
         assertThat(findingsAtCrash(program)).anyMatch(line -> line.startsWith("error invisible-pointer malloc"));
+    }
+
+    @Test
+    void judgesAChunkBesideAHeapWithoutACell() {
+        Path program = Snippet.build("empty.c", """
+                char **cursor;
+                int main(void) {
+                  GC_INIT();
+                  void *large = GC_MALLOC(9000);
+                  cursor = calloc(3, sizeof *cursor);
+                  cursor[1] = (char *)large + 5;
+                  GC_FREE(large);
+                  stop();
+                }
+                """, "-s");
+        assertThat(findingsAtCrash(program)).noneMatch(line -> line.startsWith("error"));
     }
 
     private List<String> findingsAtCrash(Path program) {

@@ -5,6 +5,7 @@ import dev.gclens.model.Collector;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.mark.Pointers;
+import java.util.stream.LongStream;
 
 /**
  * Tells a list that the program has linked through the first words of pointer-free cells from what is left of a free
@@ -32,10 +33,12 @@ final class Chains {
         Longs chain = new Longs();
         long rising = 0;
         long falling = 0;
+        long withData = 0;
         int last = head;
         int cell = head;
         for (; isLike(head, cell) && judged.add(cell); cell = heap.cellStartingAt(heap.word(cell, 0))) {
             chain.add(cell);
+            withData += hasData(cell) ? 1 : 0;
             rising += cell > last ? 1 : 0;
             falling += cell == last - 1 ? 1 : 0;
             last = cell;
@@ -44,7 +47,7 @@ final class Chains {
         boolean endsEarly = heap.word(last, 0) == 0
                 && hasCellBelow
                 && collector.census().listed().contains(last - 1);
-        boolean isLong = chain.size() >= SHORTEST;
+        boolean isLong = chain.size() >= SHORTEST && 2 * withData > chain.size();
         boolean isPrograms = (cell >= 0 && programs.contains(cell))
                 || (isLong
                         && (10 * Math.max(rising, endsEarly ? falling : 0) > 9L * chain.size()
@@ -53,6 +56,12 @@ final class Chains {
             programs.add((int) chain.get(i));
         }
         return isPrograms;
+    }
+
+    /** No program makes a list of nothing but links. */
+    private boolean hasData(int cell) {
+        int word = collector.memory().wordSize();
+        return LongStream.range(1, heap.size(cell) / word).anyMatch(index -> heap.word(cell, index * word) != 0);
     }
 
     private boolean isLike(int head, int cell) {

@@ -136,7 +136,7 @@ final class FactFinder {
             case MAY_BE_DEAD ->
                 targets.of(range.start()) == Target.STACK_HELD
                         && subject.calls().isInHand(targets.cell(range.start()));
-            case IN_NEW_BLOCK -> cell >= 0 && subject.calls().isInHand(cell) && isInUnusedBlock(cell);
+            case IN_NEW_BLOCK -> isInNewBlock(subject.heap().cellAt(range.start()));
             case MAY_BE_FREED -> subject.malloc().allocator() == MallocHeap.Allocator.OTHER;
         };
     }
@@ -152,14 +152,21 @@ final class FactFinder {
         return mayBeListed && fields.count(new Range(range.start() + subject.wordSize(), range.end()), _ -> true) == 0;
     }
 
-    /** Once a block is in use, some of its cells are on a free list or are kept by more than a stack. */
-    private boolean isInUnusedBlock(int cell) {
+    /**
+     * Once a block is in use, some of its cells are on a free list or are kept by more than a stack. A large pointer-free
+     * object is never cleared, so it is the same before and after.
+     */
+    private boolean isInNewBlock(int cell) {
         Heap heap = subject.heap();
+        if (cell < 0
+                || subject.collector().vitals().phase() != Vitals.Phase.IDLE
+                || !subject.calls().isInHand(cell)) {
+            return false;
+        }
         long size = heap.size(cell);
         long block = Addresses.alignDown(heap.address(cell), Pointers.FIRST_BLOCK);
-        return subject.collector().vitals().phase() == Vitals.Phase.IDLE
-                && size <= Pointers.FIRST_BLOCK / 2
-                && LongStream.range(0, Pointers.FIRST_BLOCK / size)
+        return (size <= Pointers.FIRST_BLOCK / 2 || heap.scanLength(cell) != 0)
+                && LongStream.range(0, Math.max(1, Pointers.FIRST_BLOCK / size))
                         .map(index -> block + index * size)
                         .mapToObj(targets::of)
                         .allMatch(target -> target == Target.LOST || target == Target.STACK_HELD);

@@ -62,7 +62,7 @@ record Facts(
         IN_UNLISTED_MODULE,
         /** It is a cell that only a stack word or register keeps, in a block that the collector may be yet to clear. */
         MAY_BE_DEAD,
-        /** It is a pointer-free cell in a block that the collector is cutting up, of which the program has nothing yet. */
+        /** It is a cell in a block that the collector is setting up, of which the program has nothing yet. */
         IN_NEW_BLOCK,
         /** Its mapping may hold the freed chunks of a malloc that cannot be read. */
         MAY_BE_FREED

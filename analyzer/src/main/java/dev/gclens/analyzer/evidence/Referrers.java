@@ -33,10 +33,11 @@ public final class Referrers {
 
     /** The address of a word that points to the cell or chunk at {@code start}, or 0. */
     public long of(long start) {
+        Ranks wanted = ranks();
         int cell = collector.heap().cellAt(start);
-        int rank = ranks().rank(Math.max(cell, 0));
+        int rank = cell < 0 ? -1 : wanted.rank(cell);
         int chunk = malloc.chunkAt(start);
-        return cell >= 0 && rank >= 0 ? byCell[rank] : chunk >= 0 ? byChunk[chunk] : 0;
+        return rank >= 0 ? byCell[rank] : chunk >= 0 ? byChunk[chunk] : 0;
     }
 
     /** What the word at {@code slot} is a part of: a cell, a chunk, or else nothing but itself. */

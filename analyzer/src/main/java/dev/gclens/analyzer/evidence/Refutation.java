@@ -19,7 +19,7 @@ enum Refutation implements Labelled {
             return facts.shows(word, Sign.LINK) && !isLinkField && !facts.has(Trait.HEADS_LIST);
         }
     },
-    /** What the block held before, which the collector has yet to overwrite with links. */
+    /** What the block held before, which the collector has yet to clear or to link. */
     NEW_BLOCK {
         @Override
         boolean refutes(Facts facts, Pattern pattern, HeldWord word) {

@@ -185,8 +185,11 @@ enum Support implements Labelled {
     RECORD_TYPE {
         @Override
         Optional<Backing> backs(Facts facts, Pattern pattern) {
+            // The guess may have led through a leftover, to a cell that is a string by now.
+            boolean isCell = facts.holder().cause() == Cause.POINTER_FREE_OBJECT;
             return some(
                     pattern.where(word -> word.has(Role.POINTER)
+                            && (!isCell || (word.exact() && !facts.has(Trait.BEGINS_WITH_TEXT)))
                             && word.target() != Target.FREE
                             && word.typed() != null
                             && !word.typed().inBareArray()),

@@ -18,6 +18,11 @@ public record Severities(OptionalLong maxFalseRetention, long reachableBytes) {
     /** Libraries keep tables for good, some of them by offsets that no search can follow. */
     private static final long NATIVE_LEAK_BYTES = 256 << 10;
 
+    /** For a stake that is weighed against memory in use outside the heap too. */
+    public Severities beside(long otherBytes) {
+        return new Severities(maxFalseRetention, reachableBytes + otherBytes);
+    }
+
     public Severity of(Rule rule, Cause cause, Proof proof, Tally stake) {
         long bytes = stake.bytes();
         if (rule == Rule.FALSE_RETENTION && bytes > maxFalseRetention.orElse(Long.MAX_VALUE)) {

@@ -30,7 +30,9 @@ record NativeLeaks(Subject subject, Mentions mentions, Severities severities) {
         BitSet leaked = new BitSet();
         BitSet referred = new BitSet();
         long bytes = 0;
+        long allBytes = 0;
         for (int chunk = 0; chunk < malloc.count(); chunk++) {
+            allBytes += malloc.size(chunk);
             if (!mentions.includes(chunk) && subject.map().is(malloc.start(chunk), Area.Use.MALLOC)) {
                 leaked.set(chunk);
                 bytes += malloc.size(chunk);
@@ -64,7 +66,7 @@ record NativeLeaks(Subject subject, Mentions mentions, Severities severities) {
         return Optional.of(new Finding(
                 Rule.LEAK,
                 Cause.NATIVE,
-                severities.of(Rule.LEAK, Cause.NATIVE, proof, tally),
+                severities.beside(allBytes - bytes).of(Rule.LEAK, Cause.NATIVE, proof, tally),
                 proof.confidence(),
                 tally,
                 Fingerprint.in(subject.image().program(), Cause.NATIVE),

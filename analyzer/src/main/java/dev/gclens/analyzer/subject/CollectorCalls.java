@@ -68,17 +68,26 @@ public final class CollectorCalls {
             return unknown && !thread.inSystemCall() ? thread.stackPointer() + subject.wordSize() : 0;
         }
         boolean inside = returns.isProgramCode(thread.programCounter());
+        // A waiting thread's frames are full of addresses from its earlier calls, but the top one is its caller's.
+        boolean isAtWork = !thread.inSystemCall()
+                || isCollectors(subject.memory().wordOr(thread.stackPointer(), 0))
+                || isSuspended(thread);
         for (long slot = thread.stackPointer(); slot < limit; slot += subject.wordSize()) {
             long value = subject.memory().wordOr(slot, 0);
             if (returns.isProgramCode(value) && returns.includes(value)) {
                 if (!isCollectors(value)) {
-                    // A waiting thread's frames are full of addresses from its earlier calls into the collector.
-                    return inside && !thread.inSystemCall() ? slot : 0;
+
+                    return inside && isAtWork ? slot : 0;
                 }
                 inside = true;
             }
         }
-        return inside && !thread.inSystemCall() ? limit : 0;
+        return inside && isAtWork ? limit : 0;
+    }
+
+    /** The collector may have stopped it in the middle of an allocation. Its registers are then in the signal's frame. */
+    private boolean isSuspended(ThreadState thread) {
+        return subject.collector().rootSet().unregistered().stream().noneMatch(thread::equals) && thread.awaitsSignal();
     }
 
     /** Whether an address is in the collector's code, as far as modules and symbols show. */

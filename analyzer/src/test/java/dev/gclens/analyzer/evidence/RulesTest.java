@@ -59,10 +59,31 @@ class RulesTest {
     }
 
     @Test
+    void unlessItHasNothingButLinks() {
+        long head = 0;
+        for (int link = 0; link < 60; link++) {
+            head = gc.atomic(head, 0);
+        }
+        gc.global(head);
+        assertRuled("allocator-link refutes");
+    }
+
+    @Test
     void aBlockThatTheCollectorIsCuttingUpHasItsOldContents() {
         long[] old = LongStream.generate(this::lost).limit(255).toArray();
         gc.atomic(new long[255]);
         gc.core().register("rip", gc.codeAddress()).register("rbx", gc.atomic(old));
+        assertRuled("new-block refutes");
+    }
+
+    @Test
+    void soHasOneThatItIsYetToClear() {
+        gc.object(new long[255]);
+        long cell = gc.object(new long[255]);
+        gc.core()
+                .words(cell + 8 * 255, lost())
+                .register("rip", gc.codeAddress())
+                .register("rbx", cell);
         assertRuled("new-block refutes");
     }
 

@@ -22,6 +22,8 @@ public final class RegisterSets {
     public static final int I386_FXSAVE = 0x46e62b7f;
 
     private static final MemorySegment ABSENT = MemorySegment.NULL;
+    private static final int X86_64_SIGSUSPEND = 130;
+    private static final int I386_SIGSUSPEND = 179;
     private static final int FS_BASE = 21 * 8;
     private static final int GS = 10 * 4;
     private static final int USER_DESCRIPTOR_SIZE = 16;
@@ -42,19 +44,18 @@ public final class RegisterSets {
         }
         RegisterLayout layout = RegisterLayout.of(architecture);
         int wordSize = architecture.wordSize();
-        boolean inSystemCall =
-                layout.systemCall() >= 0 && Fields.signed32(general, (long) layout.systemCall() * wordSize) >= 0;
+        int call = layout.systemCall() < 0 ? -1 : Fields.signed32(general, (long) layout.systemCall() * wordSize);
         MemorySegment vectors = sets.getOrDefault(
                 X86_XSTATE, sets.getOrDefault(I386_FXSAVE, sets.getOrDefault(FLOATING_POINT, ABSENT)));
         long threadPointer = threadPointer(architecture, general, sets);
-        return state(architecture, id, threadPointer, inSystemCall, general(architecture, general, false), vectors);
+        return state(architecture, id, threadPointer, call, general(architecture, general, false), vectors);
     }
 
     /** Decodes what a signal frame saved of {@code thread}: the general registers of mcontext_t, and a vector area. */
     public static ThreadState interrupted(
             Architecture architecture, ThreadState thread, MemorySegment general, MemorySegment vectors) {
         List<Register> registers = general(architecture, general, true);
-        return state(architecture, thread.id(), thread.threadPointer(), false, registers, vectors);
+        return state(architecture, thread.id(), thread.threadPointer(), -1, registers, vectors);
     }
 
     /**
@@ -80,7 +81,7 @@ public final class RegisterSets {
         rest.forEach((name, value) -> registers.add(
                 new Register(name, -1, name.endsWith("]") ? Register.Role.VECTOR : Register.Role.PRESERVED, value)));
         registers.addAll(general);
-        return state(architecture, id, threadPointer, false, registers, ABSENT);
+        return state(architecture, id, threadPointer, -1, registers, ABSENT);
     }
 
     private static List<Register> general(Architecture architecture, MemorySegment bytes, boolean inContext) {
@@ -97,13 +98,15 @@ public final class RegisterSets {
             Architecture architecture,
             int id,
             long threadPointer,
-            boolean inSystemCall,
+            int call,
             List<Register> registers,
             MemorySegment vectors) {
         long programCounter = registers.getLast().value();
         long stackPointer = registers.get(registers.size() - 2).value();
         registers.addAll(VectorRegisters.of(architecture, vectors));
-        return new ThreadState(id, programCounter, stackPointer, threadPointer, inSystemCall, List.copyOf(registers));
+        boolean awaitsSignal = call == (architecture == Architecture.I386 ? I386_SIGSUSPEND : X86_64_SIGSUSPEND);
+        return new ThreadState(
+                id, programCounter, stackPointer, threadPointer, call >= 0, awaitsSignal, List.copyOf(registers));
     }
 
     private static long threadPointer(

@@ -56,6 +56,7 @@ public final class ThreadMemory {
                     thread.stackPointer(),
                     pointer,
                     thread.inSystemCall(),
+                    thread.awaitsSignal(),
                     thread.registers()));
         }
         return new ProcessImage(
