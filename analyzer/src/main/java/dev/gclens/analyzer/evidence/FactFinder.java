@@ -95,6 +95,10 @@ final class FactFinder {
                         && allocator.endsInSlack(holder);
             case IN_STRING_OBJECT ->
                 holder.fill() == Holder.Fill.RECYCLED && fields.texts().isInStringObject(word.address());
+            case ENDS_TEXT ->
+                (word.value() & 0xFF) == 0
+                        && holder.fill() != Holder.Fill.STATED
+                        && Texts.printableBytes(subject.memory().wordOr(word.address() - Long.BYTES, 0)) == Long.BYTES;
             case DEAD_SLOT ->
                 holder.fill() == Holder.Fill.FRAMES
                         && word.typed() == null

@@ -29,6 +29,8 @@ record Facts(
         /** It lies beyond what the program asked for. */
         SLACK,
         IN_STRING_OBJECT,
+        /** Its low byte is zero and follows text, so it is a string's end, over what is left of some address. */
+        ENDS_TEXT,
         /** No variable in scope covers its stack slot. */
         DEAD_SLOT,
         /** Its target was given back by the program, not found dead by a collection. */

@@ -55,7 +55,8 @@ enum Refutation implements Labelled {
         @Override
         boolean refutes(Facts facts, Pattern pattern, HeldWord word) {
             boolean followsText = facts.has(Trait.BEGINS_WITH_TEXT) && !pattern.isArrayOfNamedRecords();
-            return (followsText || facts.shows(word, Sign.IN_STRING_OBJECT)) && !word.has(Role.POINTER);
+            return (followsText || facts.shows(word, Sign.IN_STRING_OBJECT) || facts.shows(word, Sign.ENDS_TEXT))
+                    && !word.has(Role.POINTER);
         }
     },
     /** Beyond a container's length. In memory that was clean, a length that is only guessed may be that of an old copy. */

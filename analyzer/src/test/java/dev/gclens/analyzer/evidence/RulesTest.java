@@ -120,6 +120,16 @@ class RulesTest {
     }
 
     @Test
+    void aZeroAfterTextEndsItEvenIfItLeavesAnAddress() {
+        long target = lost();
+        while ((target & 0xFF) != 0) {
+            target = lost();
+        }
+        gc.global(gc.mapping(1, 0x6465_7470_6563_6361L, target));
+        assertRuled("beyond-text refutes");
+    }
+
+    @Test
     void slotsBeyondALengthAreSpare() {
         long kept = gc.object(1);
         gc.global(gc.malloc(kept, kept, lost(), lost()), 2, 4, kept);
