@@ -141,6 +141,11 @@ final class FactFinder {
                 targets.of(range.start()) == Target.STACK_HELD
                         && subject.calls().isInHand(targets.cell(range.start()));
             case IN_NEW_BLOCK -> isInNewBlock(subject.heap().cellAt(range.start()));
+            case KEPT_BY_SCRATCH ->
+                cell >= 0
+                        && targets.of(range.start()) == Target.STACK_HELD
+                        && subject.calls().isOnlyInScratch(cell)
+                        && referrers.of(range.start()) == 0;
             case MAY_BE_FREED -> subject.malloc().allocator() == MallocHeap.Allocator.OTHER;
         };
     }

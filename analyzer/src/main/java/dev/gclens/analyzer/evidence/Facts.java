@@ -66,6 +66,8 @@ record Facts(
         MAY_BE_DEAD,
         /** It is a cell in a block that the collector is setting up, of which the program has nothing yet. */
         IN_NEW_BLOCK,
+        /** It is a cell that nothing keeps but a scratch register of a thread in the collector. */
+        KEPT_BY_SCRATCH,
         /** Its mapping may hold the freed chunks of a malloc that cannot be read. */
         MAY_BE_FREED
     }

@@ -87,7 +87,8 @@ enum Refutation implements Labelled {
         @Override
         boolean refutes(Facts facts, Pattern pattern, HeldWord word) {
             return (facts.is(Holder.Fill.LEFTOVER) && !word.isProven(Role.POINTER))
-                    || facts.shows(word, Sign.DEAD_SLOT);
+                    || facts.shows(word, Sign.DEAD_SLOT)
+                    || facts.has(Trait.KEPT_BY_SCRATCH);
         }
     },
     /** Part of an array that was freed, and out of which the holder was then cut. */

@@ -3,10 +3,12 @@ package dev.gclens.analyzer.subject;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
+import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.model.heap.Heap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -57,6 +59,17 @@ public final class CollectorCalls {
     /** Whether a thread in the collector points into the cell's block, and so may be setting it up. */
     public boolean isInHand(int cell) {
         return blocksInHand.contains(subject.heap().address(cell) / BLOCK);
+    }
+
+    /** Whether some register points to a cell, and each that does is the collector's to overwrite. */
+    public boolean isOnlyInScratch(int cell) {
+        Range range = subject.heap().range(cell);
+        List<Boolean> areScratch = subject.image().threads().stream()
+                .flatMap(thread -> thread.registers().stream()
+                        .filter(register -> range.contains(register.value()))
+                        .map(register -> framesEnd(thread) != 0 && register.role() != Register.Role.PRESERVED))
+                .toList();
+        return areScratch.contains(true) && !areScratch.contains(false);
     }
 
     private long findFramesEnd(ThreadState thread) {

@@ -88,6 +88,13 @@ class RulesTest {
     }
 
     @Test
+    void whatOnlyTheCollectorsScratchRegisterKeepsIsDead() {
+        long cell = gc.atomic(LongStream.generate(this::lost).limit(400).toArray());
+        gc.core().register("rip", gc.codeAddress()).register("r11", cell);
+        assertRuled("dead-slot refutes");
+    }
+
+    @Test
     void aShortHeaderMayCountTheElements() {
         gc.global(gc.atomic(afterNumbers(20, 21)));
         assertThat(errors()).containsExactly("20 filled-array supports");
