@@ -94,7 +94,9 @@ public final class Inquiry {
     private void note(Ruling ruling) {
         Ruling.Outcome outcome = ruling.outcome();
         boolean isSupported = outcome == Ruling.Outcome.SUPPORTED;
-        hasOpenHolders |= outcome != Ruling.Outcome.REFUTED && !(isSupported && ruling.count(Target.STACK_HELD) == 0);
+        // A dangling word may be reported only if its type proves it.
+        boolean isSettled = isSupported && ruling.count(Target.STACK_HELD) == 0 && !ruling.isDangling();
+        hasOpenHolders |= outcome != Ruling.Outcome.REFUTED && !isSettled;
         if (outcome != Ruling.Outcome.OPEN) {
             decisions.merge(ruling.evidence().getFirst(), 1L, Long::sum);
         }
