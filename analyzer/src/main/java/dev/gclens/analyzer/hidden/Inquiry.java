@@ -94,8 +94,10 @@ public final class Inquiry {
     private void note(Ruling ruling) {
         Ruling.Outcome outcome = ruling.outcome();
         boolean isSupported = outcome == Ruling.Outcome.SUPPORTED;
-        // A dangling word may be reported only if its type proves it.
-        boolean isSettled = isSupported && ruling.count(Target.STACK_HELD) == 0 && !ruling.isDangling();
+        // A lone word whose target is gone is reported only if its type proves it.
+        boolean isSettled = isSupported
+                && ruling.count(Target.STACK_HELD) == 0
+                && (ruling.isDangling() || ruling.count(Target.LOST) > 0);
         hasOpenHolders |= outcome != Ruling.Outcome.REFUTED && !isSettled;
         if (outcome != Ruling.Outcome.OPEN) {
             decisions.merge(ruling.evidence().getFirst(), 1L, Long::sum);
