@@ -115,8 +115,8 @@ class FormsTest {
 
     @Test
     void fromI386() {
-        Path own = Dumper.KERNEL.atCrash(
-                Libgc.I386.target().command(program().with(Libgc.I386).build()), directory);
+        Program program = program().and(Program.source("high-heap.c")).with(Libgc.I386);
+        Path own = Dumper.KERNEL.atCrash(Libgc.I386.target().command(program.build()), directory);
         assertThat(Summaries.findings(Summaries.check(own, QUICK))).isEqualTo(FINDINGS);
     }
 

@@ -128,7 +128,7 @@ class WatchTest {
 
     @Test
     void a32BitProgramIsChecked() {
-        Path program = lifetimes().with(Libgc.I386).build();
+        Path program = lifetimes().and(Program.source("high-heap.c")).with(Libgc.I386).build();
 
         assertThat(onlyError(watch(program, "collected")).stake().objects()).isBetween(3900L, 4000L);
     }
