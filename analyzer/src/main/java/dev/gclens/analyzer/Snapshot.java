@@ -1,33 +1,25 @@
 package dev.gclens.analyzer;
 
 import dev.gclens.analyzer.atlas.Atlas;
-import dev.gclens.analyzer.check.Figures;
-import dev.gclens.analyzer.check.Findings;
-import dev.gclens.analyzer.check.Limits;
+import dev.gclens.analyzer.check.Examination;
 import dev.gclens.analyzer.diff.Comparison;
-import dev.gclens.analyzer.evidence.Suspects;
 import dev.gclens.analyzer.explain.Breakdown;
 import dev.gclens.analyzer.explain.RootList;
 import dev.gclens.analyzer.explain.Rulings;
 import dev.gclens.analyzer.explain.Why;
-import dev.gclens.analyzer.hidden.Inquiry;
-import dev.gclens.analyzer.marking.Doubts;
 import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Reachability;
-import dev.gclens.analyzer.marking.Survey;
 import dev.gclens.analyzer.result.Analysis;
-import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Explanation;
 import dev.gclens.analyzer.result.Finding;
-import dev.gclens.analyzer.result.HeapFigures;
 import dev.gclens.analyzer.result.ObjectGraph;
 import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.RootRange;
-import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.retention.ObjectTypes;
 import dev.gclens.analyzer.retention.Retention;
+import dev.gclens.analyzer.subject.Observed;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.debug.DebugInfo;
@@ -38,15 +30,12 @@ import dev.gclens.image.open.Snapshots;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.Collector;
-import dev.gclens.model.Family;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.open.CollectorSearch;
 import dev.gclens.model.script.Script;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -66,15 +55,9 @@ public final class Snapshot implements AutoCloseable {
     private final ThreadMemory threads;
     private final DebugInfo debug;
     private final Collector collector;
-    private @Nullable Surveyed surveyed;
-    private @Nullable Marked marked;
-    private @Nullable Findings findings;
+    private @Nullable Examination examination;
     private @Nullable CheckResult check;
     private @Nullable ObjectTypes types;
-
-    private record Surveyed(Subject subject, Survey survey) {}
-
-    private record Marked(Subject subject, Survey survey, Doubts doubts, Reachability reachability) {}
 
     private Snapshot(ProcessImage image, Options options, BiFunction<Symbols, ThreadMemory, Collector> finder) {
         this.image = image;
@@ -137,45 +120,19 @@ public final class Snapshot implements AutoCloseable {
     /** The findings, and the heap's figures. */
     public CheckResult check() {
         if (check == null) {
-            Subject subject = marked().subject;
-            HeapFigures heap = Figures.heap(reachability());
-            options.image.progress().update("looking for hidden pointers", 0, 0);
-            findings = Findings.of(
-                    subject,
-                    marked().survey,
-                    marked().doubts,
-                    reachability(),
-                    options.policy,
-                    heap.reachable().bytes());
-            boolean hasNamesToShow = options.readsDebugInformation
-                    && findings.worstFirst().stream().anyMatch(finding -> finding.severity() != Severity.NOTE);
-            check = new CheckResult(
-                    image.program(),
-                    image.architecture().label(),
-                    Figures.crash(subject, reachability()),
-                    Figures.collector(reachability()),
-                    heap,
-                    findings.worstFirst(),
-                    findings.decisions(),
-                    Limits.of(subject, reachability().prediction(), hasNamesToShow, findings.hasOpenHolders()));
+            check = examination().check(_ -> {});
         }
         return check;
     }
 
-    /** Whether any holder was judged, or anything found but the stray words that every stack and library has. */
-    public boolean hasCandidates() {
-        return !check().decisions().isEmpty()
-                || Objects.requireNonNull(findings).hasOpenHolders()
-                || check().findings().stream()
-                        .anyMatch(finding -> finding.severity() != Severity.NOTE
-                                || (finding.cause() != Cause.STALE_STACK && finding.cause() != Cause.RUNTIME_INTERNAL));
-    }
-
-    /** Of a process that stopped as marking ended: its {@link Suspects}, if its collector stores its marks. */
-    public Optional<long[]> suspects() {
-        return collector.family() instanceof Family.Bdwgc bdwgc
-                ? Optional.of(Suspects.in(surveyed().subject, surveyed().survey, bdwgc.storedMarks()))
-                : Optional.empty();
+    /** For {@code run}, and not part of the library's interface. */
+    public Examination examination(Observed observed) {
+        Collector known = observed.isAtEndOfMarking() ? collector.atEndOfMarking() : collector;
+        return new Examination(
+                new Subject(known, threads, debug, observed),
+                options.policy,
+                options.readsDebugInformation,
+                options.image.progress());
     }
 
     /** The findings, and where the memory is. */
@@ -185,7 +142,7 @@ public final class Snapshot implements AutoCloseable {
         options.image.progress().update("finding the largest retainers", 0, 0);
         return new Analysis(
                 findings,
-                Breakdown.owners(marked().subject),
+                Breakdown.owners(subject()),
                 Breakdown.sizeClasses(reachability()),
                 histogram,
                 retention().retainers());
@@ -195,7 +152,7 @@ public final class Snapshot implements AutoCloseable {
     public Profile profile() {
         Retention retention = retention();
         options.image.progress().update("finding retention paths", 0, 0);
-        return retention.profile(Breakdown.owners(marked().subject));
+        return retention.profile(Breakdown.owners(subject()));
     }
 
     /** The kept objects and their references, for as long as this snapshot is open. */
@@ -210,34 +167,22 @@ public final class Snapshot implements AutoCloseable {
      * @throws SnapshotException if it is neither
      */
     public Explanation why(String addressOrVariable) {
-        Marked heap = marked();
-        Rulings rulings = new Rulings(
-                heap.subject,
-                listener -> new Inquiry(
-                                heap.subject,
-                                heap.survey,
-                                heap.doubts,
-                                heap.reachability,
-                                new Paths(heap.subject, heap.doubts))
-                        .run(listener));
-        return new Why(heap.subject, heap.reachability, heap.doubts, rulings, options.showContents)
-                .of(addressOrVariable);
+        Examination heap = examination();
+        Rulings rulings =
+                new Rulings(subject(), listener -> heap.inquire(new Paths(subject(), heap.doubts()), listener));
+        return new Why(subject(), reachability(), heap.doubts(), rulings, options.showContents).of(addressOrVariable);
     }
 
     /** Every range that the collector scans, and every writable one that it does not. */
     public List<RootRange> roots() {
-        return RootList.of(marked().subject, reachability());
+        return RootList.of(subject(), reachability());
     }
 
     /** Maps of the address space and of the heap's blocks. */
     public Atlas atlas() {
         List<Finding> found = check().findings();
         options.image.progress().update("mapping the memory", 0, 0);
-        return Atlas.of(
-                marked().subject,
-                reachability(),
-                Objects.requireNonNull(findings).hidden(),
-                found);
+        return Atlas.of(subject(), reachability(), examination().findings().hidden(), found);
     }
 
     /** Visits every cell in address order, free and internal ones too. */
@@ -254,16 +199,6 @@ public final class Snapshot implements AutoCloseable {
                         named.of(cell))));
     }
 
-    /** The address of the collector's count of collections, which changes when marking ends, if it can be found. */
-    public OptionalLong collectionCounterAddress() {
-        return collector.vitals().counters().collections();
-    }
-
-    /** The address of the collector's count of bytes allocated since the last collection, if it keeps one. */
-    public OptionalLong allocationCounterAddress() {
-        return collector.vitals().counters().allocation();
-    }
-
     @Override
     public void close() {
         debug.close();
@@ -272,38 +207,29 @@ public final class Snapshot implements AutoCloseable {
 
     private ObjectTypes types() {
         if (types == null) {
-            Marked heap = marked();
+            Reachability reachability = reachability();
             options.image.progress().update("finding types", 0, 0);
-            types = new ObjectTypes(heap.subject, heap.reachability);
+            types = new ObjectTypes(subject(), reachability);
         }
         return types;
     }
 
     private Retention retention() {
-        return new Retention(marked().subject, reachability(), marked().doubts, types());
+        return new Retention(subject(), reachability(), examination().doubts(), types());
     }
 
     private Reachability reachability() {
-        return marked().reachability;
+        return examination().reachability();
     }
 
-    private Surveyed surveyed() {
-        if (surveyed == null) {
-            Subject subject = new Subject(collector, threads, debug);
-            options.image.progress().update("reading the heap", 0, 0);
-            surveyed = new Surveyed(subject, new Survey(subject));
-        }
-        return surveyed;
+    private Subject subject() {
+        return examination().subject();
     }
 
-    private Marked marked() {
-        if (marked == null) {
-            Subject subject = surveyed().subject;
-            Survey survey = surveyed().survey;
-            Doubts doubts = new Doubts(subject, survey);
-            options.image.progress().update("marking", 0, 0);
-            marked = new Marked(subject, survey, doubts, Reachability.of(subject, doubts));
+    private Examination examination() {
+        if (examination == null) {
+            examination = examination(Observed.NOTHING);
         }
-        return marked;
+        return examination;
     }
 }

@@ -10,6 +10,7 @@ import dev.gclens.fixtures.catalogue.Snippet;
 import dev.gclens.image.trace.Invocation;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,7 +93,7 @@ class FingerprintTest {
     private static List<String> underRun(Path program, String... arguments) {
         Invocation invocation = new Invocation(Stream.concat(Stream.of(program.toString()), Stream.of(arguments))
                 .toList());
-        return fingerprints(new Watch(Options.DEFAULTS, false, true, Watch.Listener.NONE)
+        return fingerprints(new Watch(Options.DEFAULTS, false, true, true, OptionalLong.empty(), Watch.Listener.NONE)
                 .run(invocation)
                 .programs()
                 .getFirst()

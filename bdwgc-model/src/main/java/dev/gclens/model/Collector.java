@@ -5,6 +5,7 @@ import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
 import dev.gclens.model.finalization.Finalization;
 import dev.gclens.model.finalization.Finalizer;
+import dev.gclens.model.heap.CellLayout;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.heap.Location;
@@ -14,6 +15,8 @@ import dev.gclens.model.mark.References;
 import dev.gclens.model.roots.Root;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** All that is known of one collector in one snapshot. */
 public record Collector(
@@ -40,9 +43,9 @@ public record Collector(
         return rootSet.roots();
     }
 
-    /** A marker that has marked nothing yet. */
+    /** A marker that has marked nothing yet, but what has been seen to be kept. */
     public Marker marker() {
-        return markerAfter(heap().noCells());
+        return markerAfter(Objects.requireNonNullElseGet(rootSet.seenKept(), heap()::noCells));
     }
 
     /** A marker that takes {@code marked} as done, and leaves that set as it is. */
@@ -52,6 +55,20 @@ public record Collector(
             marker.scanOpaqueCellsWhole();
         }
         return marker;
+    }
+
+    /** For a process that has stopped as marking ended. Its marks then show what its own hooks and procedures keep. */
+    public Collector atEndOfMarking() {
+        return family instanceof Family.Bdwgc bdwgc && (rootSet.hook() != 0 || hasUnknownProcedure())
+                ? with(rootSet.seenToKeep(bdwgc.storedMarks()))
+                : this;
+    }
+
+    private boolean hasUnknownProcedure() {
+        return !rootSet.opaqueCellsExplained()
+                && IntStream.range(0, heap().groupCount())
+                        .anyMatch(group -> heap().scanLength(group * Heap.GROUP_SIZE) < 0
+                                && heap().nextSlot(group * Heap.GROUP_SIZE, 0) == CellLayout.OPAQUE);
     }
 
     /** The cell that a finalizer's client data refers to, or -1. */

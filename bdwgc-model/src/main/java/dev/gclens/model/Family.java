@@ -1,9 +1,12 @@
 package dev.gclens.model;
 
+import dev.gclens.image.RangeSet;
+import dev.gclens.model.bdwgc.LiveHeap;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.roots.Root;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The kind of collector, with what only that kind has. */
 public sealed interface Family {
@@ -20,8 +23,14 @@ public sealed interface Family {
      * The Boehm-Demers-Weiser collector.
      *
      * @param storedMarks those of the blocks that have not been swept, and so all of them at the end of marking
+     * @param clearingFlag the address of the int that says whether pointer-free cells are cleared
+     * @param everAdded the roots that the program has added, with those that it has only lately removed
+     * @param markers the ids of its own threads
+     *
      */
-    record Bdwgc(CellSet storedMarks) implements Family {}
+    record Bdwgc(
+            CellSet storedMarks, long clearingFlag, RangeSet everAdded, Set<Integer> markers, LiveHeap.Layout layout)
+            implements Family {}
 
     /** The collector of the Forge language, which scans no object. The figures are its own counters. */
     record Forge(long allocations, long frees, long liveBytes) implements Family {}

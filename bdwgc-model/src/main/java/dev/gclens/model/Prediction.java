@@ -64,7 +64,8 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
         CellSet explained = marker.marks().copy();
 
         boolean unknownProcedure = !opaque.isEmpty() && !collector.rootSet().opaqueCellsExplained();
-        if (unknownProcedure || collector.rootSet().hook() != 0) {
+        if (collector.rootSet().seenKept() == null
+                && (unknownProcedure || collector.rootSet().hook() != 0)) {
             blindSpots.add(unknownCode(unknownProcedure));
             markFromOutside(collector, marker);
         }

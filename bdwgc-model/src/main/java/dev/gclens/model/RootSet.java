@@ -2,9 +2,11 @@ package dev.gclens.model;
 
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.ThreadState;
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.roots.Root;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a collector looks, and which threads it does not.
@@ -12,8 +14,19 @@ import java.util.List;
  * @param unregistered the program's threads whose stacks and registers are not scanned
  * @param hook the address of the client's code that pushes further roots, as long as nobody knows which; otherwise 0
  * @param opaqueCellsExplained whether {@code roots} has all that the client's mark procedures add to their cells' words
+ * @param seenKept all that a collection has just marked, which stands in for code that cannot be run; mostly null
+ *
  */
-public record RootSet(List<Root> roots, List<ThreadState> unregistered, long hook, boolean opaqueCellsExplained) {
+public record RootSet(
+        List<Root> roots,
+        List<ThreadState> unregistered,
+        long hook,
+        boolean opaqueCellsExplained,
+        @Nullable CellSet seenKept) {
+    public RootSet(List<Root> roots, List<ThreadState> unregistered, long hook, boolean opaqueCellsExplained) {
+        this(roots, unregistered, hook, opaqueCellsExplained, null);
+    }
+
     public static RootSet of(List<Root> roots) {
         return new RootSet(roots, List.of(), 0, false);
     }
@@ -35,6 +48,11 @@ public record RootSet(List<Root> roots, List<ThreadState> unregistered, long hoo
 
     public RootSet withProceduresPushing(List<Root> pushed) {
         return new RootSet(with(pushed).roots, unregistered, hook, true);
+    }
+
+    /** To be applied last. */
+    public RootSet seenToKeep(CellSet marked) {
+        return new RootSet(roots, unregistered, hook, opaqueCellsExplained, marked);
     }
 
     public RootSet without(RangeSet excluded) {

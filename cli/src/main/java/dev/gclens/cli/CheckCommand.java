@@ -70,7 +70,11 @@ final class CheckCommand implements Callable<Integer> {
         List<Limit> unusable = new ArrayList<>();
         for (Path path : snapshots) {
             try (Snapshot snapshot = Snapshot.open(path, options)) {
-                results.add(new Checked(Snapshots.name(path), snapshot.check()));
+                boolean isOverBudget = gate.isOverBudget(snapshot.check());
+                results.add(new Checked(
+                        Snapshots.name(path),
+                        snapshot.check(),
+                        isOverBudget ? snapshot.analyze().retainers() : List.of()));
             } catch (SnapshotException failure) {
                 String named = snapshots.size() == 1
                         ? String.valueOf(failure.getMessage())

@@ -53,8 +53,15 @@ final class RunCommand implements Callable<Integer> {
 
     @Option(
             names = "--no-watchpoints",
-            description = "Leave the processor's debug registers alone. Collections are then not seen as they happen.")
+            description =
+                    "Leave the processor's debug registers alone. Collections are then seen through the collector's event callback.")
     private boolean noWatchpoints;
+
+    @Option(
+            names = "--no-cleaning",
+            description =
+                    "Let malloc and the collector hand out memory with its old contents, as they do without gclens.")
+    private boolean noCleaning;
 
     @Mixin
     private final GateOptions terms = new GateOptions();
@@ -97,7 +104,9 @@ final class RunCommand implements Callable<Integer> {
         Options options = findings.applyTo(reading.builder(Progress.NONE)).build();
 
         Watch.Listener listener = keeper == null ? Watch.Listener.NONE : keeper;
-        WatchResult result = new Watch(options, everyCollection, !noWatchpoints, listener).run(invocation);
+        WatchResult result = new Watch(
+                        options, everyCollection, !noWatchpoints, !noCleaning, gate.maxLiveBytes(), listener)
+                .run(invocation);
 
         RunReport report = new RunReport(terms.judge(gate, result.checked(), result.limits()), result);
         outputs.write(report);

@@ -28,7 +28,7 @@ class RunTransparencyTest {
         String script = traps + """
                 ulimit -Sn 300; ulimit -Ss 4000; exec 3</dev/null 7</dev/null; echo 0x33 >/proc/$$/coredump_filter
                 long=$(printf '%0100000d' 0)
-                echo typed | env -i PATH="$PATH" a.b=1 'BASH_FUNC_f%%=() { :; }' $'odd=\\xff\\n' LC_ALL=POSIX A=$long B=$long \\
+                echo typed | env -i --block-signal=USR1,QUIT PATH="$PATH" a.b=1 'BASH_FUNC_f%%=() { :; }' $'odd=\\xff\\n' LC_ALL=POSIX A=$long B=$long \\
                     "$@" '' 'two words' $'\\xff\\xfe' é @file --help -o '*' --
                 """;
         Path program = program("inheritance");
@@ -55,8 +55,11 @@ class RunTransparencyTest {
             assertThat(run.awaitLine("got")).isEqualTo("1");
             send("INT", ids);
             assertThat(run.awaitLine("got")).isEqualTo("2");
-            send("QUIT", ids);
+
+            send("QUIT", List.of(gclens));
             assertThat(run.awaitLine("got")).isEqualTo("3");
+            send("USR2", List.of(gclens));
+            assertThat(run.awaitLine("got")).isEqualTo("12");
             send("TSTP", ids);
             assertThat(run.awaitLine("got")).isEqualTo("20");
             awaitState(gclens, "T");

@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A process's address space. Unmapped or missing memory is never read as zeros: such a read throws. */
-public final class Memory {
+public final class Memory implements Words {
     private static final int SCAN_WORDS = 512;
 
     private final int wordSize;
@@ -54,6 +54,7 @@ public final class Memory {
         }
     }
 
+    @Override
     public int wordSize() {
         return wordSize;
     }
@@ -104,7 +105,7 @@ public final class Memory {
         return unsigned(address, wordSize);
     }
 
-    /** The word at {@code address}, or {@code fallback} if it cannot be read. */
+    @Override
     public long wordOr(long address, long fallback) {
         Mapping mapping = mappingAt(address);
         if (mapping != null && mapping.hasBytes() && address + wordSize <= mapping.end()) {

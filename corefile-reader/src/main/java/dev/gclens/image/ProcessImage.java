@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param threads the main thread first, if it is still there, then by id
  * @param modules the executable first, then by address
  * @param initialStackPointer where the kernel put the argument count, or 0 if unknown; above it lie no frames
- * @param kernelWords the data given to {@code epoll_ctl}, which only a capture shows
+ * @param kernelWords the addresses given to {@code epoll_ctl} and {@code sigaltstack}, which only a capture shows
  * @param remarks sentences on what the snapshot lacks or what was refused, each with its remedy
  * @param arena owns the bytes of every mapping
  */

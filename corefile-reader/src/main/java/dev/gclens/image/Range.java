@@ -37,6 +37,10 @@ public record Range(long start, long end) {
         return new Range(Math.max(start, other.start), Math.min(end, other.end));
     }
 
+    public Range inWholePages(long pageSize) {
+        return new Range(Addresses.alignDown(start, pageSize), Addresses.alignUp(end, pageSize));
+    }
+
     /** The same addresses as {@code ranges}, as sorted ranges that neither touch nor overlap. */
     public static List<Range> union(Collection<Range> ranges) {
         List<Range> sorted = new ArrayList<>(ranges);

@@ -1,17 +1,15 @@
 package dev.gclens.analyzer.check;
 
 import dev.gclens.analyzer.doubtful.FalseRetentions;
+import dev.gclens.analyzer.evidence.Ruling;
 import dev.gclens.analyzer.grading.Detector;
 import dev.gclens.analyzer.grading.Severities;
 import dev.gclens.analyzer.hidden.HiddenPointers;
-import dev.gclens.analyzer.hidden.Inquiry;
 import dev.gclens.analyzer.hidden.LossReport;
 import dev.gclens.analyzer.hidden.UnpinnedTargets;
 import dev.gclens.analyzer.leaks.Leaks;
-import dev.gclens.analyzer.marking.Doubts;
 import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Reachability;
-import dev.gclens.analyzer.marking.Survey;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Decision;
 import dev.gclens.analyzer.result.Finding;
@@ -23,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Runs the detectors of a collector's kind, in the order that gives each object to the finding that matters most.
@@ -34,13 +33,9 @@ public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellS
     /** What the user asks beyond the defaults. */
     public record Policy(boolean unfreed, OptionalLong maxFalseRetention) {}
 
-    public static Findings of(
-            Subject subject,
-            Survey survey,
-            Doubts doubts,
-            Reachability reachability,
-            Policy policy,
-            long reachableBytes) {
+    static Findings of(Examination examination, Policy policy, long reachableBytes, Consumer<Ruling> listener) {
+        Subject subject = examination.subject();
+        Reachability reachability = examination.reachability();
         CellSet claimed = subject.heap().noCells();
         if (reachability.prediction().lacksRoots()) {
             // Whatever is missing might keep any object, or refer to any chunk.
@@ -49,10 +44,10 @@ public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellS
         Severities severities = new Severities(
                 reachability.prediction().isBlind() ? OptionalLong.empty() : policy.maxFalseRetention(),
                 reachableBytes);
-        Paths paths = new Paths(subject, doubts);
-        HiddenPointers pointers = new Inquiry(subject, survey, doubts, reachability, paths).run(_ -> {});
+        Paths paths = new Paths(subject, examination.doubts());
+        HiddenPointers pointers = examination.inquire(paths, listener);
         LossReport report = new LossReport(subject, reachability, severities);
-        Leaks leaks = new Leaks(subject, reachability, survey.withUnseenAddresses(), severities);
+        Leaks leaks = new Leaks(subject, reachability, examination.survey().withUnseenAddresses(), severities);
 
         Detector data = new FalseRetentions(
                 subject,

@@ -25,7 +25,13 @@ public final class Limits {
         boolean isBdwgc = subject.collector().family() instanceof Family.Bdwgc;
         List<Limit> limits = new ArrayList<>();
         for (BlindSpot spot : prediction.blindSpots()) {
-            limits.add(new Limit(spot.text(), spot.hidesErrors()));
+            limits.add(
+                    spot.effect() == BlindSpot.Effect.UNKNOWN_CODE
+                                    && subject.observed().isTraced()
+                            ? new Limit(
+                                    "The program has a root hook or a mark procedure that gclens cannot run, so it was judged at its collections alone.",
+                                    false)
+                            : new Limit(spot.text(), spot.hidesErrors()));
         }
         long missing = 0;
         for (Mapping mapping : subject.memory().mappings()) {

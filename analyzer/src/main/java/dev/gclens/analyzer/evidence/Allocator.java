@@ -22,9 +22,14 @@ interface Allocator {
         return false;
     }
 
-    /** Whether the memory that it hands out next may hold pointers into the heap, beyond its own links. */
-    default boolean handsOutPointers() {
+    /** Whether its memory is known for pointers into the heap that keep nothing, beyond its own links. */
+    default boolean hasStrayPointers() {
         return true;
+    }
+
+    /** Whether it has been set to fill each allocation, so that only its own links are left there. */
+    default boolean cleans() {
+        return false;
     }
 
     /** Whether the holder itself has been given back. */

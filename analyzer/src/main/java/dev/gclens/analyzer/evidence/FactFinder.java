@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the {@link Facts} about a holder. It is the only part of judging that reads the snapshot's tables. */
@@ -41,6 +42,7 @@ final class FactFinder {
     private final Map<Cause, Allocator> allocators = new EnumMap<>(Cause.class);
     private final Map<Cause, Peers> peers = new EnumMap<>(Cause.class);
     private final Chains chains;
+    private final OwnMarking ownMarking;
 
     FactFinder(Subject subject, Targets targets, Referrers referrers, Fields fields) {
         this.subject = subject;
@@ -49,7 +51,8 @@ final class FactFinder {
         this.fields = fields;
         this.heldWords = new HeldWords(targets, subject.types(), subject.wordSize());
         this.chains = new Chains(subject.collector());
-        Allocator chunks = new GlibcChunks(subject.memory(), subject.malloc(), subject.types(), targets);
+        this.ownMarking = new OwnMarking(subject);
+        Allocator chunks = new GlibcChunks(subject, targets);
         allocators.put(Cause.MALLOC, chunks);
         allocators.put(Cause.MMAP, new MappedSlots(subject.memory(), subject.map()));
         peers.put(Cause.MALLOC, new Peers(targets, referrers, fields, chunks, this::forEachChunk));
@@ -83,6 +86,11 @@ final class FactFinder {
                 signs,
                 traits,
                 length(holder),
+                words.stream()
+                        .flatMap(word ->
+                                Stream.ofNullable(subject.observed().followed().get(word.address())))
+                        .findFirst()
+                        .map(subject::describeCode),
                 holder.fill() == Holder.Fill.RECYCLED ? peers.get(holder.cause()) : null);
     }
 
@@ -120,6 +128,7 @@ final class FactFinder {
         boolean isRecycled = holder.fill() == Holder.Fill.RECYCLED;
         return switch (trait) {
             case FROM_SCRIPT -> subject.collector().family() instanceof Family.Scripted;
+            case OWN_MARKING -> ownMarking.reads(range.start());
             case PLAIN_DATA -> cell >= 0 && subject.collector().names().isPlainData(cell);
             case BEGINS_WITH_TEXT ->
                 isRecycled
@@ -129,8 +138,9 @@ final class FactFinder {
                         && words.getFirst().address() > range.start()
                         && Shape.bytesInUse(subject.memory(), ownerOf(holder), range.length())
                                 <= words.getFirst().address() - range.start();
-            case AMONG_LEFTOVERS -> isRecycled && allocator.handsOutPointers();
-            case COVERS_FREED_ARRAY -> isRecycled && allocator.coversFreedArray(holder);
+
+            case AMONG_LEFTOVERS -> isRecycled && allocator.hasStrayPointers();
+            case COVERS_FREED_ARRAY -> isRecycled && !allocator.cleans() && allocator.coversFreedArray(holder);
             case TAKEN_BACK -> holder.fill() == Holder.Fill.RAW && allocator.hasTakenBack(holder);
             case FLAGS_FAULTY_SLOTS ->
                 holder.fill() != Holder.Fill.FRAMES && new Pools(subject.memory()).separatesFaults(range, words);
@@ -140,7 +150,7 @@ final class FactFinder {
             case MAY_BE_DEAD ->
                 targets.of(range.start()) == Target.STACK_HELD
                         && subject.calls().isInHand(targets.cell(range.start()));
-            case IN_NEW_BLOCK -> isInNewBlock(subject.heap().cellAt(range.start()));
+            case IN_NEW_BLOCK -> isInNewBlock(subject.heap().cellAt(range.start()), allocator);
             case KEPT_BY_SCRATCH ->
                 cell >= 0
                         && targets.of(range.start()) == Target.STACK_HELD
@@ -162,19 +172,20 @@ final class FactFinder {
     }
 
     /**
-     * Once a block is in use, some of its cells are on a free list or are kept by more than a stack. A large pointer-free
-     * object is never cleared, so it is the same before and after.
+     * Once a block is in use, some of its cells are on a free list, until a collection drops the lists, or are kept by
+     * more than a stack. A large object that is never cleared is the same before and after.
      */
-    private boolean isInNewBlock(int cell) {
+    private boolean isInNewBlock(int cell, Allocator allocator) {
         Heap heap = subject.heap();
-        if (cell < 0
-                || subject.collector().vitals().phase() != Vitals.Phase.IDLE
-                || !subject.calls().isInHand(cell)) {
+        if (cell < 0 || !subject.calls().isInHand(cell)) {
             return false;
         }
         long size = heap.size(cell);
         long block = Addresses.alignDown(heap.address(cell), Pointers.FIRST_BLOCK);
-        return (size <= Pointers.FIRST_BLOCK / 2 || heap.scanLength(cell) != 0)
+        boolean mayBeUnready = size > Pointers.FIRST_BLOCK / 2
+                ? heap.scanLength(cell) != 0 || allocator.cleans()
+                : subject.collector().vitals().phase() == Vitals.Phase.IDLE;
+        return mayBeUnready
                 && LongStream.range(0, Math.max(1, Pointers.FIRST_BLOCK / size))
                         .map(index -> block + index * size)
                         .mapToObj(targets::of)

@@ -4,6 +4,7 @@ import dev.gclens.analyzer.marking.Shape;
 import dev.gclens.analyzer.result.Cause;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param signs what each of its words shows, for those that show anything
  * @param traits what the holder shows as a whole
  * @param length what the words beside its owner's pointer state, if they read as a length and a capacity
+ * @param use the code that was seen to load one of its words and to follow it
  * @param peers null unless an allocator with records of its allocations has reused the memory
  */
 record Facts(
@@ -21,6 +23,7 @@ record Facts(
         Map<Sign, Set<Long>> signs,
         Set<Trait> traits,
         @Nullable Shape length,
+        Optional<String> use,
         @Nullable Peers peers) {
     /** Something about one word. */
     enum Sign {
@@ -44,6 +47,8 @@ record Facts(
     /** Something about a holder. */
     enum Trait {
         FROM_SCRIPT,
+        /** The program's own marking code reads this memory, and may have found these words dead. */
+        OWN_MARKING,
         /** The runtime's tag calls it text, a number or bytes. */
         PLAIN_DATA,
         /** A C string ends before its first pointer. */
@@ -51,7 +56,7 @@ record Facts(
         /** Its owner states a length in bytes, which ends before its first pointer. */
         BEYOND_BYTE_LENGTH,
         COVERS_FREED_ARRAY,
-        /** Its allocator has taken back memory with pointers in it, so that any allocation may have some by chance. */
+        /** Its allocator's memory has leftovers or copies of pointers, so that any allocation may have one that means nothing. */
         AMONG_LEFTOVERS,
         TAKEN_BACK,
         /** A field of each slot sets those whose targets are lost apart from the rest. */

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.evidence;
 
+import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.TypeMap;
 import dev.gclens.analyzer.types.TypedWord;
@@ -7,6 +8,7 @@ import dev.gclens.image.Addresses;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.image.malloc.MallocTuning;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,36 +16,50 @@ import org.jspecify.annotations.Nullable;
 /** glibc's malloc writes links over the first words of a freed chunk, and leaves the rest, which it may cut up. */
 final class GlibcChunks implements Allocator {
     private static final int PAGE = 4096;
+    private static final int MANY_COPIES = 16;
 
+    private final Subject subject;
     private final Memory memory;
     private final MallocHeap malloc;
     private final TypeMap types;
     private final Targets targets;
-    private @Nullable Boolean handsOutPointers;
+    private @Nullable Boolean hasStrayPointers;
+    private @Nullable Boolean cleans;
 
-    GlibcChunks(Memory memory, MallocHeap malloc, TypeMap types, Targets targets) {
-        this.memory = memory;
-        this.malloc = malloc;
-        this.types = types;
+    GlibcChunks(Subject subject, Targets targets) {
+        this.subject = subject;
+        this.memory = subject.memory();
+        this.malloc = subject.malloc();
+        this.types = subject.types();
         this.targets = targets;
     }
 
-    /** Most programs never put a collected object's address into malloc's memory, and its freed part shows that. */
     @Override
-    public boolean handsOutPointers() {
-        if (handsOutPointers == null) {
-            boolean[] found = {false};
+    public boolean cleans() {
+        if (cleans == null) {
+            cleans = MallocTuning.find(subject.image(), subject.symbols())
+                    .filter(tuning -> tuning.cleans(memory))
+                    .isPresent();
+        }
+        return cleans;
+    }
+
+    /**
+     * Most programs never put a collected object's address into malloc's memory, and its freed part shows that. If that
+     * part is cleaned, the live chunks show whether the program keeps copies of its pointers there.
+     */
+    @Override
+    public boolean hasStrayPointers() {
+        if (hasStrayPointers == null) {
+            long[] weight = {0};
             Range heap = targets.collector().territory().sections().bounds();
             for (Range range : malloc.extent().ranges()) {
                 memory.forEachWordIn(
-                        range,
-                        heap,
-                        (slot, value) ->
-                                found[0] = found[0] || (malloc.chunkAt(slot) < 0 && targets.of(value) != Target.NONE));
+                        range, heap, (slot, value) -> weight[0] += weight[0] < MANY_COPIES ? weigh(slot, value) : 0);
             }
-            handsOutPointers = found[0];
+            hasStrayPointers = weight[0] >= MANY_COPIES;
         }
-        return handsOutPointers;
+        return hasStrayPointers;
     }
 
     /** A request is rounded up, so a chunk's last word is a leftover if it fits neither the type nor the words before. */
@@ -76,6 +92,13 @@ final class GlibcChunks implements Allocator {
     @Override
     public boolean overwritesFirstWord(Range allocation) {
         return true;
+    }
+
+    private int weigh(long slot, long value) {
+        if (malloc.chunkAt(slot) < 0) {
+            return targets.of(value) == Target.NONE ? 0 : MANY_COPIES;
+        }
+        return targets.of(value) == Target.KEPT && cleans() ? 1 : 0;
     }
 
     /** Objects made in a row lie at equal steps, and the steps go on beyond the chunk as if its header were an element. */

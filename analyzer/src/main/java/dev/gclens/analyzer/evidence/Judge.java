@@ -3,7 +3,9 @@ package dev.gclens.analyzer.evidence;
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.types.Role;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,16 +38,21 @@ public final class Judge {
         Pattern pattern = new Pattern(holder.range(), facts.words(), fields);
         for (Refutation rule : Refutation.values()) {
             Pattern before = pattern;
-            List<HeldWord> standing = before.where(word -> !rule.refutes(facts, before, word));
+            boolean applies = facts.use().isEmpty() || rule.holdsAgainstUse();
+            List<HeldWord> standing = before.where(word -> !applies || !rule.refutes(facts, before, word));
             if (standing.size() < before.words().size()) {
                 evidence.addFirst(new Evidence(rule.label(), false));
                 if (!hasFault(standing)) {
-                    return new Ruling(holder, Ruling.Outcome.REFUTED, Proof.GUESS, List.of(), evidence, "");
+                    List<HeldWord> numbers =
+                            before.where(word -> rule == Refutation.DATA_TYPE && word.has(Role.NUMBER));
+                    return new Ruling(holder, Ruling.Outcome.REFUTED, Proof.GUESS, numbers, evidence, "");
                 }
                 pattern = new Pattern(holder.range(), standing, fields);
             }
         }
-        for (Support rule : Support.values()) {
+        for (Support rule : facts.has(Facts.Trait.OWN_MARKING)
+                ? EnumSet.of(Support.FOLLOWED, Support.POINTER_TYPE)
+                : EnumSet.allOf(Support.class)) {
             Support.Backing backing = rule.backs(facts, pattern).orElse(null);
             if (backing != null) {
                 evidence.addFirst(new Evidence(rule.label(), true));
@@ -66,7 +73,7 @@ public final class Judge {
         return new Ruling(
                 holder,
                 Ruling.Outcome.OPEN,
-                Proof.OPEN,
+                facts.has(Facts.Trait.OWN_MARKING) ? Proof.GUESS : Proof.OPEN,
                 open,
                 evidence,
                 "Such words may as well be left over or mere numbers, and nothing shows whether the program will read them.");

@@ -3,16 +3,19 @@ package dev.gclens.analyzer.evidence;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.model.Collector;
+import dev.gclens.model.Family;
 import dev.gclens.model.heap.Heap;
 
 /** bdwgc does not clear a pointer-free cell, not even the link that its first word held on the free list. */
-record PointerFreeCells(Collector collector) implements Allocator {
+public record PointerFreeCells(Collector collector) implements Allocator {
     private static final int BLOCK_BITS = 12;
     private static final long MAX_SMALL = 2048;
 
     @Override
     public boolean isLink(Range allocation, long slot, long value) {
-        return slot == allocation.start() ? isOwnLink(allocation, value) : isOlderLink(allocation, slot, value);
+        return slot == allocation.start()
+                ? isOwnLink(allocation, value)
+                : !cleans() && isOlderLink(allocation, slot, value);
     }
 
     private boolean isOwnLink(Range allocation, long firstWord) {
@@ -28,7 +31,16 @@ record PointerFreeCells(Collector collector) implements Allocator {
         // Until something is freed, each list runs from a cell to the one below.
         boolean isAnyOrder =
                 !collector.census().neverReused() || collector.census().frees().bytes() > 0;
-        return isWhole ? isAnyOrder || next == cell - 1 : isPartlyOverwritten(allocation.start(), firstWord);
+        return isWhole
+                ? isAnyOrder || next == cell - 1
+                : isPartlyOverwritten(
+                        allocation.start(), firstWord, collector.memory().wordSize());
+    }
+
+    @Override
+    public boolean cleans() {
+        return collector.family() instanceof Family.Bdwgc bdwgc
+                && (int) collector.memory().wordOr(bdwgc.clearingFlag(), 0) != 0;
     }
 
     /** With interior pointers, each request is made a byte longer, so no pointer fits in a cell's last word. */
@@ -67,13 +79,13 @@ record PointerFreeCells(Collector collector) implements Allocator {
     }
 
     /** A link mostly points into its own block. A tag, a small number or a short string replaces only its low bytes. */
-    private boolean isPartlyOverwritten(long cell, long word) {
+    public static boolean isPartlyOverwritten(long cell, long word, int wordSize) {
         int differingBits = Long.SIZE - Long.numberOfLeadingZeros(cell ^ word);
         int characters = Texts.printableBytes(word);
-        boolean isText = characters <= collector.memory().wordSize() / 2 && ((word >>> (8 * characters)) & 0xFF) == 0;
+        boolean isText = Texts.beginsWithShortString(word, wordSize);
         return differingBits <= BLOCK_BITS
                 || (isText && differingBits <= 8 * (characters + 1))
                 || (differingBits <= 16 && (word & 0xFFFF) < 1 << 10)
-                || (collector.memory().wordSize() == 8 && differingBits <= 32 && (word & 0xFFFF_FFFFL) < 1 << 20);
+                || (wordSize == 8 && differingBits <= 32 && (word & 0xFFFF_FFFFL) < 1 << 20);
     }
 }

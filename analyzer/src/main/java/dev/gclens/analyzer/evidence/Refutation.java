@@ -117,6 +117,11 @@ enum Refutation implements Labelled {
         }
     };
 
+    /** A holder that is in use is no leftover, and its numbers are addresses. Only these still bear on its words. */
+    boolean holdsAgainstUse() {
+        return this == SLACK || this == BEYOND_LENGTH || this == RELEASED_SLOT || this == FREED_BY_HAND;
+    }
+
     /** {@code pattern} is that of the words that the rules before this one have left standing. */
     abstract boolean refutes(Facts facts, Pattern pattern, HeldWord word);
 }

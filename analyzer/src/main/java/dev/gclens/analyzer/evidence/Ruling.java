@@ -10,12 +10,15 @@ import java.util.stream.Stream;
 /**
  * What the rules make of one holder.
  *
- * @param words those that a rule backs or, if none does, those that nothing refutes
+ * @param words those that a rule backs or, if none does, those that nothing refutes; of a refuted holder,
+ *     those that are declared as numbers, and that use could still show to be pointers
  * @param evidence the rule that decided, if one did, and then those that refuted some words
  * @param sentence why, for the report
  */
 public record Ruling(
         Holder holder, Outcome outcome, Proof proof, List<HeldWord> words, List<Evidence> evidence, String sentence) {
+    public static final Evidence FOLLOWED = new Evidence(Support.FOLLOWED.label(), true);
+
     /** Whether the program means the words. */
     public enum Outcome {
         SUPPORTED,

@@ -21,6 +21,18 @@ import java.util.function.Predicate;
 
 /** The rules by which the program means words that nothing refutes, the strongest first. */
 enum Support implements Labelled {
+    FOLLOWED {
+        @Override
+        Optional<Backing> backs(Facts facts, Pattern pattern) {
+            return facts.use()
+                    .map(code -> new Backing(
+                            pattern.words(),
+                            Proof.CERTAIN,
+                            "After a collection had found the object dead, " + code
+                                    + " loaded the word and followed it."));
+        }
+    },
+
     /** A script makes each link itself, whereas a manifest names only the memory, in which a word may be a number. */
     STATED {
         @Override

@@ -5,7 +5,7 @@ import dev.gclens.image.ProcessImage;
 import dev.gclens.image.malloc.MallocHeap;
 
 /** Recognises strings, and the room that they leave unwritten. */
-final class Texts {
+public final class Texts {
     private static final int MAX_LENGTH = 4096;
 
     private final Memory memory;
@@ -76,5 +76,11 @@ final class Texts {
                 && capacity >= 16
                 && capacity < malloc.size(chunk)
                 && (memory.wordOr(text + length, 1) & 0xFF) == 0;
+    }
+
+    /** Whether a word's low bytes are a few characters and the zero that ends them. */
+    public static boolean beginsWithShortString(long word, int wordSize) {
+        int characters = printableBytes(word);
+        return characters <= wordSize / 2 && ((word >>> (8 * characters)) & 0xFF) == 0;
     }
 }

@@ -4,6 +4,7 @@ import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Verdict;
 import java.util.ArrayList;
@@ -38,6 +39,10 @@ public record Gate(List<Suppression> entries, Severity failOn, OptionalLong maxL
         return new GateReport(List.copyOf(judgements), List.copyOf(generalLimits), index.unused(), failOn);
     }
 
+    public boolean isOverBudget(CheckResult result) {
+        return result.heap().reachable().bytes() > maxLiveBytes.orElse(Long.MAX_VALUE);
+    }
+
     private Judgement judge(Checked checked, SuppressionIndex index) {
         CheckResult result = checked.result();
         List<Finding> open = new ArrayList<>();
@@ -50,17 +55,22 @@ public record Gate(List<Suppression> entries, Severity failOn, OptionalLong maxL
                 suppressed.add(new Judgement.Suppressed(finding, entry));
             }
         }
-        List<String> broken = brokenBudgets(result.heap().reachable().bytes());
+        List<String> broken = brokenBudgets(result.heap().reachable().bytes(), checked.retainers());
         Verdict verdict = broken.isEmpty() ? Verdict.of(open, result.limits(), failOn) : Verdict.FAIL;
         return new Judgement(checked.source(), result, List.copyOf(open), List.copyOf(suppressed), broken, verdict);
     }
 
-    private List<String> brokenBudgets(long liveBytes) {
+    private List<String> brokenBudgets(long liveBytes, List<Retainer> retainers) {
         long budget = maxLiveBytes.orElse(Long.MAX_VALUE);
         if (liveBytes <= budget) {
             return List.of();
         }
         return List.of("the live heap is " + Quantities.bytes(liveBytes) + ", which is "
-                + Quantities.bytes(liveBytes - budget) + " over the budget of " + Quantities.bytes(budget));
+                + Quantities.bytes(liveBytes - budget) + " over the budget of " + Quantities.bytes(budget)
+                + retainers.stream()
+                        .findFirst()
+                        .map(largest -> "; " + largest.name() + " retains the most, "
+                                + Quantities.bytes(largest.retained().bytes()))
+                        .orElse(""));
     }
 }

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.subject;
 
+import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.analyzer.types.Allocations;
 import dev.gclens.analyzer.types.TypeMap;
 import dev.gclens.image.Memory;
@@ -23,6 +24,8 @@ import java.util.Optional;
 /** Everything that an analysis reads. */
 public final class Subject {
     private final Collector collector;
+    private final DebugInfo debug;
+    private final Observed observed;
     private final Symbols symbols;
     private final ThreadMemory threads;
     private final MallocHeap malloc;
@@ -32,8 +35,10 @@ public final class Subject {
     private final RangeSet scanned;
     private final CollectorCalls calls;
 
-    public Subject(Collector collector, ThreadMemory threads, DebugInfo debug) {
+    public Subject(Collector collector, ThreadMemory threads, DebugInfo debug, Observed observed) {
         this.collector = collector;
+        this.debug = debug;
+        this.observed = observed;
         this.symbols = debug.symbols();
         this.threads = threads;
         this.malloc =
@@ -85,6 +90,22 @@ public final class Subject {
 
     public Symbols symbols() {
         return symbols;
+    }
+
+    public boolean hasTypes() {
+        return debug.isAvailable();
+    }
+
+    public Observed observed() {
+        return observed;
+    }
+
+    /** As in {@code pop() at vm.c:12}, or else a symbol or module and an offset. */
+    public String describeCode(long address) {
+        return debug.callAt(address)
+                .map(call -> call.function() + "() at "
+                        + new SourceLocation(call.at().file(), call.at().line()))
+                .orElseGet(() -> symbols.describe(address));
     }
 
     public ThreadMemory threads() {

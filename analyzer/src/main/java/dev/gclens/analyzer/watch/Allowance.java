@@ -11,11 +11,8 @@ final class Allowance {
     /** Checks are counted in copies of this size, so a large process gets fewer. */
     private static final long UNIT_BYTES = 2 << 20;
 
-    /** A collection is the one moment at which a lost object is sure to be still there. */
-    private static final long COLLECTION_UNIT_BYTES = 32 << 20;
-
     private final Map<Moment, Long> checks = new EnumMap<>(Moment.class);
-    private long spareCopies = 128;
+    private long spareCopies = 64;
     private int stops = 4000;
     private long copyBytes = 1;
 
@@ -27,7 +24,7 @@ final class Allowance {
 
     private static long opening(Moment moment) {
         return switch (moment) {
-            case COLLECTION -> 12;
+            case COLLECTION -> 3;
             case ALLOCATION -> 6;
             case MAPPING, UNMAP -> 16;
             case THREAD_EXIT -> 4;
@@ -41,19 +38,19 @@ final class Allowance {
     }
 
     boolean hasCheck(Moment moment) {
-        return checks.getOrDefault(moment, 0L) >= units(moment);
+        return checks.getOrDefault(moment, 0L) >= units();
     }
 
     boolean takeCheck(Moment moment) {
         boolean has = hasCheck(moment);
-        checks.merge(moment, has ? -units(moment) : 0, Long::sum);
+        checks.merge(moment, has ? -units() : 0, Long::sum);
         return has;
     }
 
     /** For a copy that is examined only if it turns out to be needed. */
     boolean takeSpareCopy() {
-        boolean has = spareCopies >= units(Moment.ALLOCATION);
-        spareCopies -= has ? units(Moment.ALLOCATION) : 0;
+        boolean has = spareCopies >= units();
+        spareCopies -= has ? units() : 0;
         return has;
     }
 
@@ -63,7 +60,7 @@ final class Allowance {
         return has;
     }
 
-    private long units(Moment moment) {
-        return Math.ceilDiv(copyBytes, moment == Moment.COLLECTION ? COLLECTION_UNIT_BYTES : UNIT_BYTES);
+    private long units() {
+        return Math.ceilDiv(copyBytes, UNIT_BYTES);
     }
 }

@@ -17,6 +17,7 @@ final class Budget {
     private final LongSupplier clock;
     private final long start;
     private final AtomicLong onChecks = new AtomicLong();
+    private volatile long latestCheck;
     private long onStops;
 
     Budget(LongSupplier nanosecondClock) {
@@ -25,7 +26,7 @@ final class Budget {
     }
 
     boolean allowsCheck() {
-        return onChecks.get() <= CHECKS_SHARE * (clock.getAsLong() - start);
+        return onChecks.get() + latestCheck <= CHECKS_SHARE * (clock.getAsLong() - start);
     }
 
     boolean allowsStop() {
@@ -35,6 +36,11 @@ final class Budget {
     /** May be called from any thread. */
     void chargeCheck(long nanoseconds) {
         onChecks.addAndGet(nanoseconds);
+    }
+
+    /** The next check is expected to take as long as this one, whoever paid for it. */
+    void expect(long nanoseconds) {
+        latestCheck = nanoseconds;
     }
 
     void chargeStop() {

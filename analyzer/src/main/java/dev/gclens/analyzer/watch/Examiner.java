@@ -2,18 +2,20 @@ package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.check.Examination;
+import dev.gclens.analyzer.check.Findings;
+import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.debug.dwarf.DwarfProcess;
 import dev.gclens.image.symbol.Symbols;
-import dev.gclens.image.trace.copy.ProcessCopy;
 import dev.gclens.model.NoCollectorException;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks samples, all with one reader of debug information. Carrying types through a large heap takes ten times as long
@@ -22,29 +24,28 @@ import org.jspecify.annotations.Nullable;
 final class Examiner implements AutoCloseable {
     private final DwarfProcess dwarf = new DwarfProcess();
     private final Options options;
-    private final Watch.Listener listener;
+    private final Watch settings;
 
-    Examiner(Options options, Watch.Listener listener) {
-        this.options = options.sharing(dwarf);
-        this.listener = listener;
+    /** What the tracer is to make of a check. */
+    record Outcome(List<Doubt> doubts, JudgedHolders judged) {}
+
+    Examiner(Watch settings) {
+        this.options = settings.options().sharing(dwarf);
+        this.settings = settings;
     }
 
-    /** Takes over the sample's copy. Calls {@code located} as soon as the history knows where the counters are. */
-    void examine(Sample sample, History history, Runnable located) {
-        try (ProcessCopy copy = sample.copy()) {
-            CheckResult result = check(sample, history, located);
-            if (result == null) {
-
-                return;
-            }
-            List<Finding> counting = history.add(sample.occasion(), result);
-            if (!counting.isEmpty()) {
-                listener.found(Merge.with(result, result.crash(), counting, result.decisions(), result.limits()), copy);
-            }
+    /** Empty if the sample cannot be used. Calls {@code located} as soon as the history knows its way about. */
+    Optional<Outcome> examine(Sample sample, History history, Runnable located) {
+        try {
+            // Some false retentions show by their types alone, so ever rarer samples get those in any case.
+            boolean isTyped = history.bearings().needsTypes()
+                    || Long.bitCount(history.coverage().fullChecks()) <= 1;
+            return examine(sample, history, located, isTyped).or(() -> examine(sample, history, located, true));
         } catch (SnapshotException unusable) {
-            if (history.counters().isStarted() || !(unusable instanceof NoCollectorException)) {
-                history.failed(sample.occasion().moment(), String.valueOf(unusable.getMessage()));
+            if (history.bearings().counters().isStarted() || !(unusable instanceof NoCollectorException)) {
+                history.coverage().failed(sample.occasion().moment(), String.valueOf(unusable.getMessage()));
             }
+            return Optional.empty();
         }
     }
 
@@ -53,34 +54,59 @@ final class Examiner implements AutoCloseable {
         dwarf.close();
     }
 
-    /** Null if the sample needed only to be screened. */
-    private @Nullable CheckResult check(Sample sample, History history, Runnable located) {
-        ProcessCopy copy = sample.copy();
-        ProcessImage image = copy.image(options.image());
-        if (history.counters().equals(Counters.UNKNOWN)) {
-            // With its name, the counter can be watched before the collector has started.
-            history.learn(new Counters(false, Symbols.of(image).addressOf("GC_gc_no"), OptionalLong.empty()));
+    /** Empty if it must be done again with types. */
+    private Optional<Outcome> examine(Sample sample, History history, Runnable located, boolean isTyped) {
+        ProcessImage image = sample.copy().image(options.image());
+        if (history.bearings().counters().equals(Counters.UNKNOWN)) {
+            history.bearings().learn(Counters.named(Symbols.of(image)));
         }
-        // Some false retentions show by their types alone, so ever rarer samples get those in any case.
-        boolean isScreened = sample.terms() == Sample.Terms.SCREENED;
-        boolean isTyped = !isScreened && (history.neededTypes() || Long.bitCount(history.checkCount()) <= 1);
         try (Snapshot snapshot = Snapshot.of(image, isTyped ? options : options.withoutDebugInformation())) {
-            history.learn(new Counters(true, snapshot.collectionCounterAddress(), snapshot.allocationCounterAddress()));
+            Examination examination = snapshot.examination(sample.observed());
+            Subject subject = examination.subject();
+            if (!history.bearings().counters().isStarted() && settings.cleansMemory()) {
+                Cleaning.of(subject).ifPresent(history.bearings()::plan);
+            }
+            Landmarks.of(
+                            subject,
+                            isTyped ? subject.hasTypes() : history.bearings().mayHaveTypes())
+                    .ifPresent(history.bearings()::learn);
+            history.bearings().learn(Counters.of(subject.collector().vitals()));
             located.run();
-            Optional<long[]> suspects =
-                    sample.occasion().moment() == Moment.COLLECTION ? snapshot.suspects() : Optional.empty();
-            if (suspects.isPresent() && !history.needsCheck(suspects.get(), !isScreened)) {
-                return null;
+
+            Hearing hearing = new Hearing(subject, history.bearings()::wasKept);
+            CheckResult result = examination.check(hearing::hear);
+            boolean hasCandidates = hasCandidates(result, examination.findings());
+            if (isTyped) {
+                history.bearings().learnOfTypes(subject.hasTypes(), hasCandidates);
+            } else if (hasCandidates && history.bearings().mayHaveTypes()) {
+                return Optional.empty();
             }
-            if (isTyped || !history.neededTypes()) {
-                history.needsTypes(snapshot.hasCandidates());
+            Outcome outcome = new Outcome(
+                    hearing.doubts(result.findings(), history::wasNeverKept), hearing.judged(result.findings()));
+            List<Finding> counting = sample.followed().isEmpty()
+                    ? history.add(sample.occasion(), result, hearing::wasDropped)
+                    : history.addProof(result);
+            history.bearings().remember(KeptWords.in(subject, examination.reachability()));
+            if (result.heap().reachable().bytes() > settings.maxLiveBytes().orElse(Long.MAX_VALUE)
+                    && history.isFullest(result)) {
+                history.nameRetainers(snapshot.analyze().retainers());
             }
-            if (isTyped || !history.neededTypes()) {
-                return snapshot.check();
+            if (!counting.isEmpty()) {
+                settings.listener()
+                        .found(
+                                Merge.with(result, result.crash(), counting, result.decisions(), result.limits()),
+                                sample.copy());
             }
+            return Optional.of(outcome);
         }
-        try (Snapshot snapshot = Snapshot.of(copy.image(options.image()), options)) {
-            return snapshot.check();
-        }
+    }
+
+    /** Whether any holder was judged, or anything found but the stray words that every stack and library has. */
+    private static boolean hasCandidates(CheckResult result, Findings findings) {
+        return !result.decisions().isEmpty()
+                || findings.hasOpenHolders()
+                || result.findings().stream()
+                        .anyMatch(finding -> finding.severity() != Severity.NOTE
+                                || (finding.cause() != Cause.STALE_STACK && finding.cause() != Cause.RUNTIME_INTERNAL));
     }
 }

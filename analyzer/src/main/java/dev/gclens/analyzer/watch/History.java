@@ -4,138 +4,154 @@ import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Decision;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.result.Severity;
-import dev.gclens.analyzer.watch.WatchedProgram.LiveBytes;
+import dev.gclens.model.Vitals;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the checks of one process have found. The tracing and the examining thread both add to it. */
 final class History {
-    private final String name;
+    private final Bearings bearings = new Bearings();
+    private final Coverage coverage;
     private final TeardownFilter teardown = new TeardownFilter();
-    private final Triage triage = new Triage();
-    private final KnownMistakes counted = new KnownMistakes();
+    private final List<Counted> counted = new ArrayList<>();
+    private final List<Acquittal> acquittals = new ArrayList<>();
     private final KnownMistakes seen = new KnownMistakes();
-    private final List<Decision> decisions = new ArrayList<>();
-    private final Map<Moment, Long> checks = new EnumMap<>(Moment.class);
-    private final List<LiveBytes> liveBytes = new ArrayList<>();
+    private final KnownMistakes neverKept = new KnownMistakes();
     private final Set<Limit> gaps = new LinkedHashSet<>();
+    private List<Decision> decisions = List.of();
+    private List<Retainer> retainers = List.of();
     private @Nullable CheckResult fullest;
     private @Nullable CheckResult latest;
-    private @Nullable String failure;
-
-    private long screened;
-    private boolean neededTypes;
-    private boolean failedAtEnd;
     private boolean wasNoticedLate;
-    private long inheritedCollections;
-    private long collections;
-    private volatile Counters counters = Counters.UNKNOWN;
 
-    History(String name) {
-        this.name = name;
+    /** The findings that counted at one check, and how many collections there had been. */
+    private record Counted(long collections, List<Finding> findings) {}
+
+    /** A holder whose watched words were never read, up to some number of collections. */
+    private record Acquittal(long collections, Finding finding, Limit remark) {
+        boolean covers(Counted check, Finding other) {
+            return check.collections <= collections
+                    && !Hearing.wasFollowed(other)
+                    && KnownMistakes.shareWords(finding, other);
+        }
     }
 
-    synchronized History fork() {
-        History child = new History(name);
-        child.counters = counters;
-        child.inheritedCollections = collections;
-        child.collections = collections;
+    History(String name) {
+        this(new Coverage(name, 0));
+    }
+
+    private History(Coverage coverage) {
+        this.coverage = coverage;
+    }
+
+    History fork() {
+        History child = new History(coverage.forChild());
+        child.bearings.inherit(bearings);
         return child;
     }
 
-    Counters counters() {
-        return counters;
+    Bearings bearings() {
+        return bearings;
     }
 
-    synchronized void learn(Counters found) {
-        counters = found.or(counters);
+    Coverage coverage() {
+        return coverage;
     }
 
-    synchronized void reachedCollection(long number) {
-        collections = Math.max(collections, number);
-    }
-
-    /** Gives the findings that count.  */
-    synchronized List<Finding> add(Occasion occasion, CheckResult result) {
-        Moment moment = occasion.moment();
-        List<Finding> counting = teardown.weigh(occasion, result);
-        counted.addAll(counting);
+    /** Gives the findings that count. */
+    synchronized List<Finding> add(Occasion occasion, CheckResult result, Predicate<Finding> wasDropped) {
+        coverage.checked(
+                occasion.moment(),
+                result.collector().collections(),
+                result.collector().phase().equalsIgnoreCase(Vitals.Phase.SWEEPING.name()));
+        List<Finding> counting = teardown.weigh(occasion, result, wasDropped);
+        count(result, counting);
+        neverKept.addAll(counting.stream()
+                .filter(finding -> finding.severity() == Severity.ERROR && !wasDropped.test(finding))
+                .toList());
         seen.addAll(result.findings());
-        decisions.addAll(result.decisions());
+        decisions = Decision.summed(
+                Stream.concat(decisions.stream(), result.decisions().stream()).toList());
         // The limits that do not bear on the verdict may explain the findings.
         result.limits().stream()
                 .filter(limit -> limit.leavesHolderOpen() || (!limit.blocksVerdict() && !counting.isEmpty()))
                 .forEach(gaps::add);
-        checks.merge(moment, 1L, Long::sum);
-        long live = Merge.liveBytes(result);
-        result.collector().collections().ifPresent(this::reachedCollection);
-        if (moment == Moment.COLLECTION) {
-            liveBytes.add(new LiveBytes(result.collector().collections().orElse(collections), live));
-        }
-        if (fullest == null || live >= Merge.liveBytes(fullest)) {
+        if (fullest == null || Merge.liveBytes(result) >= Merge.liveBytes(fullest)) {
             fullest = result;
         }
         latest = result;
         return counting;
     }
 
-    /** Given the suspects of each collection in turn, says whether that collection needs the full check. */
-    synchronized boolean needsCheck(long[] suspects, boolean isCheckedAnyway) {
-        Triage.Need need = triage.of(suspects, isCheckedAnyway);
-        screened += need == Triage.Need.NOTHING_NEW ? 1 : 0;
-        return need == Triage.Need.FULL_CHECK;
+    /** Adds what an earlier check shows, now that one of its words has been followed. */
+    synchronized List<Finding> addProof(CheckResult result) {
+        List<Finding> proved =
+                result.findings().stream().filter(Hearing::wasFollowed).toList();
+        count(result, proved);
+        decisions = Decision.summed(Stream.concat(
+                        decisions.stream(),
+                        proved.stream()
+                                .map(finding -> new Decision(finding.evidence().getFirst(), 1)))
+                .toList());
+        return proved;
     }
 
-    /** The reason is a phrase without its full stop. */
-    synchronized void failed(Moment moment, String reason) {
-        failure = reason;
-        failedAtEnd = moment == Moment.EXIT || moment == Moment.CRASH;
+    /** Whether a mistake has counted whose objects were not seen to be kept first. */
+    synchronized boolean wasNeverKept(Finding finding) {
+        return neverKept.includes(finding);
     }
 
-    /** Once a check has had something for types to decide, the later ones most likely have too. */
-    synchronized void needsTypes(boolean hasCandidates) {
-        neededTypes |= hasCandidates;
+    synchronized void acquit(Finding finding, long collections, int watched, long words) {
+        acquittals.add(new Acquittal(
+                collections,
+                finding,
+                new Limit(
+                        finding.holder().name() + " had " + Quantities.count(words, "word")
+                                + " with a dead object's address. The program never read the "
+                                + Quantities.count(watched)
+                                + " that gclens watched, so none counts as a pointer.",
+                        false)));
     }
 
-    synchronized boolean neededTypes() {
-        return neededTypes;
+    synchronized boolean isFullest(CheckResult result) {
+        return fullest != null && Merge.liveBytes(result) >= Merge.liveBytes(fullest);
     }
 
-    synchronized long checkCount() {
-        return checks.values().stream().mapToLong(Long::longValue).sum();
+    synchronized long mostLiveBytes() {
+        return fullest == null ? 0 : Merge.liveBytes(fullest);
+    }
+
+    synchronized void nameRetainers(List<Retainer> ofFullest) {
+        retainers = ofFullest;
     }
 
     synchronized void noticedLate() {
         wasNoticedLate = true;
     }
 
-    synchronized void addGap(String sentence) {
-        gaps.add(new Limit(sentence, false));
-    }
-
     synchronized boolean wasChecked() {
         return fullest != null;
     }
 
-    /** A sample that fails is only one sample less, but a process whose end was not seen cannot be passed. */
-    synchronized List<Limit> failures() {
-        return failure == null
-                ? List.of()
-                : List.of(new Limit("A check of " + name + " failed: " + failure + ".", failedAtEnd || !wasChecked()));
-    }
-
     /** The limits of earlier checks are left out: what one sample could not see is no worse than a sample not taken. */
     synchronized List<Limit> limits() {
-        List<Limit> limits = new ArrayList<>(latest().limits());
-        limits.addAll(failures());
+        if (latest == null) {
+            return coverage.limits(true);
+        }
+        List<Limit> limits = new ArrayList<>(latest.limits());
+        limits.addAll(coverage.limits(latest.collector().collections().isPresent()));
         limits.addAll(gaps);
+        KnownMistakes standing = standing();
+        acquittals.stream().filter(each -> !standing.includes(each.finding)).forEach(each -> limits.add(each.remark));
         if (wasNoticedLate) {
             // What looks like teardown may then have been a fault all along.
             limits.add(new Limit(
@@ -154,33 +170,38 @@ final class History {
         return Objects.requireNonNull(latest);
     }
 
-    synchronized List<Finding> counted() {
-        return counted.findings();
+    synchronized List<Retainer> retainers() {
+        return retainers;
     }
 
+    synchronized List<Finding> counted() {
+        return standing().findings();
+    }
+
+    /** Those that were seen only while the collector could not run. */
     synchronized List<Finding> uncounted() {
+        KnownMistakes ever = new KnownMistakes();
+        counted.forEach(check -> ever.addAll(check.findings));
         return seen.findings().stream()
-                .filter(finding -> !counted.includes(finding))
+                .filter(finding -> !ever.includes(finding))
                 .toList();
     }
 
     synchronized List<Decision> decisions() {
-        return List.copyOf(decisions);
+        return decisions;
     }
 
-    synchronized long collections() {
-        return collections - inheritedCollections;
+    private void count(CheckResult result, List<Finding> findings) {
+        counted.add(new Counted(result.collector().collections().orElse(0), findings));
     }
 
-    synchronized Map<Moment, Long> checks() {
-        Map<Moment, Long> all = new EnumMap<>(checks);
-        if (screened > 0) {
-            all.merge(Moment.COLLECTION, screened, Long::sum);
+    private KnownMistakes standing() {
+        KnownMistakes mistakes = new KnownMistakes();
+        for (Counted check : counted) {
+            mistakes.addAll(check.findings.stream()
+                    .filter(finding -> acquittals.stream().noneMatch(acquittal -> acquittal.covers(check, finding)))
+                    .toList());
         }
-        return all;
-    }
-
-    synchronized List<LiveBytes> liveBytes() {
-        return List.copyOf(liveBytes);
+        return mistakes;
     }
 }

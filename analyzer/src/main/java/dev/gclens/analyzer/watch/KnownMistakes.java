@@ -63,6 +63,13 @@ final class KnownMistakes {
         }
     }
 
+    /** Whether two sightings are of one holder, which may have moved as it grew. */
+    static boolean shareWords(Finding one, Finding other) {
+        return !Collections.disjoint(
+                Set.copyOf(one.holder().words().values()),
+                other.holder().words().values());
+    }
+
     boolean includes(Finding finding) {
         return known.stream().anyMatch(each -> each.sharesName(finding) || each.sharesWords(finding));
     }

@@ -37,9 +37,9 @@ final class Merge {
             counted.addAll(process.counted());
             uncounted.addAll(process.uncounted());
             decisions.addAll(process.decisions());
-            process.checks().forEach((moment, count) -> checks.merge(moment, count, Long::sum));
+            process.coverage().checks().forEach((moment, count) -> checks.merge(moment, count, Long::sum));
             limits.addAll(process.limits());
-            collections += process.collections();
+            collections += process.coverage().collections();
             crash = crash == null ? process.latest().crash() : crash;
         }
         List<Finding> teardown = uncounted.findings().stream()
@@ -52,7 +52,8 @@ final class Merge {
                 processes.size(),
                 collections,
                 Collections.unmodifiableMap(checks),
-                largest.liveBytes(),
+                largest.coverage().liveBytes(),
+                largest.retainers(),
                 teardown);
     }
 

@@ -3,6 +3,7 @@ package dev.gclens.analyzer.watch;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.SystemCall;
+import java.util.OptionalLong;
 
 /**
  * Looks for a collector that has not been seen to start. It maps its first heap as it starts, and can be recognised
@@ -24,10 +25,12 @@ final class Probes {
     void calling(Tracee process, SystemCall call, Sampler sampler, History history) {
         boolean isDue = left > 0;
         left -= isDue ? 1 : 0;
-        boolean wasSkipped = isDue && !sampler.offer(Moment.MAPPING);
+        OptionalLong heapEnd = history.bearings().counters().heapEnd();
+        boolean mayHaveHeap = heapEnd.isEmpty() || process.word(heapEnd.getAsLong()) != 0;
+        boolean wasSkipped = isDue && mayHaveHeap && !sampler.offer(Moment.MAPPING);
         if (wasSkipped) {
             collectorsCaller = 0;
-        } else if (call.asksForMemory() && !history.counters().isStarted()) {
+        } else if (call.asksForMemory() && !history.bearings().counters().isStarted()) {
             collectorsCaller = caller(process, call);
         }
         left = call.asksForMemory() ? AFTER_MAPPING : left;

@@ -1,11 +1,16 @@
 package dev.gclens.analyzer.watch;
 
 import dev.gclens.image.Range;
+import dev.gclens.image.Signals;
+import dev.gclens.image.trace.LiveMemory;
 import dev.gclens.image.trace.Observer;
 import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.WatchedWord;
 import dev.gclens.image.trace.linux.SystemCall;
+import dev.gclens.model.bdwgc.CollectionCallback;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Turns what one process does into the moments at which it is worth checking. */
@@ -19,14 +24,17 @@ final class ProcessWatch implements Observer {
     private final Shared shared;
     private final History history;
     private final Sampler sampler;
+    private final UseWatch uses;
+    private final CollectionWatch collectionWatch;
     private final Probes probes;
     private final HeapFill heapFill = new HeapFill();
     private long collections;
     private long lastCollectionAt;
+
     private List<Long> checkedCounts = List.of();
 
     /** What all the processes of one run have in common. */
-    record Shared(Watch settings, Budget budget, SampleQueue queue, List<History> histories) {}
+    record Shared(Watch settings, Budget budget, SampleQueue queue, LiveMemory memory, List<History> histories) {}
 
     ProcessWatch(Tracee process, Shared shared) {
         this(process, shared, new History(process.name()), new Probes());
@@ -38,6 +46,8 @@ final class ProcessWatch implements Observer {
         this.history = history;
         this.probes = probes;
         this.sampler = new Sampler(process, history, shared.budget(), shared.queue());
+        this.uses = new UseWatch(process, history, shared.queue());
+        this.collectionWatch = new CollectionWatch(process, shared, history, sampler, uses);
         shared.histories().add(history);
         process.followCalls(true);
         if (!shared.settings().useWatchpoints()) {
@@ -48,10 +58,12 @@ final class ProcessWatch implements Observer {
     @Override
     public void found() {
         sampler.insist(Moment.MAPPING);
-        if (history.counters().isStarted()) {
+        if (counters().isStarted()) {
             history.noticedLate();
+            history.coverage().missesCollections("the collector was loaded late");
         }
-        collections = read(history.counters().collections());
+        process.forgoWatchpointsIfTrapsAreHandled();
+        collections = read(counters().collections());
         arm();
     }
 
@@ -60,6 +72,7 @@ final class ProcessWatch implements Observer {
         ProcessWatch watch = new ProcessWatch(child, shared, history.fork(), probes.forChild());
         watch.collections = collections;
         watch.checkedCounts = counts();
+        watch.collectionWatch.inherit(collectionWatch);
         watch.heapFill.pause();
         watch.restartHeapFill();
         watch.arm();
@@ -71,7 +84,12 @@ final class ProcessWatch implements Observer {
         // A call stops the thread twice.
         sampler.payForStop();
         process.followCalls(sampler.payForStop());
-        if (!history.counters().isStarted()) {
+        if (call.kind() == SystemCall.Kind.SET_SIGNAL_ACTION
+                && call.firstArgument() == Signals.TRAP
+                && call.secondArgument() != 0) {
+            process.forgoWatchpoints();
+        }
+        if (!counters().isStarted()) {
             probes.calling(process, call, sampler, history);
         } else if (call.kind() == SystemCall.Kind.EXEC) {
             ending(false);
@@ -84,7 +102,7 @@ final class ProcessWatch implements Observer {
     }
 
     private void mapping(SystemCall call) {
-        if (!canWatch(history.counters().allocated())) {
+        if (!canWatch(counters().allocated())) {
             sampler.offer(Moment.MAPPING);
         } else if (!probes.isCollectors(process, call)) {
             restartHeapFill();
@@ -101,28 +119,37 @@ final class ProcessWatch implements Observer {
 
     @Override
     public void wrote(int writesByThread) {
-        long count = read(history.counters().collections());
-        if (count != collections) {
-            collections = count;
-            collected();
-        } else if (heapFill.isWatching() && writesByThread > WRITES_TO_REGISTER) {
+        if (!checkIfCollected() && heapFill.isWatching() && writesByThread > WRITES_TO_REGISTER) {
             allocated();
         }
         arm();
     }
 
-    private void collected() {
-        history.reachedCollection(collections);
-        lastCollectionAt = System.nanoTime();
-        if (shared.settings().everyCollection() || !history.counters().isStarted()) {
-            sampler.insist(Moment.COLLECTION);
-        } else {
-            sampler.collected();
+    @Override
+    public void calledBack() {
+        checkIfCollected();
+        arm();
+    }
+
+    @Override
+    public void used(WatchedWord word, WatchedWord.Use use, long code) {
+        uses.used(word, use, code);
+        arm();
+    }
+
+    private boolean checkIfCollected() {
+        long count = read(counters().collections());
+        if (count <= collections) {
+            return false;
         }
+        collections = count;
+        collectionWatch.collected(count);
+        lastCollectionAt = System.nanoTime();
+        return true;
     }
 
     private void allocated() {
-        HeapFill.Due due = heapFill.wrote(read(history.counters().allocated()));
+        HeapFill.Due due = heapFill.wrote(read(counters().allocated()));
         boolean isChecked = due == HeapFill.Due.CHECK && sampler.offer(Moment.ALLOCATION);
         if (!isChecked && due != HeapFill.Due.NOTHING) {
             sampler.offerSpareCopy();
@@ -152,14 +179,19 @@ final class ProcessWatch implements Observer {
         boolean isDue = sampler.nanosSinceCheck() > TIMER_NANOS && System.nanoTime() - lastCollectionAt > TIMER_NANOS;
         if (isDue && process.hasRun() && sampler.offer(Moment.TIMER)) {
             restartHeapFill();
-            arm();
         }
+        process.forgoWatchpointsIfTrapsAreHandled();
+        arm();
     }
 
     @Override
     public void ending(boolean crashed) {
+
+        if (!crashed) {
+            uses.conclude();
+        }
         // A forked child that has allocated nothing has its parent's heap, which is checked there.
-        if (crashed || history.counters().allocated().isEmpty() || !counts().equals(checkedCounts)) {
+        if (crashed || counters().allocated().isEmpty() || !counts().equals(checkedCounts)) {
             // An exec may fail, as it does for each folder on the path that lacks the program.
             checkedCounts = counts();
             sampler.insist(crashed ? Moment.CRASH : Moment.EXIT);
@@ -170,29 +202,43 @@ final class ProcessWatch implements Observer {
     public void close() {
         sampler.close();
 
-        if (!canWatch(history.counters().collections())) {
-            history.addGap("Collections were not checked as they happened, because "
-                    + (history.counters().collections().isPresent()
-                            ? "no debug registers could be used. Pointers in memory that is being unmapped then count,"
-                                    + " even if that memory was a root until just before."
-                            : "the collector's count of them was not found: keep the program's symbols."));
-        }
+        uses.close();
     }
 
     private void restartHeapFill() {
-        heapFill.restart(read(history.counters().allocated()));
+        heapFill.restart(read(counters().allocated()));
     }
 
     private void arm() {
-        Counters counters = history.counters();
+        Counters counters = counters();
         List<Long> addresses = new ArrayList<>();
         if (canWatch(counters.collections())) {
             addresses.add(counters.collections().getAsLong());
+        } else if (counters.collections().isPresent()) {
+            interceptCallback(counters.callback());
+        } else if (counters.isStarted()) {
+            history.coverage()
+                    .missesCollections("the collector's count of them was not found: keep the program's symbols");
         }
         if (canWatch(counters.allocated()) && heapFill.isWatching()) {
             addresses.add(counters.allocated().getAsLong());
         }
-        process.watch(addresses);
+        process.watch(addresses, uses.words());
+    }
+
+    private void interceptCallback(Optional<CollectionCallback> callback) {
+        boolean isIntercepted = callback.filter(found -> process.interceptCallback(
+                        found.variable(), CollectionCallback.MARKING_ENDED, found.idleFunction()))
+                .isPresent();
+        history.coverage()
+                .missesCollections(
+                        isIntercepted
+                                ? "no debug registers could be used, and the program replaced the collector's event callback"
+                                : "no debug registers could be used, nor the collector's event callback: keep the program's symbols");
+    }
+
+    private Counters counters() {
+        return history.bearings().counters();
     }
 
     private boolean canWatch(OptionalLong counter) {
@@ -200,8 +246,7 @@ final class ProcessWatch implements Observer {
     }
 
     private List<Long> counts() {
-        return List.of(
-                read(history.counters().collections()), read(history.counters().allocated()));
+        return List.of(read(counters().collections()), read(counters().allocated()));
     }
 
     private long read(OptionalLong counter) {

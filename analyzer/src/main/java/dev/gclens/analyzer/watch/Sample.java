@@ -1,18 +1,21 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.analyzer.subject.Observed;
 import dev.gclens.image.trace.copy.ProcessCopy;
+import java.util.Map;
 
 /**
  * A process as it was at one moment.
  *
+ * @param isCharged whether the time that it takes comes out of the budget
+ * @param followed as in {@link Observed}; not empty if it is to be examined again
  */
-record Sample(Occasion occasion, ProcessCopy copy, Terms terms) {
-    /** Who pays for it, and how far it is examined. */
-    enum Terms {
-        FREE,
-        /** The time that it takes comes out of the budget. */
-        CHARGED,
-        /** A collection beyond the budget. It gets the full check only if {@link Triage} asks for that. */
-        SCREENED
+record Sample(Occasion occasion, ProcessCopy copy, boolean isCharged, Map<Long, Long> followed) {
+    Sample following(long word, long code) {
+        return new Sample(occasion, copy, false, Map.of(word, code));
+    }
+
+    Observed observed() {
+        return new Observed(true, occasion.moment() == Moment.COLLECTION, followed);
     }
 }

@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.image.trace.copy.ProcessCopy;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,26 +33,39 @@ final class SampleQueue implements AutoCloseable {
     void submit(Sample sample, History history) {
         int mebibytes = Math.clamp(sample.copy().copiedBytes() >> 20, 1, MAX_WAITING_MEBIBYTES);
         room.acquireUninterruptibly(mebibytes);
+        boolean waits = !history.bearings().counters().isStarted();
         CompletableFuture<Boolean> located = new CompletableFuture<>();
         thread.execute(() -> {
             long start = System.nanoTime();
-            guarded(() -> examiner.examine(sample, history, () -> located.complete(true)));
-            budget.chargeCheck(sample.terms() == Sample.Terms.CHARGED ? System.nanoTime() - start : 0);
+            try (ProcessCopy _ = sample.copy()) {
+                examine(sample, history, () -> located.complete(true));
+            }
+            budget.expect(System.nanoTime() - start);
+            budget.chargeCheck(sample.isCharged() ? System.nanoTime() - start : 0);
             room.release(mebibytes);
             located.complete(true);
         });
-        if (!history.counters().isStarted()) {
+        if (waits) {
             located.join();
         }
     }
 
+    /** Has a sample examined while the program waits. The copy stays the caller's. */
+    Optional<Examiner.Outcome> await(Sample sample, History history) {
+        return CompletableFuture.supplyAsync(() -> examine(sample, history, () -> {}), thread)
+                .join();
+    }
+
     /** A fault of our own waits until the program has finished, since ending gclens would kill it. */
-    private void guarded(Runnable work) {
+    private Optional<Examiner.Outcome> examine(Sample sample, History history, Runnable located) {
         try {
-            work.run();
+            return examiner.examine(sample, history, located);
+        } catch (OutOfMemoryError full) {
+            history.coverage().ranOutOfMemory();
         } catch (RuntimeException | Error ours) {
             fault = ours;
         }
+        return Optional.empty();
     }
 
     /** Waits for the samples that are left. */

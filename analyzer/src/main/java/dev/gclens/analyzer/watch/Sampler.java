@@ -1,9 +1,9 @@
 package dev.gclens.analyzer.watch;
 
-import dev.gclens.analyzer.watch.Sample.Terms;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.image.trace.copy.ProcessCopy;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
 
 /** Takes the samples of one process that its allowance, and after that the budget, can pay for. */
@@ -41,28 +41,28 @@ final class Sampler implements AutoCloseable {
     boolean offer(Moment moment) {
         boolean affordable = canAfford(moment);
         if (affordable) {
-            check(moment, allowance.takeCheck(moment) ? Terms.FREE : Terms.CHARGED);
+            check(moment, !allowance.takeCheck(moment));
         }
         return affordable;
     }
 
-    /** Checks the process whatever it costs. */
-    void insist(Moment moment) {
-        check(moment, Terms.FREE);
+    /** Checks the process whatever it costs, and says whether it could be copied. */
+    boolean insist(Moment moment) {
+        return check(moment, false);
     }
 
-    /** No collection goes unseen, since a lost object is there until that one and no longer. */
-    void collected() {
-        if (!offer(Moment.COLLECTION)) {
-            check(Moment.COLLECTION, Terms.SCREENED);
-        }
+    /** A copy at a collection, for the caller to have examined. */
+    Optional<Sample> takeAtCollection() {
+        close();
+        lastCheck = System.nanoTime();
+        return take(Moment.COLLECTION, false);
     }
 
     void offerSpareCopy() {
         boolean isFree = allowance.takeSpareCopy();
         if (isFree || budget.allowsCheck()) {
             close();
-            spare = take(Moment.ALLOCATION, isFree ? Terms.FREE : Terms.CHARGED);
+            spare = take(Moment.ALLOCATION, !isFree);
         }
     }
 
@@ -81,30 +81,33 @@ final class Sampler implements AutoCloseable {
         spare = Optional.empty();
     }
 
-    private void check(Moment moment, Terms terms) {
+    private boolean check(Moment moment, boolean isCharged) {
         if (moment != Moment.COLLECTION && moment != Moment.ALLOCATION) {
             spare.ifPresent(sample -> queue.submit(sample, history));
             spare = Optional.empty();
         }
         close();
-        take(moment, terms).ifPresent(sample -> queue.submit(sample, history));
+        Optional<Sample> taken = take(moment, isCharged);
+        taken.ifPresent(sample -> queue.submit(sample, history));
+        history.bearings().takeCleaning().ifPresent(cleaning -> cleaning.applyTo(process));
         lastCheck = System.nanoTime();
+        return taken.isPresent();
     }
 
-    private Optional<Sample> take(Moment moment, Terms terms) {
+    private Optional<Sample> take(Moment moment, boolean isCharged) {
         long start = System.nanoTime();
         try {
             ProcessCopy copy = process.copy();
             allowance.copied(copy.copiedBytes());
-            boolean seesAllocations =
-                    process.canWatch() && history.counters().allocated().isPresent();
+            boolean seesAllocations = process.canWatch()
+                    && history.bearings().counters().allocated().isPresent();
             Occasion occasion = new Occasion(moment, process.unmapping(), seesAllocations);
-            return Optional.of(new Sample(occasion, copy, terms));
+            return Optional.of(new Sample(occasion, copy, isCharged, Map.of()));
         } catch (IOException failure) {
-            history.failed(moment, String.valueOf(failure.getMessage()));
+            history.coverage().failed(moment, String.valueOf(failure.getMessage()));
             return Optional.empty();
         } finally {
-            budget.chargeCheck(terms == Terms.CHARGED ? System.nanoTime() - start : 0);
+            budget.chargeCheck(isCharged ? System.nanoTime() - start : 0);
         }
     }
 }

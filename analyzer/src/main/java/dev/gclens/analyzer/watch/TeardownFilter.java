@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Tells a fault from teardown, for the checks of one process in their order.
@@ -26,7 +27,7 @@ final class TeardownFilter {
     private List<Object> previousAllocations = List.of();
 
     /** The findings of this check that count. */
-    List<Finding> weigh(Occasion occasion, CheckResult result) {
+    List<Finding> weigh(Occasion occasion, CheckResult result, Predicate<Finding> wasDropped) {
         List<Object> allocations = List.of(
                 result.collector().collections(),
                 result.collector().bytesSinceCollection(),
@@ -46,7 +47,8 @@ final class TeardownFilter {
             String fingerprint = finding.fingerprint() + finding.severity();
             boolean wasSuspected = suspected.contains(fingerprint);
             if (occasion.proves(finding)
-                    || (hasAllocated && (wasSuspected || occasion.isOnlyChanceToSee(finding)))
+                    || (hasAllocated
+                            && (wasSuspected || (occasion.isOnlyChanceToSee(finding) && !wasDropped.test(finding))))
                     || proven.contains(fingerprint)) {
                 counted.add(finding);
                 nowProven.add(fingerprint);

@@ -6,6 +6,7 @@ import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.image.trace.Ending;
 import dev.gclens.image.trace.Invocation;
+import dev.gclens.image.trace.LiveMemory;
 import dev.gclens.image.trace.Tracer;
 import dev.gclens.image.trace.copy.ProcessCopy;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
@@ -20,8 +22,17 @@ import java.util.Set;
  *
  * @param everyCollection whether each collection gets the full check, however long that takes
  * @param useWatchpoints whether to use the processor's debug registers, if it has any
+ * @param cleansMemory whether to have the program's allocators fill the memory that they hand out
+ * @param maxLiveBytes a collection that marks more gets the full check, with its retainers
+ *
  */
-public record Watch(Options options, boolean everyCollection, boolean useWatchpoints, Listener listener) {
+public record Watch(
+        Options options,
+        boolean everyCollection,
+        boolean useWatchpoints,
+        boolean cleansMemory,
+        OptionalLong maxLiveBytes,
+        Listener listener) {
     /** Every build of bdwgc begins its warnings with this. */
     private static final String COLLECTOR_MESSAGE = "GC Warning: ";
 
@@ -38,9 +49,9 @@ public record Watch(Options options, boolean everyCollection, boolean useWatchpo
         Budget budget = new Budget(System::nanoTime);
         List<History> histories = new ArrayList<>();
         Ending ending;
-        try (Examiner examiner = new Examiner(options, listener);
+        try (Examiner examiner = new Examiner(this);
                 SampleQueue queue = new SampleQueue(examiner, budget)) {
-            ProcessWatch.Shared shared = new ProcessWatch.Shared(this, budget, queue, histories);
+            ProcessWatch.Shared shared = new ProcessWatch.Shared(this, budget, queue, new LiveMemory(), histories);
             ending = Tracer.run(invocation, COLLECTOR_MESSAGE, process -> new ProcessWatch(process, shared));
         }
         return result(ending, histories);
@@ -55,7 +66,7 @@ public record Watch(Options options, boolean everyCollection, boolean useWatchpo
                         .computeIfAbsent(history.fullest().program(), _ -> new ArrayList<>())
                         .add(history);
             } else {
-                limits.addAll(history.failures());
+                limits.addAll(history.limits());
             }
         }
         if (byProgram.isEmpty() && limits.isEmpty()) {

@@ -16,7 +16,7 @@ public record WatchResult(int exitCode, String signal, List<WatchedProgram> prog
     /** For a gate. */
     public List<Checked> checked() {
         return programs.stream()
-                .map(program -> new Checked(program.result().program(), program.result()))
+                .map(program -> new Checked(program.result().program(), program.result(), program.retainers()))
                 .toList();
     }
 }

@@ -67,7 +67,7 @@ class TeardownFilterTest {
     }
 
     private List<Finding> check(Moment moment, long allocated, Finding... findings) {
-        return history.add(new Occasion(moment, List.of(), true), result(allocated, findings));
+        return history.add(new Occasion(moment, List.of(), true), result(allocated, findings), _ -> false);
     }
 
     private WatchedProgram merged() {
@@ -108,7 +108,8 @@ class TeardownFilterTest {
 
     @Test
     void oneThreadMayUnmapWhileAnotherAllocates() {
-        List<Finding> counted = history.add(new Occasion(Moment.ALLOCATION, HOLDER, true), result(0, HIDDEN));
+        List<Finding> counted =
+                history.add(new Occasion(Moment.ALLOCATION, HOLDER, true), result(0, HIDDEN), _ -> false);
 
         assertThat(counted).isEmpty();
     }
@@ -118,8 +119,9 @@ class TeardownFilterTest {
         Occasion unmapping = new Occasion(Moment.UNMAP, HOLDER, false);
         check(Moment.MAPPING, 100);
 
-        assertThat(history.add(unmapping, result(100, HIDDEN))).isEmpty();
-        assertThat(history.add(unmapping, result(200, HIDDEN))).containsExactly(HIDDEN);
+        assertThat(history.add(unmapping, result(100, HIDDEN), _ -> false)).isEmpty();
+        assertThat(history.add(unmapping, result(150, HIDDEN), _ -> true)).isEmpty();
+        assertThat(history.add(unmapping, result(200, HIDDEN), _ -> false)).containsExactly(HIDDEN);
     }
 
     @Test
@@ -156,10 +158,10 @@ class TeardownFilterTest {
     @Test
     void onlyAFailureAtTheEndPreventsAPass() {
         check(Moment.COLLECTION, 0);
-        history.failed(Moment.TIMER, "one of its threads would not stop");
+        history.coverage().failed(Moment.TIMER, "one of its threads would not stop");
         assertThat(merged().result().limits()).extracting(Limit::blocksVerdict).containsExactly(false);
 
-        history.failed(Moment.EXIT, "it was killed");
+        history.coverage().failed(Moment.EXIT, "it was killed");
         assertThat(merged().result().limits()).extracting(Limit::blocksVerdict).containsExactly(true);
     }
 }

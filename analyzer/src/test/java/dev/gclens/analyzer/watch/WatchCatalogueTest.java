@@ -1,14 +1,11 @@
 package dev.gclens.analyzer.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.result.Finding;
-import dev.gclens.analyzer.result.Severity;
 import dev.gclens.fixtures.catalogue.Build;
 import dev.gclens.fixtures.catalogue.Fault;
-import dev.gclens.image.trace.Invocation;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
@@ -40,12 +37,6 @@ class WatchCatalogueTest {
         List<String> quietly = Stream.concat(
                         Stream.of("sh", "-c", "exec \"$@\" </dev/null >/dev/null 2>&1", "sh"), words.stream())
                 .toList();
-        WatchResult result = new Watch(options, false, true, Watch.Listener.NONE).run(new Invocation(quietly));
-        assertThat(result.exitCode()).isZero();
-        WatchedProgram program = result.programs().getFirst();
-        assumeTrue(program.collectionsChecked() > 0, "this machine has no debug registers");
-        return program.result().findings().stream()
-                .filter(finding -> finding.severity() == Severity.ERROR)
-                .toList();
+        return Watching.errors(Watching.with(options).watch(quietly.toArray()));
     }
 }

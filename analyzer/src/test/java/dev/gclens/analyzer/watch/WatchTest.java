@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gclens.analyzer.Options;
+import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
@@ -15,11 +16,11 @@ import dev.gclens.analyzer.watch.WatchedProgram.LiveBytes;
 import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Libgc;
 import dev.gclens.fixtures.Program;
-import dev.gclens.image.trace.Invocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -30,37 +31,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class WatchTest {
-    private boolean everyCollection;
-    private boolean useWatchpoints = true;
-
     /** Without debug information, which would only make each check slower. */
     private static Program lifetimes() {
         return Program.of(Program.source("watch/lifetimes.c")).flags("-g0");
     }
 
-    private WatchResult run(Object... words) {
-        Invocation invocation =
-                new Invocation(Stream.of(words).map(Object::toString).toList());
-        return new Watch(Options.DEFAULTS, everyCollection, useWatchpoints, Watch.Listener.NONE).run(invocation);
+    private static WatchResult run(Object... words) {
+        return Watching.DEFAULT.run(words);
     }
 
-    private WatchedProgram watch(Object... words) {
-        WatchResult result = run(words);
-        assertThat(result.exitCode()).isZero();
-        assertThat(result.programs()).hasSize(1);
-        WatchedProgram program = result.programs().getFirst();
-        assumeTrue(
-                !useWatchpoints
-                        || program.result().limits().stream()
-                                .noneMatch(limit -> limit.text().contains("debug registers")),
-                "this machine has no debug registers");
-        return program;
+    private static WatchedProgram watch(Object... words) {
+        return Watching.DEFAULT.watch(words);
     }
 
     private static Finding onlyError(WatchedProgram program) {
-        List<Finding> errors = program.result().findings().stream()
-                .filter(finding -> finding.severity() == Severity.ERROR)
-                .toList();
+        List<Finding> errors = Watching.errors(program);
         assertThat(errors).hasSize(1);
         assertThat(errors.getFirst().rule()).isEqualTo(Rule.INVISIBLE_POINTER);
         assertThat(errors.getFirst().cause()).isEqualTo(Cause.MMAP);
@@ -128,7 +113,8 @@ class WatchTest {
 
     @Test
     void a32BitProgramIsChecked() {
-        Path program = lifetimes().and(Program.source("high-heap.c")).with(Libgc.I386).build();
+        Path program =
+                lifetimes().and(Program.source("high-heap.c")).with(Libgc.I386).build();
 
         assertThat(onlyError(watch(program, "collected")).stake().objects()).isBetween(3900L, 4000L);
     }
@@ -153,16 +139,66 @@ class WatchTest {
 
     @Test
     void theOtherMomentsServeWithoutWatchpoints() {
-        useWatchpoints = false;
-
-        WatchedProgram program = watch(lifetimes().build(), "hidden");
+        WatchedProgram program = Watching.WITHOUT_WATCHPOINTS.watch(lifetimes().build(), "hidden");
 
         onlyError(program);
-        assertThat(program.checks()).containsOnlyKeys(Moment.MAPPING, Moment.UNMAP, Moment.EXIT);
-        assertThat(program.result().limits()).anyMatch(limit -> limit.text().contains("no debug registers"));
-        for (String correct : List.of("left-behind", "workers")) {
-            assertThat(watch(lifetimes().build(), correct).result().verdict()).isEqualTo(Verdict.PASS);
+        assertThat(program.checks()).doesNotContainKey(Moment.ALLOCATION);
+        for (String correct : List.of("rooted", "left-behind", "workers", "busy", "own-callback")) {
+            assertThat(Watching.WITHOUT_WATCHPOINTS
+                            .watch(lifetimes().build(), correct)
+                            .result()
+                            .verdict())
+                    .as(correct)
+                    .isEqualTo(Verdict.PASS);
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.gclens.fixtures.Libgc#all")
+    void withoutWatchpointsTheCallbackStopsEachCollection(Libgc libgc) {
+        assumeTrue(libgc.hasThreads() && libgc.pointerMask().equals(Libgc.SYSTEM.pointerMask()));
+        WatchedProgram program =
+                Watching.WITHOUT_WATCHPOINTS.watch(lifetimes().with(libgc).build(), "one-of-many", "return");
+
+        assertThat(onlyError(program).stake().objects()).isGreaterThan(3900);
+        assertThat(program.collectionsChecked())
+                .isEqualTo(program.collections())
+                .isGreaterThan(170);
+    }
+
+    @Test
+    void collectionsThatCannotBeStoppedPreventAPass() {
+        Path program =
+                lifetimes().with(Libgc.SYSTEM_STATIC).flags("-static", "-s").build();
+
+        CheckResult result =
+                Watching.WITHOUT_WATCHPOINTS.watch(program, "growing", 5).result();
+
+        assertThat(result.verdict()).isEqualTo(Verdict.INCOMPLETE);
+        assertThat(result.limits()).anyMatch(limit -> limit.text().startsWith("5 collections of"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"handles-traps", "ignores-traps", "blocks-traps"})
+    void sigtrapStaysAsTheProgramSetIt(String scenario) {
+        assertThat(watch(lifetimes().build(), scenario).result().verdict()).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void aBudgetHoldsAtThePeakAndNamesWhatRetainsIt() {
+        OptionalLong budget = OptionalLong.of(20 << 20);
+        WatchResult result = new Watching(Options.DEFAULTS, false, true, true, budget)
+                .run(lifetimes().build(), "peak");
+
+        assertThat(new Gate(List.of(), Severity.ERROR, budget)
+                        .judge(result.checked(), List.of())
+                        .brokenBudgets())
+                .singleElement()
+                .asString()
+                .contains("over the budget of 20 MiB", "at_peak", "retains the most, 32 MiB");
+        assertThat(result.programs().getFirst().liveBytes())
+                .extracting(LiveBytes::bytes)
+                .anyMatch(bytes -> bytes >> 20 == 32);
     }
 
     @Test
@@ -173,15 +209,12 @@ class WatchTest {
         assertThat(screened.collections()).isEqualTo(501);
         assertThat(screened.collectionsChecked()).isEqualTo(501);
 
-        everyCollection = true;
-        WatchedProgram all = watch(program, "growing", 40);
+        WatchedProgram all = Watching.EVERY_COLLECTION.watch(program, "growing", 40);
         assertThat(all.liveBytes())
                 .extracting(LiveBytes::collection)
-                .hasSize(41)
+                .contains(2L, 20L, 41L)
                 .isSorted();
-        assertThat(all.liveBytes().getLast().bytes()
-                        - all.liveBytes().getFirst().bytes())
-                .isBetween(40_000L, 50_000L);
+        assertThat(all.liveBytes().getLast().bytes()).isBetween(40_000L, 60_000L);
     }
 
     @ParameterizedTest
@@ -193,7 +226,7 @@ class WatchTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"disabled", "polled", "shared"})
+    @ValueSource(strings = {"disabled", "polled", "shared", "signal-stack"})
     void whatOnlyALiveProcessShowsClearsIt(String scenario) {
         CheckResult result = watch(lifetimes().build(), scenario).result();
         assertThat(result.findings()).allMatch(finding -> finding.severity() == Severity.NOTE);

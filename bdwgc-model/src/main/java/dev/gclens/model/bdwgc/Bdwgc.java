@@ -37,6 +37,7 @@ public final class Bdwgc {
     private final ThreadMemory threadMemory;
     private final ModelOptions options;
     private final List<BlindSpot> blindSpots = new ArrayList<>();
+    private final Set<Integer> markers = new HashSet<>();
 
     private Bdwgc(Tables tables, Symbols symbols, ThreadMemory threadMemory, ModelOptions options) {
         this.tables = tables;
@@ -151,7 +152,12 @@ public final class Bdwgc {
                 new VitalsReader(tables, variables).vitals(pointers, sweep.phase(), counter, collections, features);
         return new Collector(
                 tables.image(),
-                new Family.Bdwgc(sweep.marked()),
+                new Family.Bdwgc(
+                        sweep.marked(),
+                        tables.kinds().clearingFlag(tables.geometry()),
+                        tables.roots().everAdded(tables.memory(), tables.geometry()),
+                        markers,
+                        new LiveHeap.Layout(tables, finalizers)),
                 pointers,
                 census,
                 roots,
@@ -187,6 +193,7 @@ public final class Bdwgc {
                 lost ? null : threads.map(ThreadTable::records).orElse(List.of());
         StackRoots stacks = new StackRoots(tables, variables, threadMemory, records, eager);
         blindSpots.addAll(stacks.blindSpots());
+        markers.addAll(stacks.markers());
         OptionalLong hook = variables.clientCallback("GC_push_other_roots", "GC_set_push_other_roots");
         if (hook.isEmpty() && threads.isPresent()) {
             hook = new StrippedHook(tables, threads.get().table()).find();

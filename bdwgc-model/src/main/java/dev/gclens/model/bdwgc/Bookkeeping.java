@@ -80,7 +80,7 @@ final class Bookkeeping {
             addPages(header, HEADER);
         }
         Set<Long> spare = new HashSet<>();
-        for (long header = tables.arrays().spareHeaders(); header != 0 && spare.add(header); ) {
+        for (long header = tables.field(tables.arrays().spareHeadersField(), 0); header != 0 && spare.add(header); ) {
             addPages(header, HEADER);
             header = tables.field(header, 0);
         }

@@ -4,6 +4,7 @@ import dev.gclens.image.Architecture;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
+import dev.gclens.image.symbol.CodeReferences;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

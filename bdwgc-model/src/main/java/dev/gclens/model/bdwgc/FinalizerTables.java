@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FinalizerTables {
     // Fields of an entry, in words.
-    private static final int NEXT = 1;
+    static final int NEXT = 1;
     private static final int FUNCTION = 2;
     private static final int LINKED_OBJECT = 2;
     private static final int FINALIZER_WORDS = 6;
@@ -61,6 +61,11 @@ final class FinalizerTables {
     /** The variables that point to them. */
     List<Root> roots() {
         return roots;
+    }
+
+    /** The variables that point to a table of links which is not empty. */
+    List<Long> linkTables() {
+        return List.copyOf(linksByHolder.keySet());
     }
 
     Finalization finalization() {
@@ -139,7 +144,7 @@ final class FinalizerTables {
             long entry = tables.field(table, bucket);
             if (entry != 0) {
                 long key = hiddenField(entry, 0);
-                boolean placed = ((key >>> 3 ^ key >>> (3 + bits)) & ((1L << bits) - 1)) == bucket;
+                boolean placed = bucketOf(key, bits) == bucket;
                 if (!placed || tables.cellSizeAt(entry, KindTable.NORMAL) == 0 || (key >>> 57) != 0) {
                     return false;
                 }
@@ -147,6 +152,10 @@ final class FinalizerTables {
             }
         }
         return any;
+    }
+
+    static long bucketOf(long key, int bits) {
+        return (key >>> 3 ^ key >>> (3 + bits)) & ((1L << bits) - 1);
     }
 
     private void readChain(long holder, long first) {

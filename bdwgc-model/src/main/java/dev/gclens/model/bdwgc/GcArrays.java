@@ -105,9 +105,9 @@ final class GcArrays {
         return memory.word(allocationCounter() + geometry.words(3));
     }
 
-    /** From 8.2, the first of the headers that are not in use; otherwise 0. */
-    long spareHeaders() {
-        return bottomIndicesField == 0 ? 0 : memory.word(bottomIndicesField + geometry.words(3));
+    /** From 8.2, the field with the first of the headers that are not in use; otherwise 0. */
+    long spareHeadersField() {
+        return bottomIndicesField == 0 ? 0 : bottomIndicesField + geometry.words(3);
     }
 
     Range markStack() {

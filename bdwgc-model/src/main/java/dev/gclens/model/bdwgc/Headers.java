@@ -14,14 +14,14 @@ final class Headers {
     static final int HAS_DISCLAIM = 8;
     static final int MARK_UNCONDITIONALLY = 0x10;
     private static final int WAS_UNMAPPED = 2;
-    private static final int FREE = 4;
+    static final int FREE = 4;
     private static final int MAX_KINDS = 32;
 
     // Fields of a header, in words. The tag word holds the kind, the flags and the sweep stamp.
     private static final int BLOCK_FIELD = 2;
-    private static final int TAG_FIELD = 3;
-    private static final int SIZE_FIELD = 4;
-    private static final int DESCRIPTOR_FIELD = 5;
+    static final int TAG_FIELD = 3;
+    static final int SIZE_FIELD = 4;
+    static final int DESCRIPTOR_FIELD = 5;
     static final int AFTER_DESCRIPTOR = 6;
 
     private final Memory memory;

@@ -2,12 +2,13 @@ package dev.gclens.model.bdwgc;
 
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
+import dev.gclens.image.Words;
 import dev.gclens.model.heap.Kind;
 import java.util.ArrayList;
 import java.util.List;
 
 /** GC_obj_kinds: for each kind of object, its free lists, its blocks that await sweeping, and its descriptor. */
-record KindTable(long address, List<Entry> kinds) {
+record KindTable(Range extent, long entrySize, List<Entry> kinds) {
     static final int POINTER_FREE = 0;
     static final int NORMAL = 1;
     static final int UNCOLLECTABLE = 2;
@@ -44,7 +45,16 @@ record KindTable(long address, List<Entry> kinds) {
         return found.getFirst();
     }
 
-    private static KindTable read(Memory memory, Geometry geometry, Range table, long entrySize) {
+    long address() {
+        return extent.start();
+    }
+
+    /** The same table, as it is now in the same process. */
+    KindTable readAgain(Words memory, Geometry geometry) {
+        return read(memory, geometry, extent, entrySize);
+    }
+
+    private static KindTable read(Words memory, Geometry geometry, Range table, long entrySize) {
         List<Entry> kinds = new ArrayList<>();
         for (long entry = table.start(); entry + entrySize <= table.end(); entry += entrySize) {
             long freeLists = memory.wordOr(entry, 0);
@@ -54,7 +64,12 @@ record KindTable(long address, List<Entry> kinds) {
             long descriptor = geometry.signed(memory.wordOr(entry + geometry.words(2), 0));
             kinds.add(new Entry(freeLists, memory.wordOr(entry + geometry.word(), 0), descriptor));
         }
-        return new KindTable(table.start(), kinds);
+        return new KindTable(table, entrySize, kinds);
+    }
+
+    /** The address of ok_init, which says whether pointer-free cells are cleared. It follows another int. */
+    long clearingFlag(Geometry geometry) {
+        return address() + geometry.words(3) + Integer.BYTES;
     }
 
     /** The first of the free lists in GC_arrays, which end its scalar fields. */

@@ -49,7 +49,7 @@ final class Orderings {
             String registration = "GC_register_finalizer" + mode.registration;
             if (named.isPresent()
                     ? named.getAsLong() == procedure
-                    : variables.mentionedBy(registration).contains(procedure)) {
+                    : variables.symbols().mentionedBy(registration).contains(procedure)) {
                 return mode.ordering;
             }
         }

@@ -56,6 +56,19 @@ record RootTables(Range roots, List<Range> exclusions, boolean largeConfig) {
         return new RangeSet(exclusions);
     }
 
+    /** What the program has added, removed or not: an entry stays in the table until another takes its place. */
+    RangeSet everAdded(Memory memory, Geometry geometry) {
+        List<Range> ranges = new ArrayList<>();
+        for (long entry = roots.start();
+                entry < roots.end() && memory.wordOr(entry, 0) != 0;
+                entry += geometry.words(ROOT_WORDS)) {
+            if ((byte) memory.wordOr(entry + geometry.words(3), 1) == 0) {
+                ranges.add(new Range(memory.word(entry), memory.wordOr(entry + geometry.word(), 0)));
+            }
+        }
+        return new RangeSet(ranges);
+    }
+
     /** The live entries: those on the hash chains whose heads lie in {@code heads}. */
     List<Entry> entries(Memory memory, Geometry geometry, Range heads) {
         Map<Long, Entry> live = new TreeMap<>();

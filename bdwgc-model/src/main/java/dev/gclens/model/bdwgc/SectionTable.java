@@ -3,6 +3,7 @@ package dev.gclens.model.bdwgc;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
+import dev.gclens.image.Words;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,6 +16,19 @@ record SectionTable(Range entries, List<Range> sections, boolean inline) {
     private static final int MAX_SECTIONS = 81_920;
 
     static SectionTable find(Memory memory, Geometry geometry, RootTables tables, Headers headers) {
+        SectionTable table = read(memory, geometry, tables);
+        RangeSet heap = new RangeSet(table.sections);
+        int outside = 0;
+        for (int block = 0; block < headers.count(); block++) {
+            outside += heap.contains(headers.start(block)) ? 0 : 1;
+        }
+        if (table.sections.isEmpty() || outside > 2) {
+            throw new LayoutException("table of heap sections");
+        }
+        return table;
+    }
+
+    private static SectionTable read(Words memory, Geometry geometry, RootTables tables) {
         long before = tables.roots().start();
         long pair = geometry.words(2);
         long start = memory.wordOr(before - geometry.word(), 0);
@@ -28,20 +42,25 @@ record SectionTable(Range entries, List<Range> sections, boolean inline) {
                 start -= pair;
             }
         }
+        return from(memory, geometry, start, inline ? before : 0);
+    }
+
+    /** The same table, as it is now in the same process. */
+    SectionTable readAgain(Words memory, Geometry geometry, RootTables tables) {
+        long before = tables.roots().start();
+        return inline
+                ? from(memory, geometry, entries.start(), before)
+                : from(memory, geometry, memory.wordOr(before - geometry.word(), 0), 0);
+    }
+
+    /** The limit is 0 unless the list is inline. */
+    private static SectionTable from(Words memory, Geometry geometry, long start, long limit) {
         List<Range> sections = new ArrayList<>();
         long end = start;
-        for (; !sectionAt(memory, geometry, end).isEmpty() && (!inline || end < before); end += pair) {
+        for (; !sectionAt(memory, geometry, end).isEmpty() && (limit == 0 || end < limit); end += geometry.words(2)) {
             sections.add(sectionAt(memory, geometry, end));
         }
-        RangeSet heap = new RangeSet(sections);
-        int outside = 0;
-        for (int block = 0; block < headers.count(); block++) {
-            outside += heap.contains(headers.start(block)) ? 0 : 1;
-        }
-        if (sections.isEmpty() || outside > 2) {
-            throw new LayoutException("table of heap sections");
-        }
-        return new SectionTable(new Range(start, end), sections, inline);
+        return new SectionTable(new Range(start, end), sections, limit != 0);
     }
 
     /** Whether the heap lies so low, as on i386, that a count of its bytes may be an address in it. */
@@ -58,7 +77,7 @@ record SectionTable(Range entries, List<Range> sections, boolean inline) {
     }
 
     /** Empty unless the two words are whole blocks. */
-    private static Range sectionAt(Memory memory, Geometry geometry, long entry) {
+    private static Range sectionAt(Words memory, Geometry geometry, long entry) {
         long start = memory.wordOr(entry, 0);
         long bytes = memory.wordOr(entry + geometry.word(), 0);
         boolean sound = start > 0 && start < 1L << 57 && bytes < 1L << 47 && (start | bytes) % Geometry.BLOCK == 0;

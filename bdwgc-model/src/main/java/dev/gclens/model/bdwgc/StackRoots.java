@@ -36,6 +36,7 @@ final class StackRoots {
     private final boolean eager;
     private final long mainStackEnd;
     private final List<Root> roots = new ArrayList<>();
+    private final Set<Integer> markers = new HashSet<>();
     private final List<ThreadState> unscanned = new ArrayList<>();
     private final List<BlindSpot> blindSpots = new ArrayList<>();
 
@@ -65,7 +66,9 @@ final class StackRoots {
                     || (unidentified && thread.equals(image.threads().getFirst()))) {
                 addRunning(thread, thread.id() == image.processId() ? mainStackEnd : 0, 0);
             } else if (record == null) {
-                if (!isMarker(thread, markerIds)) {
+                if (isMarker(thread, markerIds)) {
+                    markers.add(thread.id());
+                } else {
                     unscanned.add(thread);
                 }
             } else if (!record.finished()) {
@@ -214,5 +217,9 @@ final class StackRoots {
             image.memory().forEachWord(range, (_, value) -> values.add(value));
         }
         return values;
+    }
+
+    Set<Integer> markers() {
+        return markers;
     }
 }

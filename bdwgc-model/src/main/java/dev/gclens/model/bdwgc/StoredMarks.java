@@ -2,6 +2,7 @@ package dev.gclens.model.bdwgc;
 
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
+import dev.gclens.image.Words;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -49,6 +50,34 @@ final class StoredMarks {
         return inBytes;
     }
 
+    Format format() {
+        return new Format(geometry, byGranule, inBytes);
+    }
+
+    /** How one build stores them. */
+    record Format(Geometry geometry, boolean byGranule, boolean inBytes) {
+        /** The count of a block's marks precedes them. Parallel markers keep it only roughly. */
+        long count(Words memory, long header) {
+            return memory.wordOr(marks(header) - geometry.word(), 0);
+        }
+
+        boolean isMarked(Words memory, long header, long cellSize, long cell) {
+            long bit = cell * stride(cellSize) * (inBytes ? Byte.SIZE : 1);
+            return (memory.wordOr(marks(header) + (bit >>> 3 & -geometry.word()), 0)
+                                    >>> (bit & (geometry.wordBits() - 1))
+                            & 1)
+                    != 0;
+        }
+
+        private int stride(long cellSize) {
+            return byGranule && cellSize <= Geometry.MAX_SMALL ? (int) cellSize / geometry.granule() : 1;
+        }
+
+        private long marks(long header) {
+            return header + geometry.words(Headers.AFTER_DESCRIPTOR + (byGranule ? 2 : 1));
+        }
+    }
+
     /** The marks of up to 64 of a block's cells from the {@code first} on, as bits. */
     long read(int block, int first) {
         int cells = Math.min(64, headers.cells(block) - first);
@@ -81,7 +110,7 @@ final class StoredMarks {
     }
 
     private int stride(int block) {
-        return byGranule && !headers.isLarge(block) ? (int) headers.cellSize(block) / geometry.granule() : 1;
+        return format().stride(headers.cellSize(block));
     }
 
     /** The mark just past a block's last cell is always set. */
@@ -92,7 +121,7 @@ final class StoredMarks {
     }
 
     private long marks(int block) {
-        return headers.header(block) + geometry.words(Headers.AFTER_DESCRIPTOR + (byGranule ? 2 : 1));
+        return format().marks(headers.header(block));
     }
 
     private boolean isSet(int block, int index, boolean asBytes) {

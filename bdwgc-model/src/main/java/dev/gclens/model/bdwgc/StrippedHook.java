@@ -7,6 +7,7 @@ import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.elf.ProgramHeader;
+import dev.gclens.image.symbol.CodeReferences;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.OptionalLong;

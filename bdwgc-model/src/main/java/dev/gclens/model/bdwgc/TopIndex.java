@@ -3,6 +3,7 @@ package dev.gclens.model.bdwgc;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
+import dev.gclens.image.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -25,6 +26,8 @@ record TopIndex(Range table, long empty, NavigableMap<Long, Long> bottoms) {
     static final int BOTTOM_WORDS = KEY + 2;
 
     private static final long EMPTY = -2;
+    /** Each link stands for 8 GiB of addresses. A damaged chain may have no end. */
+    private static final int LONGEST_CHAIN = 1024;
 
     /** Every top index in {@code ranges}. One fills its table with pointers, so a sparse sample cannot miss it. */
     static List<TopIndex> search(Memory memory, Geometry geometry, List<Range> ranges) {
@@ -39,6 +42,19 @@ record TopIndex(Range table, long empty, NavigableMap<Long, Long> bottoms) {
             }
         }
         return found;
+    }
+
+    /** The bottom index that has an address now, in the same process; the empty one if there is none. */
+    long bottomOf(Words memory, Geometry geometry, long address) {
+        long key = address >>> KEY_SHIFT;
+        long bottom = memory.wordOr(table.start() + geometry.words(key % geometry.topSlots()), 0);
+        for (int left = LONGEST_CHAIN; left > 0 && bottom != empty && bottom != 0; left--) {
+            if (memory.wordOr(bottom + geometry.words(KEY), 0) == key) {
+                return bottom;
+            }
+            bottom = geometry.word() == 8 ? memory.wordOr(bottom + geometry.words(KEY + 1), 0) : 0;
+        }
+        return empty;
     }
 
     private static @Nullable TopIndex around(Memory memory, Geometry geometry, long sample) {

@@ -1,6 +1,5 @@
 package dev.gclens.model.bdwgc;
 
-import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.symbol.Symbol;
 import dev.gclens.image.symbol.Symbols;
@@ -10,7 +9,6 @@ import java.util.Set;
 
 /** The collector's variables and functions that can be found by name. A stripped static program has none. */
 record Variables(Tables tables, Symbols symbols) {
-    private static final int MAX_FUNCTION = 2048;
 
     OptionalLong address(String name) {
         OptionalLong address = symbols.addressOf(name);
@@ -30,17 +28,6 @@ record Variables(Tables tables, Symbols symbols) {
                 : Optional.empty();
     }
 
-    /** The addresses that a function's code mentions; empty if it has no symbol or the snapshot lacks it. */
-    Set<Long> mentionedBy(String function) {
-        OptionalLong address = symbols.addressOf(function);
-        Optional<Symbol> symbol = address.isPresent() ? symbols.at(address.getAsLong()) : Optional.empty();
-        if (symbol.isEmpty()) {
-            return Set.of();
-        }
-        long length = Math.min(symbol.get().size(), MAX_FUNCTION);
-        return CodeReferences.in(tables.image(), Range.ofLength(symbol.get().start(), length));
-    }
-
     /**
      * The client's function in a callback variable, or 0 if it holds none or the collector's own. A variable that is
      * not exported is found through the function that sets it. Absent if neither shows it.
@@ -50,7 +37,7 @@ record Variables(Tables tables, Symbols symbols) {
         if (named.isPresent()) {
             return OptionalLong.of(isClientCode(named.getAsLong()) ? named.getAsLong() : 0);
         }
-        Set<Long> mentioned = mentionedBy(setter);
+        Set<Long> mentioned = symbols.mentionedBy(setter);
         RangeSet data = new RangeSet(tables.variables());
         for (long address : mentioned) {
             if (address % tables.geometry().word() == 0

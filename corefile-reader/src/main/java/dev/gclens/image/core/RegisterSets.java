@@ -36,7 +36,7 @@ public final class RegisterSets {
     }
 
     /** Decodes sets keyed by their note type. {@link #GENERAL} is the bare registers, without the rest of prstatus. */
-    static ThreadState thread(Architecture architecture, int id, Map<Integer, MemorySegment> sets) {
+    public static ThreadState thread(Architecture architecture, int id, Map<Integer, MemorySegment> sets) {
         MemorySegment general = sets.getOrDefault(GENERAL, ABSENT);
         if (general.byteSize() < generalSize(architecture)) {
             throw new SnapshotException(
@@ -128,5 +128,15 @@ public final class RegisterSets {
             }
         }
         return 0;
+    }
+
+    /** Where a general register lies in its set, in bytes. */
+    public static int offsetOf(Architecture architecture, String name) {
+        for (RegisterLayout.Slot slot : RegisterLayout.of(architecture).slots()) {
+            if (slot.name().equals(name)) {
+                return slot.inSet() * architecture.wordSize();
+            }
+        }
+        throw new IllegalArgumentException(architecture.label() + " has no register " + name);
     }
 }

@@ -6,6 +6,7 @@ import dev.gclens.image.ProcessImage;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.debug.dwarf.DwarfProcess;
 import dev.gclens.image.debug.dwarf.GlobalsEntry;
+import dev.gclens.image.debug.dwarf.ScopeEntry;
 import dev.gclens.image.symbol.Symbols;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,6 +82,13 @@ public final class DebugInfo implements AutoCloseable {
 
     public boolean describes(LoadedModule module) {
         return DebugModule.of(module, modules()) != null;
+    }
+
+    /** The innermost call that an instruction is part of, if its module has debug information. */
+    public Optional<ScopeEntry.Call> callAt(long code) {
+        return image.moduleAt(code)
+                .map(module -> DebugModule.of(module, modules()))
+                .flatMap(module -> module.scopeAt(code).calls().stream().findFirst());
     }
 
     /** Innermost first. Empty if there is no debug information at all. */

@@ -42,6 +42,19 @@ final class ModuleSymbols {
         return symbol(table.find(name), module.bias());
     }
 
+    List<Long> pointersTo(String function) {
+        long resolver =
+                named(function).map(symbol -> symbol.start() - module.bias()).orElse(-1L);
+        return file.stream()
+                .flatMap(Relocation::in)
+                .filter(each -> each.asks(resolver)
+                        // Until its first call, a pointer that is bound lazily leads back into the module.
+                        || (each.imports(function)
+                                && !module.contains(image.memory().wordOr(module.bias() + each.offset(), 0))))
+                .map(each -> module.bias() + each.offset())
+                .toList();
+    }
+
     List<Symbol> threadLocals(ThreadState thread) {
         List<Symbol> symbols = new ArrayList<>();
         threadLocalBlock(thread).ifPresent(block -> {

@@ -94,6 +94,10 @@ final class SymbolTable {
         return Memory.word(entries, start(index) + 2L * wordSize, wordSize);
     }
 
+    boolean isNamed(long index, String name) {
+        return index < count && isNamed((int) index, name.getBytes(StandardCharsets.UTF_8));
+    }
+
     boolean isDefined(long index) {
         if (index >= count) {
             return false;

@@ -10,10 +10,12 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** The symbols of a process. A module's table is read when it is first needed. Safe for use by several threads. */
 public final class Symbols {
     private static final String VTABLE = "_ZTV";
+    private static final int LONGEST_FUNCTION = 2048;
     private static final int LONGEST_CLASS_NAME = 1024;
 
     private final ProcessImage image;
@@ -32,15 +34,32 @@ public final class Symbols {
         return image.moduleAt(address).flatMap(module -> of(module).at(address));
     }
 
-    /** The executable is asked first: where it has a copy of a library's variable, that is the one in use. */
     public OptionalLong addressOf(String name) {
+        return named(name).map(symbol -> OptionalLong.of(symbol.start())).orElse(OptionalLong.empty());
+    }
+
+    /** The executable is asked first: where it has a copy of a library's variable, that is the one in use. */
+    public Optional<Symbol> named(String name) {
         for (LoadedModule module : image.modules()) {
             Optional<Symbol> found = of(module).named(name);
             if (found.isPresent()) {
-                return OptionalLong.of(found.get().start());
+                return found;
             }
         }
-        return OptionalLong.empty();
+        return Optional.empty();
+    }
+
+    /** The addresses that a function's code mentions, among much noise. Empty if the snapshot lacks it or its name. */
+    public Set<Long> mentionedBy(String function) {
+        return named(function)
+                .map(symbol -> CodeReferences.in(
+                        image, Range.ofLength(symbol.start(), Math.min(symbol.size(), LONGEST_FUNCTION))))
+                .orElse(Set.of());
+    }
+
+    /** The pointers through which a module calls a function, as far as the loader has filled them in. */
+    public List<Long> pointersTo(String function, LoadedModule module) {
+        return of(module).pointersTo(function);
     }
 
     /** As in {@code table+0x18}, or else {@code libgc.so.1+0x2f10}, or else the bare address. */

@@ -5,45 +5,24 @@ import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.elf.ElfFile;
-import dev.gclens.image.elf.Section;
-import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a library's thread-local block: the loader has written its place wherever the library refers to it. */
 record ThreadLocalRelocations(ProcessImage image, LoadedModule module, ElfFile file) {
-    private static final Set<String> TABLES = Set.of(".rela.dyn", ".rela.plt", ".rel.dyn");
 
     /** A descriptor's argument is either a distance from the thread pointer or, above this, an address. */
     private static final long LARGEST_DISTANCE = 1 << 22;
 
     Optional<ThreadLocalBlock> block() {
-        int word = file.wordSize();
-        int size = word == 8 ? 24 : 8;
-        List<Section> sections = file.sections();
-        for (Section section : sections) {
-            if (!TABLES.contains(section.name()) || Integer.compareUnsigned(section.link(), sections.size()) >= 0) {
-                continue;
-            }
-            SymbolTable symbols = new SymbolTable(sections.get(section.link()).bytes(), MemorySegment.NULL, word);
-            MemorySegment table = section.bytes();
-            for (long at = 0; at + size <= table.byteSize(); at += size) {
-                long information = Memory.word(table, at + word, word);
-                long symbol = information >>> (word == 8 ? 32 : 8);
-                if (symbol == 0 || symbols.isDefined(symbol)) {
-                    long offset = (word == 8 ? Memory.word(table, at + 16, word) : 0)
-                            + (symbol == 0 ? 0 : symbols.value((int) symbol));
-                    int type = (int) (word == 8 ? information : information & 0xff);
-                    ThreadLocalBlock block = block(type, module.bias() + Memory.word(table, at, word), offset);
-                    if (block != null) {
-                        return Optional.of(block);
-                    }
-                }
-            }
-        }
-        return Optional.empty();
+        return Relocation.in(file)
+                .filter(each -> each.symbol() == 0 || each.symbols().isDefined(each.symbol()))
+                .flatMap(each -> Stream.ofNullable(block(
+                        each.type(),
+                        module.bias() + each.offset(),
+                        each.addend() + (each.symbol() == 0 ? 0 : each.symbols().value((int) each.symbol())))))
+                .findFirst();
     }
 
     /** From one relocation, which refers to the variable at {@code offset} in the block. */

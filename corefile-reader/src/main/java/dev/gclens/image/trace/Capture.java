@@ -131,7 +131,7 @@ public final class Capture {
         if (stopped.isEmpty()) {
             throw new SnapshotException("process " + process + " has ended: capture one that is still running");
         }
-        return new StoppedProcess(process, List.copyOf(stopped.values()), null);
+        return new StoppedProcess(process, List.copyOf(stopped.values()), null, List.of());
     }
 
     private List<Integer> interruptNewThreads() {

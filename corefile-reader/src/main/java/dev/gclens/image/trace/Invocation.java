@@ -36,7 +36,7 @@ public final class Invocation {
         environment = strings(originalEnvironment());
         String ignored = System.getenv(ORIGINAL_IGNORED_SIGNALS);
         ignoredSignals =
-                Long.parseUnsignedLong(ignored == null ? Proc.field("/proc/self/status", "SigIgn") : ignored, 16);
+                ignored == null ? Proc.signals("/proc/self/status", "SigIgn") : Long.parseUnsignedLong(ignored, 16);
         addDescriptors();
     }
 
@@ -55,6 +55,15 @@ public final class Invocation {
     /** Whether the caller handed this descriptor down, as make does for its job server. */
     boolean inherits(int descriptor) {
         return descriptors.contains(descriptor);
+    }
+
+    /** The process's first thread only starts the JVM, and so still has the caller's mask. */
+    long blockedSignals() {
+        return Proc.signals("/proc/self/status", "SigBlk");
+    }
+
+    boolean cameThroughLauncher() {
+        return System.getenv(ORIGINAL_IGNORED_SIGNALS) != null;
     }
 
     long ignoredSignals() {

@@ -16,6 +16,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -29,6 +30,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Launch {
     private static final short SET_DEFAULTS_AND_MASK = 0x4 | 0x8;
+    private static final int RLIMIT_NOFILE = 7;
     private static final int OPAQUE_SIZE = 1024;
     private static final int SIGNAL_SET_WORDS = 16;
 
@@ -76,6 +78,9 @@ final class Launch {
             Status.await(child);
             throw new SnapshotException(invocation.program() + " cannot be traced, because " + reason);
         }
+        if (child != 0 && !invocation.cameThroughLauncher()) {
+            restoreCallersSettings(child);
+        }
         try (RandomAccessFile _ = new RandomAccessFile(gate.toFile(), "rw")) {
             Status status = child == 0 ? null : Status.await(child);
             while (status != null && status.kind() != Status.Kind.EXEC && status.kind() != Status.Kind.DEAD) {
@@ -87,6 +92,23 @@ final class Launch {
             }
             Ptrace.setOptions(child, Ptrace.FOLLOW_ALL | Ptrace.KILL_WITH_TRACER);
             return status;
+        }
+    }
+
+    /** Without the launcher's options the JVM has raised these two for itself, and only its parent still has them. */
+    private static void restoreCallersSettings(int child) throws IOException {
+        int caller = Integer.parseInt(Proc.field("/proc/self/status", "PPid"));
+        long[] callers = new long[2];
+        long[] limits = new long[2];
+        if (caller == 0
+                || Libc.prlimit(caller, RLIMIT_NOFILE, null, callers) != 0
+                || Libc.prlimit(child, RLIMIT_NOFILE, null, limits) != 0) {
+            return;
+        }
+        Libc.prlimit(child, RLIMIT_NOFILE, new long[] {Math.min(callers[0], limits[1]), limits[1]}, null);
+        String filter = Proc.read(Proc.path(caller, "coredump_filter"));
+        if (!filter.isEmpty()) {
+            Files.writeString(Path.of(Proc.path(child, "coredump_filter")), "0x" + filter);
         }
     }
 
@@ -143,7 +165,8 @@ final class Launch {
         Libc.posix_spawnattr_init(attributes);
         Libc.posix_spawnattr_setflags(attributes, SET_DEFAULTS_AND_MASK);
         Libc.posix_spawnattr_setsigdefault(attributes, defaults);
-        Libc.posix_spawnattr_setsigmask(attributes, new long[SIGNAL_SET_WORDS]);
+        Libc.posix_spawnattr_setsigmask(
+                attributes, Arrays.copyOf(new long[] {invocation.blockedSignals()}, SIGNAL_SET_WORDS));
         return attributes;
     }
 

@@ -16,8 +16,14 @@ public interface Observer extends AutoCloseable {
     /** Only while {@link Tracee#followCalls} asks for it. */
     void calling(SystemCall call);
 
-    /** A thread has written to one of the words given to {@link Tracee#watch}, and has now done so this often. */
+    /** A thread has written to one of the counters given to {@link Tracee#watch}, and has now done so this often. */
     void wrote(int writesByThread);
+
+    /** The callback of {@link Tracee#interceptCallback} is about to be called. */
+    void calledBack();
+
+    /** An instruction that includes the byte at {@code code} has touched a word given to {@link Tracee#watch}. */
+    void used(WatchedWord word, WatchedWord.Use use, long code);
 
     void threadStarted();
 

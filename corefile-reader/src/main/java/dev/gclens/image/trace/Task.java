@@ -1,6 +1,7 @@
 package dev.gclens.image.trace;
 
 import dev.gclens.image.Signals;
+import dev.gclens.image.trace.linux.ProcessMemory;
 import dev.gclens.image.trace.linux.Ptrace;
 import dev.gclens.image.trace.linux.Registers;
 import dev.gclens.image.trace.linux.SignalInfo;
@@ -32,6 +33,10 @@ final class Task {
     private @Nullable SignalInfo lastCrashSignal;
     private boolean wasInterrupted;
     private int watchedWrites;
+    private boolean isOurs;
+    private boolean expectsStop;
+    private boolean blocksTraps;
+    private long signalStack;
 
     Task(int id, Tracee process) {
         this.id = id;
@@ -53,6 +58,9 @@ final class Task {
         state = kind == Status.Kind.DEAD ? State.DEAD : State.STOPPED;
         registers = null;
         call = kind == Status.Kind.SYSTEM_CALL ? Ptrace.enteredCall(id) : null;
+        if (call != null && call.kind() == SystemCall.Kind.SET_SIGNAL_STACK && call.firstArgument() != 0) {
+            signalStack = process.word(call.firstArgument());
+        }
         if (kind == Status.Kind.SIGNAL && Signals.isCrash(status.pendingSignal())) {
             lastCrashSignal = Ptrace.signalInfo(id);
         }
@@ -95,19 +103,68 @@ final class Task {
         }
     }
 
-    boolean takeWatchpointTrap() {
-        boolean isOurs = watchpoints.takeTrap();
-        watchedWrites += isOurs && watchedWrites < Integer.MAX_VALUE ? 1 : 0;
+    /** The watchpoints that raised the SIGTRAP at which it has stopped. */
+    List<Watchpoints.Watchpoint> takeWatchpointTrap() {
+        List<Watchpoints.Watchpoint> fired = watchpoints.takeTrap();
+        if (!fired.isEmpty()) {
+            restoreMask();
+        }
+        return fired;
+    }
+
+    /** Whether it has stopped only because it has made a step. */
+    boolean takeStep() {
+        registers = null;
+        return watchpoints.isAfterStep();
+    }
+
+    /** The kernel unblocks SIGTRAP in order to raise it. */
+    void restoreMask() {
+        if (blocksTraps) {
+            Ptrace.blockSignals(id, Ptrace.blockedSignals(id) | Signals.bit(Signals.TRAP));
+        }
+    }
+
+    /** Its latest news is being acted on. */
+    void takenUp() {
+        isOurs = true;
+    }
+
+    /** It has moved on from the stop that is being acted on, so it must be resumed only from its next. */
+    void leftToItself() {
+        isOurs = false;
+        state = State.RUNNING;
+        registers = null;
+    }
+
+    boolean isOurs() {
         return isOurs;
     }
 
-    int watchedWrites() {
+    void expectStop() {
+        expectsStop = true;
+    }
+
+    boolean takeExpectedStop() {
+        boolean wasExpected = expectsStop;
+        expectsStop = false;
+        return wasExpected;
+    }
+
+    /** The memory given to {@code sigaltstack}, if that call was followed; otherwise 0. */
+    long signalStack() {
+        return signalStack;
+    }
+
+    /** Gives the number of its writes to watched counters, this one included. */
+    int countWrite() {
+        watchedWrites += watchedWrites < Integer.MAX_VALUE ? 1 : 0;
         return watchedWrites;
     }
 
     /** False if the machine has no debug registers to give. */
-    boolean watch(List<Long> addresses) {
-        return watchpoints.set(addresses);
+    boolean watch(List<Watchpoints.Watchpoint> wanted) {
+        return watchpoints.set(wanted);
     }
 
     void resume(Status stop, int signal, boolean followCalls) {
@@ -121,6 +178,11 @@ final class Task {
         state = registers == null ? State.RUNNING : State.PARKED;
         // An interrupted call starts again with its whole timeout. Parking it then keeps that from happening twice.
         wasInterrupted &= call == null;
+        // The mask is known only for as long as the calls that change it are seen.
+        blocksTraps = followCalls
+                && call == null
+                && watchpoints.areArmed()
+                && (Ptrace.blockedSignals(id) & Signals.bit(Signals.TRAP)) != 0;
         if (kind == Status.Kind.SUSPENDED) {
             Ptrace.listen(id);
         } else {
@@ -128,11 +190,17 @@ final class Task {
         }
     }
 
-    /** Lets go of it, unless a watchpoint's signal is on its way: then it will stop once more. */
+    /** Lets go of it, unless a signal of ours is on its way: then it will stop once more. */
     boolean detach(int signal) {
-        if (watchpoints.hasFired()) {
+        process.detours().silence(new ProcessMemory(id));
+        boolean isInStub = process.detours().holds(this);
+        if (watchpoints.hasFired() || expectsStop || isInStub) {
             state = State.RUNNING;
+            registers = null;
             Ptrace.resume(id, signal, false);
+            if (isInStub) {
+                Ptrace.interrupt(id);
+            }
             return false;
         }
         watchpoints.set(List.of());

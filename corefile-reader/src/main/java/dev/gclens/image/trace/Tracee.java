@@ -3,6 +3,8 @@ package dev.gclens.image.trace;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gclens.image.Range;
+import dev.gclens.image.Signals;
+import dev.gclens.image.ThreadState;
 import dev.gclens.image.trace.copy.CorePlan;
 import dev.gclens.image.trace.copy.ProcessCopy;
 import dev.gclens.image.trace.copy.StoppedProcess;
@@ -12,13 +14,17 @@ import dev.gclens.image.trace.linux.Registers;
 import dev.gclens.image.trace.linux.SignalInfo;
 import dev.gclens.image.trace.linux.Status;
 import dev.gclens.image.trace.linux.SystemCall;
+import dev.gclens.image.trace.linux.Watchpoints;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.SequencedSet;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One traced process, from an exec or a fork until its next exec or its end. For use only in an observer's calls. */
@@ -29,7 +35,9 @@ public final class Tracee {
     private final List<Registers> killed = new ArrayList<>();
     private final MemorySegment word = Arena.ofAuto().allocate(JAVA_LONG);
     private @Nullable Observer observer;
-    private List<Long> watched = List.of();
+    private final Detours detours = new Detours();
+    private List<Watchpoints.Watchpoint> watched = List.of();
+    private List<WatchedWord> watchedWords = List.of();
     private boolean canWatch = true;
     private boolean followsCalls;
     private boolean hasRun;
@@ -72,7 +80,28 @@ public final class Tracee {
             throw new IOException("it was killed");
         }
         registers.addAll(killed);
-        return new ProcessCopy(new CorePlan(new StoppedProcess(id, registers, fatal), false));
+        List<Long> signalStacks = threads.stream()
+                .map(Task::signalStack)
+                .filter(stack -> stack != 0)
+                .toList();
+        return new ProcessCopy(new CorePlan(new StoppedProcess(id, registers, fatal, signalStacks), false));
+    }
+
+    /** Stops its threads, but for some that do not matter, and gives them. They go on when the observer's call returns. */
+    public List<ThreadState> stop(Set<Integer> spared) throws IOException {
+        List<Task> wanted = new ArrayList<>(threads);
+        wanted.removeIf(thread -> spared.contains(thread.id()));
+        if (!tasks.stop(wanted)) {
+            throw new IOException("one of its threads would not stop");
+        }
+        List<ThreadState> states = new ArrayList<>();
+        for (Task thread : wanted) {
+            Registers registers = thread.registers();
+            if (registers != null) {
+                states.add(registers.state());
+            }
+        }
+        return states;
     }
 
     /** Whether it may have run any of its code since the last copy. */
@@ -107,13 +136,58 @@ public final class Tracee {
         return ranges;
     }
 
-    /** Reports writes to these words, and to no others. Each thread takes this up when it next stops. */
-    public void watch(List<Long> addresses) {
-        watched = List.copyOf(addresses);
+    /** Reports writes to the counters and uses of the words, four in all. Each thread takes this up when it next stops. */
+    public void watch(List<Long> counters, List<WatchedWord> words) {
+        List<Watchpoints.Watchpoint> wanted = new ArrayList<>();
+        counters.forEach(counter -> wanted.add(new Watchpoints.Watchpoint(counter, false)));
+        words.forEach(word -> wanted.add(new Watchpoints.Watchpoint(word.address(), true)));
+        watched = canWatch ? wanted : List.of();
+        watchedWords = List.copyOf(words);
+    }
+
+    /**
+     * Reports the calls through a function pointer that have a given first argument, and says whether it can. The
+     * program may set the pointer at any time, so call this often.
+     *
+     * @param idleFunction one that does nothing, to stand for a pointer that is null
+     */
+    public boolean interceptCallback(long variable, int argument, long idleFunction) {
+        long function = word(variable);
+        return detours.includes(function)
+                || divert(variable, Stub.Condition.FIRST_EQUALS, argument, function == 0 ? idleFunction : function);
+    }
+
+    /** Given a pointer to {@code memset}, sees to it that no large clearing through it makes memory resident. */
+    public boolean spareUntouchedPages(long variable) {
+        long function = word(variable);
+        return detours.includes(function)
+                || divert(variable, Stub.Condition.THIRD_AT_LEAST, LargeClearing.LEAST_BYTES, function);
+    }
+
+    /** The variables that it was started with, each as {@code NAME=value}; untrusted text. */
+    public List<String> environment() {
+        return List.of(Proc.read(Proc.path(liveThread(), "environ")).split("\0", -1));
+    }
+
+    private boolean divert(long variable, Stub.Condition condition, int operand, long function) {
+        Registers thread =
+                tasks.stop(threads) && !threads.isEmpty() ? threads.getFirst().registers() : null;
+        return thread != null && detours.add(thread, variable, condition, operand, function);
     }
 
     public void forgoWatchpoints() {
         canWatch = false;
+        watched = List.of();
+    }
+
+    /** A trap in a thread that blocks SIGTRAP would take away the program's handler, as would any if it is ignored. */
+    public void forgoWatchpointsIfTrapsAreHandled() {
+        String status = Proc.path(liveThread(), "status");
+        if (canWatch
+                && ((Proc.signals(status, "SigCgt") | Proc.signals(status, "SigIgn")) & Signals.bit(Signals.TRAP))
+                        != 0) {
+            forgoWatchpoints();
+        }
     }
 
     /** False once watchpoints have been forgone, or the machine has refused one. */
@@ -133,6 +207,24 @@ public final class Tracee {
     @Nullable
     Observer observer() {
         return observer;
+    }
+
+    void tell(Consumer<Observer> news) {
+        if (observer != null) {
+            news.accept(observer);
+        }
+    }
+
+    Detours detours() {
+        return detours;
+    }
+
+    List<Watchpoints.Watchpoint> watchedCounters() {
+        return watched.stream().filter(each -> !each.includesReads()).toList();
+    }
+
+    Optional<WatchedWord> watchedWord(long address) {
+        return watchedWords.stream().filter(word -> word.address() == address).findFirst();
     }
 
     boolean isObserved() {
@@ -161,6 +253,8 @@ public final class Tracee {
     Tracee fork(int childId) {
         Tracee child = new Tracee(childId, tasks);
         child.wordSize = wordSize;
+        child.canWatch = canWatch;
+        child.detours.inherit(detours);
         return child;
     }
 
@@ -186,8 +280,8 @@ public final class Tracee {
 
     void resume(Task thread, Status stop, int signal, boolean mustFollowCalls) {
         hasRun |= thread.call() == null && stop.kind() != Status.Kind.SUSPENDED;
-        if (canWatch && !thread.watch(watched)) {
-            canWatch = false;
+        if (!thread.watch(watched)) {
+            forgoWatchpoints();
         }
         thread.resume(stop, signal, followsCalls || mustFollowCalls);
     }

@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +24,7 @@ public final class Tracer {
     private final CodeSearch search;
     private final Function<Tracee, Observer> observers;
     private final Tasks tasks = new Tasks();
+    private final Traps traps = new Traps(tasks);
 
     /** The processes that are followed. One that is ending, or is being let go, is no longer among them. */
     private final Map<Tracee, Screening> followed = new LinkedHashMap<>();
@@ -82,7 +82,7 @@ public final class Tracer {
             if (!process.isLosingThreads()) {
                 screening.tick(process.liveThread());
                 observeIfWanted(process, screening);
-                tell(process, Observer::tick);
+                process.tell(Observer::tick);
             }
         });
     }
@@ -101,10 +101,10 @@ public final class Tracer {
             Ptrace.resume(status.thread(), status.pendingSignal(), false);
             return;
         }
-        int signal = status.pendingSignal();
-        if (signal == Signals.TRAP && task.takeWatchpointTrap()) {
-            signal = 0;
-            tell(task.process(), observer -> observer.wrote(task.watchedWrites()));
+        task.takenUp();
+        int signal = kind == Status.Kind.SIGNAL ? traps.take(task, status.pendingSignal()) : 0;
+        if (!task.isOurs()) {
+            return;
         }
         switch (kind) {
             case SYSTEM_CALL -> calling(task);
@@ -164,11 +164,11 @@ public final class Tracer {
         observeIfWanted(process, screening);
         if (call.kind() == SystemCall.Kind.CLONE_UNTRACED && screening.has(Library.LEAK_SANITIZER)) {
             // LeakSanitizer is about to trace the process itself, and fails it if another tracer is in the way.
-            tell(process, observer -> observer.ending(false));
+            process.tell(observer -> observer.ending(false));
             release(process);
             awaitRelease(1);
         } else {
-            tell(process, observer -> observer.calling(call));
+            process.tell(observer -> observer.calling(call));
         }
     }
 
@@ -186,7 +186,7 @@ public final class Tracer {
         if (leaving.contains(task)) {
             leaving.add(child);
         } else if (isThread) {
-            tell(parent, Observer::threadStarted);
+            parent.tell(Observer::threadStarted);
         } else if (screening != null && !sharesMemory) {
             followed.put(process, screening.afterFork());
             if (observer != null) {
@@ -205,7 +205,7 @@ public final class Tracer {
         Registers registers = process.threads().size() > 1 ? task.registers() : null;
         if (signal == 0 && registers != null && registers.lastCall() != SystemCall.Kind.EXIT_PROCESS) {
             if (registers.lastCall() == SystemCall.Kind.EXIT_THREAD) {
-                tell(process, Observer::threadEnding);
+                process.tell(Observer::threadEnding);
             } else {
                 // Another thread is in exit or in exec. An exec cannot be stopped before this thread has gone.
                 process.keepRegistersOfKilled(registers);
@@ -215,14 +215,14 @@ public final class Tracer {
         screening.ending(task.id());
         observeIfWanted(process, screening);
         process.dyingOf(signal);
-        tell(process, observer -> observer.ending(Signals.isCrash(signal)));
+        process.tell(observer -> observer.ending(Signals.isCrash(signal)));
         unfollow(process);
     }
 
     private void observeIfWanted(Tracee process, Screening screening) {
         if (!process.isObserved() && screening.has(Library.WANTED)) {
             process.observeWith(observers.apply(process));
-            tell(process, Observer::found);
+            process.tell(Observer::found);
         }
     }
 
@@ -262,12 +262,5 @@ public final class Tracer {
     private void unfollow(Tracee process) {
         followed.remove(process);
         process.stopObserving();
-    }
-
-    private static void tell(Tracee process, Consumer<Observer> news) {
-        Observer observer = process.observer();
-        if (observer != null) {
-            news.accept(observer);
-        }
     }
 }

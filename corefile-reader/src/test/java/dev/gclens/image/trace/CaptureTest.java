@@ -127,7 +127,7 @@ class CaptureTest {
         Ptrace.interrupt(id);
         Status.await(id);
         try {
-            CorePlan plan = new CorePlan(new StoppedProcess(id, List.of(Registers.read(id)), null), true);
+            CorePlan plan = new CorePlan(new StoppedProcess(id, List.of(Registers.read(id)), null, List.of()), true);
             plan.writeTo(direct);
             try (ProcessCopy copy = new ProcessCopy(plan)) {
                 copy.save(core);

@@ -36,14 +36,14 @@ final class Recorder implements Observer {
     @Override
     public void found() {
         look(image -> counter = Symbols.of(image).addressOf("counter").orElseThrow());
-        process.watch(List.of(counter));
+        process.watch(List.of(counter), List.of());
     }
 
     @Override
     public Observer forked(Tracee child) {
         Recorder recorder = new Recorder(child, all, followCalls);
         recorder.counter = counter;
-        child.watch(List.of(counter));
+        child.watch(List.of(counter), List.of());
         return recorder;
     }
 
@@ -54,6 +54,12 @@ final class Recorder implements Observer {
     public void wrote(int writesByThread) {
         writes++;
     }
+
+    @Override
+    public void calledBack() {}
+
+    @Override
+    public void used(WatchedWord word, WatchedWord.Use use, long code) {}
 
     @Override
     public void threadStarted() {}

@@ -274,6 +274,7 @@ class HtmlPagesTest {
                         new WatchedProgram.LiveBytes(2, 100),
                         new WatchedProgram.LiveBytes(5, 3 << 20),
                         new WatchedProgram.LiveBytes(9, 1536)),
+                List.of(),
                 List.of(Results.lostNodes(name)));
         WatchResult watch = new WatchResult(2, "", List.of(program), List.of());
         return new RunReport(Gate.DEFAULT.judge(watch.checked(), List.of()), watch);

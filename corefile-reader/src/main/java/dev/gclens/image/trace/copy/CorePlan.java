@@ -18,9 +18,6 @@ import java.util.function.Function;
 public final class CorePlan {
     private static final int LONGEST_EXTENT = 16 << 20;
 
-    /** Sanitizers reserve terabytes and keep them from dumps. Even listing the touched pages would take seconds. */
-    private static final long MAX_SEARCHED = 64L << 30;
-
     private final ProcessMemory memory;
     private final byte[] front;
     private final List<Extent> extents = new ArrayList<>();
@@ -40,7 +37,7 @@ public final class CorePlan {
         }
         List<Segment> segments = new ArrayList<>();
         for (LiveMapping region : regions) {
-            if (region.isKeptFromDumps() && (honourDontDump || region.range().length() > MAX_SEARCHED)) {
+            if (region.isShadow() || (region.isKeptFromDumps() && honourDontDump)) {
                 segments.add(Segment.omitted(region, region.range()));
             } else {
                 segments.addAll(Segment.of(region, memory));

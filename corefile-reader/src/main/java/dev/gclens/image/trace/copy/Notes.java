@@ -102,6 +102,7 @@ final class Notes {
     private void addKernelWords() {
         StructureBuilder words = new StructureBuilder(8);
         Descriptors.epollData(process.liveThread()).forEach(words::words);
+        process.signalStacks().forEach(words::words);
         add(CoreNotes.GCLENS, CoreNotes.KERNEL_WORDS, words.toBytes());
     }
 

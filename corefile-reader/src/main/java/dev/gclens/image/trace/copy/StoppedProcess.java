@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
  * A process none of whose threads can run its code.
  *
  * @param threads at least one; if a signal is killing the process, the thread that took it comes first
+ * @param signalStacks those that are known of the addresses given to {@code sigaltstack}
+ *
  */
 public record StoppedProcess(
-        int id, List<Registers> threads, @Nullable SignalInfo fatalSignal) {
+        int id, List<Registers> threads, @Nullable SignalInfo fatalSignal, List<Long> signalStacks) {
     Architecture architecture() {
         return threads.getFirst().architecture();
     }

@@ -3,6 +3,7 @@ package dev.gclens.image.trace.linux;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
+import org.jspecify.annotations.Nullable;
 
 /** The C library's functions, under their own names. A pointer is a {@code long}, or an array that is copied. */
 public final class Libc {
@@ -23,7 +24,7 @@ public final class Libc {
         return Native.getLastError();
     }
 
-    static long addressOf(String function) {
+    public static long addressOf(String function) {
         return Pointer.nativeValue(NativeLibrary.getProcess().getFunction(function));
     }
 
@@ -41,6 +42,10 @@ public final class Libc {
     public static native int kill(int process, int signal);
 
     public static native long signal(int signal, long handler);
+
+    public static native int sigaction(int signal, long @Nullable [] action, long @Nullable [] former);
+
+    public static native int prlimit(int process, int resource, long @Nullable [] limits, long @Nullable [] former);
 
     static native int siginterrupt(int signal, int interrupts);
 

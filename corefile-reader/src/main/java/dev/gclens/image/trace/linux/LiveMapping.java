@@ -43,6 +43,10 @@ public record LiveMapping(
         return permissions.charAt(2) == 'x';
     }
 
+    public boolean isShared() {
+        return permissions.charAt(3) == 's';
+    }
+
     public boolean isFile() {
         return name.startsWith("/");
     }
@@ -57,12 +61,23 @@ public record LiveMapping(
         return flags.contains(" io ") || flags.contains(" pf ");
     }
 
+    /** Sanitizers reserve terabytes and keep them from dumps. Even listing the touched pages would take seconds. */
+    public boolean isShadow() {
+        return isKeptFromDumps() && range.length() > 64L << 30;
+    }
+
+    /** Of one that was {@link #measured}. */
+    public boolean isWorthReading() {
+        return !isDevice() && !isShadow() && residentBytes + writtenBytes > 0;
+    }
+
     /** Marked MADV_DONTDUMP. */
     public boolean isKeptFromDumps() {
         return flags.contains(" dd ");
     }
 
-    private static List<LiveMapping> parse(String text) {
+    /** From the text of {@code maps} or {@code smaps}. */
+    public static List<LiveMapping> parse(String text) {
         List<LiveMapping> regions = new ArrayList<>();
         int at = 0;
         while (at < text.length()) {

@@ -54,6 +54,11 @@ public final class Proc {
         return 1024 * Long.parseLong("0" + field(path, name));
     }
 
+    /** A field that is a set of signals; empty if it is absent. */
+    public static long signals(String path, String name) {
+        return Long.parseUnsignedLong("0" + field(path, name), 16);
+    }
+
     /** The entries of a folder of threads or descriptors. */
     public static List<Integer> numbersIn(String folder) {
         List<Integer> numbers = new ArrayList<>();

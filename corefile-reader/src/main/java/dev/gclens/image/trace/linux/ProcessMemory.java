@@ -2,12 +2,17 @@ package dev.gclens.image.trace.linux;
 
 import dev.gclens.image.Range;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -18,15 +23,49 @@ import java.util.List;
 public record ProcessMemory(int thread) {
     public static final int PAGE = Libc.getpagesize();
 
+    private static final boolean HAS_PAGE_MAP = Files.isReadable(Path.of("/proc/self/pagemap"));
     private static final int PAGES_AT_ONCE = 8192;
     private static final long PRESENT_OR_SWAPPED = 3L << 62;
 
     /** Fills native memory from {@code address} on, and says whether all of it could be read. */
     public boolean read(long address, MemorySegment target) {
-        long length = target.byteSize();
-        long[] local = {target.address(), length};
-        long done = Math.max(0, Libc.process_vm_readv(thread, local, 1, new long[] {address, length}, 1, 0));
-        return done == length || readWhateverItsProtection(address + done, target.asSlice(done));
+        long done = readSome(address, target);
+        return done == target.byteSize() || readWhateverItsProtection(address + done, target.asSlice(done));
+    }
+
+    /** Reads up to the first page that the process itself could not read, and gives the length of that. */
+    public long readSome(long address, MemorySegment target) {
+        long[] local = {target.address(), target.byteSize()};
+        return Math.max(0, Libc.process_vm_readv(thread, local, 1, new long[] {address, target.byteSize()}, 1, 0));
+    }
+
+    /** Writes whatever the memory's protection, and says whether it could. */
+    public boolean write(long address, byte[] bytes) {
+        try (FileChannel memory = FileChannel.open(Path.of(Proc.path(thread, "mem")), StandardOpenOption.WRITE)) {
+            return memory.write(ByteBuffer.wrap(bytes), address) == bytes.length;
+        } catch (IOException unwritable) {
+            return false;
+        }
+    }
+
+    /** Writes a little-endian number of 1 to 8 bytes. */
+    public boolean write(long address, int size, long value) {
+        return write(
+                address,
+                Arrays.copyOf(
+                        ByteBuffer.allocate(Long.BYTES)
+                                .order(ByteOrder.LITTLE_ENDIAN)
+                                .putLong(value)
+                                .array(),
+                        size));
+    }
+
+    /** Empty unless all can be read. */
+    public byte[] bytes(long address, int length) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment bytes = arena.allocate(length);
+            return read(address, bytes) ? bytes.toArray(ValueLayout.JAVA_BYTE) : new byte[0];
+        }
     }
 
     private boolean readWhateverItsProtection(long address, MemorySegment target) {
@@ -38,8 +77,15 @@ public record ProcessMemory(int thread) {
         }
     }
 
-    /** The runs of pages in {@code range} that are in memory or in swap. Other anonymous pages are zeros. */
+    /**
+     * The runs of pages in {@code range} that are in memory or in swap. Other anonymous pages are zeros. Some sandboxes
+     * do not say, and all pages then count.
+     */
     public List<Range> touched(Range range) throws IOException {
+        return HAS_PAGE_MAP ? touchedByPageMap(range) : List.of(range);
+    }
+
+    private List<Range> touchedByPageMap(Range range) throws IOException {
         List<Range> runs = new ArrayList<>();
         ByteBuffer entries = ByteBuffer.allocate((int) Math.min(PAGES_AT_ONCE, range.length() / PAGE) * 8);
         entries.order(ByteOrder.LITTLE_ENDIAN).limit(0);

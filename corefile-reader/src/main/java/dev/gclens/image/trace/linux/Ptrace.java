@@ -21,15 +21,19 @@ public final class Ptrace {
     private static final int PEEKUSER = 3;
     private static final int POKEUSER = 6;
     private static final int CONT = 7;
+    private static final int SINGLESTEP = 9;
     private static final int DETACH = 17;
     private static final int SYSCALL = 24;
     private static final int SETOPTIONS = 0x4200;
     private static final int GETEVENTMSG = 0x4201;
     private static final int GETSIGINFO = 0x4202;
     private static final int GETREGSET = 0x4204;
+    private static final int SETREGSET = 0x4205;
     private static final int SEIZE = 0x4206;
     private static final int INTERRUPT = 0x4207;
     private static final int LISTEN = 0x4208;
+    private static final int GETSIGMASK = 0x420a;
+    private static final int SETSIGMASK = 0x420b;
     private static final int GET_SYSCALL_INFO = 0x420e;
 
     private static final int AT_ENTRY = 1;
@@ -54,6 +58,21 @@ public final class Ptrace {
 
     public static void resume(int thread, int signal, boolean stopAtSystemCall) {
         Libc.ptrace(stopAtSystemCall ? SYSCALL : CONT, thread, 0, signal);
+    }
+
+    /** Runs one instruction. */
+    public static void step(int thread) {
+        Libc.ptrace(SINGLESTEP, thread, 0, 0);
+    }
+
+    public static long blockedSignals(int thread) {
+        long[] signals = new long[1];
+        Libc.ptrace(GETSIGMASK, thread, Long.BYTES, signals);
+        return signals[0];
+    }
+
+    public static void blockSignals(int thread, long signals) {
+        Libc.ptrace(SETSIGMASK, thread, Long.BYTES, new long[] {signals});
     }
 
     /** Leaves a suspended thread suspended, until job control continues it. */
@@ -108,6 +127,10 @@ public final class Ptrace {
     static long readRegisterSet(int thread, int type, long buffer, long capacity) {
         long[] vector = {buffer, capacity};
         return Libc.ptrace(GETREGSET, thread, type, vector) == 0 ? vector[1] : -1;
+    }
+
+    static void writeRegisterSet(int thread, int type, long buffer, long length) {
+        Libc.ptrace(SETREGSET, thread, type, new long[] {buffer, length});
     }
 
     static long peek(int thread, int offset) {

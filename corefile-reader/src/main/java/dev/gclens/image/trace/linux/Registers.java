@@ -3,10 +3,13 @@ package dev.gclens.image.trace.linux;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.gclens.image.Architecture;
+import dev.gclens.image.Memory;
+import dev.gclens.image.ThreadState;
 import dev.gclens.image.core.RegisterSets;
 import dev.gclens.image.elf.Fields;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,17 +27,41 @@ public record Registers(
 
     /** Null if the thread is not stopped after all, or is of a processor that cannot be read. */
     public static @Nullable Registers read(int thread) {
+        Registers registers = readGeneral(thread);
+        if (registers != null) {
+            for (int type : otherTypes(registers.architecture)) {
+                registers.others.put(type, readSet(thread, type));
+            }
+        }
+        return registers;
+    }
+
+    /** Like {@link #read}, without the further sets. */
+    public static @Nullable Registers readGeneral(int thread) {
         MemorySegment general = readSet(thread, RegisterSets.GENERAL);
         for (Architecture architecture : Architecture.values()) {
             if (general.byteSize() == RegisterSets.generalSize(architecture)) {
-                Map<Integer, MemorySegment> others = new LinkedHashMap<>();
-                for (int type : otherTypes(architecture)) {
-                    others.put(type, readSet(thread, type));
-                }
-                return new Registers(thread, architecture, general, others);
+                return new Registers(thread, architecture, general, new LinkedHashMap<>());
             }
         }
         return null;
+    }
+
+    public long get(String name) {
+        return Memory.word(general, RegisterSets.offsetOf(architecture, name), architecture.wordSize());
+    }
+
+    /** Changes some registers of a 64-bit thread. */
+    public void set(Map<String, Long> values) {
+        values.forEach((name, value) ->
+                general.set(ValueLayout.JAVA_LONG_UNALIGNED, RegisterSets.offsetOf(architecture, name), value));
+        Ptrace.writeRegisterSet(
+                thread, RegisterSets.GENERAL, BUFFER.get().copyFrom(general).address(), general.byteSize());
+    }
+
+    /** With the general registers only. */
+    public ThreadState state() {
+        return RegisterSets.thread(architecture, thread, Map.of(RegisterSets.GENERAL, general));
     }
 
     /** The system call that the thread is in, judged by its number alone. */

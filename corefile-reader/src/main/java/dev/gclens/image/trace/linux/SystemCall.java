@@ -8,7 +8,7 @@ import dev.gclens.image.Range;
  *
  * @param range the memory that an {@code UNMAP} or {@code REMAP} gives up; otherwise empty
  */
-public record SystemCall(Kind kind, Range range, long stackPointer) {
+public record SystemCall(Kind kind, Range range, long firstArgument, long secondArgument, long stackPointer) {
     private static final int PROT_EXEC = 4;
     private static final int MAP_FIXED = 0x10;
     private static final int MAP_ANONYMOUS = 0x20;
@@ -29,6 +29,8 @@ public record SystemCall(Kind kind, Range range, long stackPointer) {
         EXIT_THREAD(60, 1, 93),
         EXIT_PROCESS(231, 252, 94),
         EXEC(59, 11, 221),
+        SET_SIGNAL_ACTION(13, 174, 134),
+        SET_SIGNAL_STACK(131, 186, 132),
         /** Maps part of a file to be executed. */
         MAP_CODE(-1, -1, -1),
         OTHER(-1, -1, -1);
@@ -71,7 +73,7 @@ public record SystemCall(Kind kind, Range range, long stackPointer) {
             kind = Kind.OTHER;
         }
         long length = kind == Kind.UNMAP || kind == Kind.REMAP ? arguments[1] : 0;
-        return new SystemCall(kind, Range.ofLength(arguments[0], length), stackPointer);
+        return new SystemCall(kind, Range.ofLength(arguments[0], length), arguments[0], arguments[1], stackPointer);
     }
 
     public boolean asksForMemory() {

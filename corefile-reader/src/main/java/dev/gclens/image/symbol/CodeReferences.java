@@ -1,4 +1,4 @@
-package dev.gclens.model.bdwgc;
+package dev.gclens.image.symbol;
 
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Memory;
@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Set;
 
 /** The addresses that a stretch of machine code mentions. No instruction is decoded, so most are noise: test each. */
-final class CodeReferences {
+public final class CodeReferences {
     private CodeReferences() {}
 
     /** Empty if the snapshot lacks the code. Addresses reached through the global offset table are included. */
-    static Set<Long> in(ProcessImage image, Range code) {
+    public static Set<Long> in(ProcessImage image, Range code) {
         Memory memory = image.memory();
         Set<Long> mentioned = new LinkedHashSet<>();
         if (memory.has(code.start(), code.length())) {

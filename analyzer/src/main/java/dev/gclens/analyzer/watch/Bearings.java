@@ -1,0 +1,75 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.evidence.HeldWord;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+
+/** What the checks of one process have taught about it, for the tracer and for the later checks. */
+final class Bearings {
+    /** A check or two may come between the dropping of some objects and the collection that frees them. */
+    private static final int REMEMBERED_MOMENTS = 4;
+
+    private final Deque<KeptWords> kept = new ArrayDeque<>();
+    private volatile Counters counters = Counters.UNKNOWN;
+    private volatile Optional<Landmarks> landmarks = Optional.empty();
+    private Optional<Cleaning> cleaning = Optional.empty();
+    private boolean mayHaveTypes = true;
+    private boolean hadCandidates;
+
+    synchronized void inherit(Bearings parent) {
+        counters = parent.counters;
+        landmarks = parent.landmarks;
+    }
+
+    Counters counters() {
+        return counters;
+    }
+
+    Optional<Landmarks> landmarks() {
+        return landmarks;
+    }
+
+    synchronized void learn(Counters found) {
+        counters = found.or(counters);
+    }
+
+    void learn(Landmarks found) {
+        landmarks = Optional.of(found);
+    }
+
+    synchronized void plan(Cleaning planned) {
+        cleaning = Optional.of(planned);
+    }
+
+    synchronized Optional<Cleaning> takeCleaning() {
+        Optional<Cleaning> planned = cleaning;
+        cleaning = Optional.empty();
+        return planned;
+    }
+
+    synchronized void learnOfTypes(boolean hasTypes, boolean hasCandidates) {
+        mayHaveTypes = hasTypes;
+        hadCandidates |= hasCandidates;
+    }
+
+    synchronized boolean mayHaveTypes() {
+        return mayHaveTypes;
+    }
+
+    /** Once a check has had something for types to decide, the later ones most likely have too. */
+    synchronized boolean needsTypes() {
+        return hadCandidates;
+    }
+
+    synchronized void remember(KeptWords words) {
+        kept.add(words);
+        if (kept.size() > REMEMBERED_MOMENTS) {
+            kept.remove();
+        }
+    }
+
+    synchronized boolean wasKept(HeldWord word) {
+        return kept.stream().anyMatch(words -> words.includes(word));
+    }
+}

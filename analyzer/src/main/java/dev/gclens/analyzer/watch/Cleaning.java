@@ -1,0 +1,65 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.image.malloc.MallocTuning;
+import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.linux.ProcessMemory;
+import dev.gclens.model.Family;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Has a process's allocators fill the memory that they hand out, so that a pointer found there is the program's. Both
+ * would then fill a vast allocation too, so each is changed only where its calls of {@code memset} can be overseen.
+ *
+ * @param clearingFlag the collector's, for its pointer-free cells
+ */
+record Cleaning(
+        long clearingFlag, List<Long> collectorsMemset, Optional<MallocTuning> malloc, List<Long> mallocsMemset) {
+    /** malloc fills what it hands out with the complement. */
+    private static final int PERTURB_TO_ZEROS = 0xFF;
+
+    private static final List<String> OWN_SETTINGS =
+            List.of("MALLOC_PERTURB_=", "glibc.malloc.perturb=", "glibc.malloc.tcache_count=");
+
+    /** Empty once the collector has freed a block, since its objects' addresses may lie anywhere by then. */
+    static Optional<Cleaning> of(Subject subject) {
+        if (!(subject.collector().family() instanceof Family.Bdwgc bdwgc)
+                || !subject.census().neverReused()) {
+            return Optional.empty();
+        }
+        Optional<MallocTuning> malloc = MallocTuning.find(subject.image(), subject.symbols())
+                .filter(_ -> subject.malloc().allocator() != MallocHeap.Allocator.OTHER);
+        return Optional.of(new Cleaning(
+                bdwgc.clearingFlag(),
+                memsetOfModuleAt(bdwgc.clearingFlag(), subject),
+                malloc.filter(tuning -> tuning.isAsShipped(subject.memory())),
+                malloc.map(tuning -> memsetOfModuleAt(tuning.cacheCount(), subject))
+                        .orElse(List.of())));
+    }
+
+    void applyTo(Tracee process) {
+        ProcessMemory memory = process.memory();
+        if (oversee(collectorsMemset, process)) {
+            memory.write(clearingFlag, Integer.BYTES, 1);
+        }
+        boolean hasOwnSettings = process.environment().stream()
+                .anyMatch(variable -> OWN_SETTINGS.stream().anyMatch(variable::contains));
+        if (malloc.isPresent() && !hasOwnSettings && oversee(mallocsMemset, process)) {
+            memory.write(malloc.get().perturbByte(), Integer.BYTES, PERTURB_TO_ZEROS);
+            memory.write(malloc.get().cacheCount(), Long.BYTES, 0);
+        }
+    }
+
+    private static boolean oversee(List<Long> pointers, Tracee process) {
+        return !pointers.isEmpty() && pointers.stream().allMatch(process::spareUntouchedPages);
+    }
+
+    private static List<Long> memsetOfModuleAt(long address, Subject subject) {
+        return subject.image()
+                .moduleAt(address)
+                .map(module -> subject.symbols().pointersTo("memset", module))
+                .orElse(List.of());
+    }
+}

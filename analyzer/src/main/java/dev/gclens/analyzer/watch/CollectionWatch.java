@@ -1,0 +1,102 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.image.RangeSet;
+import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.WatchedWord;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Screens each collection of one process, and gives the full check to those that have a suspect which none has judged. */
+final class CollectionWatch {
+    private final Tracee process;
+    private final ProcessWatch.Shared shared;
+    private final History history;
+    private final Sampler sampler;
+    private final UseWatch uses;
+    private final OutsideMemory outside = new OutsideMemory();
+    private WordList judged = new WordList();
+    private JudgedHolders holders = new JudgedHolders(List.of(), Set.of(), RangeSet.EMPTY);
+    private long mostLiveBytes;
+
+    CollectionWatch(Tracee process, ProcessWatch.Shared shared, History history, Sampler sampler, UseWatch uses) {
+        this.process = process;
+        this.shared = shared;
+        this.history = history;
+        this.sampler = sampler;
+        this.uses = uses;
+    }
+
+    void inherit(CollectionWatch parent) {
+        judged = parent.judged;
+    }
+
+    /** The process has stopped as marking ended. */
+    void collected(long number) {
+        Landmarks landmarks = history.bearings().landmarks().orElse(null);
+        boolean wasChecked = false;
+        try {
+            wasChecked = landmarks == null ? sampler.insist(Moment.COLLECTION) : screen(number, landmarks);
+        } catch (IOException failure) {
+            history.coverage().failed(Moment.COLLECTION, String.valueOf(failure.getMessage()));
+        } catch (OutOfMemoryError full) {
+            history.coverage().ranOutOfMemory();
+        }
+        history.coverage().sawCollection(number, wasChecked);
+    }
+
+    private boolean screen(long number, Landmarks landmarks) throws IOException {
+        Screen.Result found = Screen.look(process, shared.memory(), outside, landmarks);
+        history.coverage().add(new WatchedProgram.LiveBytes(number, found.liveBytes()));
+        WordList news = news(found);
+        boolean wasChecked = true;
+        if (!holders.cover(news)) {
+            wasChecked = sampler.takeAtCollection().filter(this::judge).isPresent();
+            holders.addCells(wasChecked ? found.suspects() : new WordList(), found.heap());
+        } else if (shared.settings().everyCollection() || mayBreakBudget(found.liveBytes())) {
+            wasChecked = sampler.insist(Moment.COLLECTION);
+        } else {
+            watchAgain(holders.inDoubt(news, found.heap())
+                    .limit(UseWatch.REGISTERS)
+                    .toList());
+            if (number > 1) {
+                sampler.offer(Moment.COLLECTION);
+            }
+        }
+        judged = wasChecked ? found.suspects() : judged;
+        mostLiveBytes = Math.max(mostLiveBytes, found.liveBytes());
+        history.bearings().remember(found.kept());
+        return wasChecked;
+    }
+
+    private WordList news(Screen.Result found) {
+        uses.lookForChanges();
+        // The next test may well have a holder at the same address, with the same addresses in it.
+        judged = uses.takeChange() ? new WordList() : judged;
+        holders.forgetTheGone(shared.memory(), found.heap());
+        return found.suspects().without(judged);
+    }
+
+    /** The copy is examined only if one of the words is followed. */
+    private void watchAgain(List<WatchedWord> words) {
+        if (!words.isEmpty() && uses.isReady()) {
+            sampler.takeAtCollection()
+                    .ifPresent(sample ->
+                            uses.begin(List.of(new Doubt(words, words.size(), Optional.empty(), false)), sample));
+        }
+    }
+
+    /** The program waits, since a word in doubt must be watched from this moment on. */
+    private boolean judge(Sample sample) {
+        Optional<Examiner.Outcome> outcome = shared.queue().await(sample, history);
+        holders = outcome.map(found -> found.judged().after(holders)).orElse(holders);
+        uses.begin(outcome.map(Examiner.Outcome::doubts).orElse(List.of()), sample);
+        return outcome.isPresent();
+    }
+
+    private boolean mayBreakBudget(long liveBytes) {
+        long budget = shared.settings().maxLiveBytes().orElse(Long.MAX_VALUE);
+        return liveBytes > Math.max(budget, mostLiveBytes) && history.mostLiveBytes() <= budget;
+    }
+}

@@ -1,0 +1,16 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.image.trace.WatchedWord;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A holder that a collection has just passed over, and that only the program's next use of it can settle.
+ *
+ * @param words those to watch, the likeliest to be used first
+ * @param count how many such words it has
+ * @param accusation the error that it has been reported as, if any
+ * @param wasDropped whether its objects were properly kept before, so that the program may be done with it
+ */
+record Doubt(List<WatchedWord> words, long count, Optional<Finding> accusation, boolean wasDropped) {}

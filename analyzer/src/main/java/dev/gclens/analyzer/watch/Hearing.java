@@ -1,0 +1,170 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.evidence.HeldWord;
+import dev.gclens.analyzer.evidence.Ruling;
+import dev.gclens.analyzer.evidence.Target;
+import dev.gclens.analyzer.result.Confidence;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.subject.Area;
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.image.trace.WatchedWord;
+import dev.gclens.model.Family;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Takes note of the rulings of one check, for what the tracer is to do about them. */
+final class Hearing {
+    private static final int MAX_OPEN = 64;
+    /** {@code free} reads and writes a chunk's first two words itself. */
+    private static final int FIRST_FREE_WORD = 2;
+
+    private final Subject subject;
+    private final Predicate<HeldWord> wasKept;
+    private final Map<Long, Ruling> supported = new HashMap<>();
+    private final List<JudgedHolders.Holder> judged = new ArrayList<>();
+    private final PriorityQueue<Ruling> open = new PriorityQueue<>(this::byPromise);
+
+    Hearing(Subject subject, Predicate<HeldWord> wasKept) {
+        this.subject = subject;
+        this.wasKept = wasKept;
+    }
+
+    static boolean wasFollowed(Finding finding) {
+        return finding.evidence().contains(Ruling.FOLLOWED);
+    }
+
+    void hear(Ruling ruling) {
+        if (ruling.outcome() == Ruling.Outcome.SUPPORTED) {
+            supported.put(ruling.words().getFirst().address(), ruling);
+        }
+        long count = subject.observed().isAtEndOfMarking() ? passedOver(ruling).count() : 0;
+        if (count > 0) {
+            judged.add(remembered(ruling, count));
+            open.add(ruling);
+            if (open.size() > MAX_OPEN) {
+                open.remove();
+            }
+        }
+    }
+
+    /** Whether the program has let go of a finding's objects, or has taken its holder out of the roots. */
+    boolean wasDropped(Finding finding) {
+        return (subject.collector().family() instanceof Family.Bdwgc bdwgc
+                        && bdwgc.everAdded().contains(finding.holder().address()))
+                || rulingsOf(finding)
+                        .flatMap(ruling -> ruling.words().stream())
+                        .filter(HeldWord::isAtFault)
+                        .anyMatch(wasKept);
+    }
+
+    /** The holders that had a word which the collection passed over, and that the rules did not refute outright. */
+    JudgedHolders judged(List<Finding> findings) {
+        Set<Long> reported = reportedStarts(findings);
+        return new JudgedHolders(judged, reported, collectorCode());
+    }
+
+    private Set<Long> reportedStarts(List<Finding> findings) {
+        return errors(findings)
+                .flatMap(this::rulingsOf)
+                .map(ruling -> ruling.holder().range().start())
+                .collect(Collectors.toSet());
+    }
+
+    private JudgedHolders.Holder remembered(Ruling ruling, long count) {
+        Range range = ruling.holder().range();
+        boolean isVariable = subject.map().is(range.start(), Area.Use.STATIC_DATA)
+                || subject.map().is(range.start(), Area.Use.THREAD_LOCAL);
+        boolean isCell = subject.heap().cellAt(range.start()) >= 0;
+        long anchor = isVariable || isCell ? 0 : ruling.words().getFirst().address();
+        return new JudgedHolders.Holder(range, count, anchor, subject.memory().wordOr(anchor, 0));
+    }
+
+    private RangeSet collectorCode() {
+        return new RangeSet(subject.calls().library().stream()
+                .flatMap(library -> library.segments().stream())
+                .map(LoadedModule.Segment::range)
+                .toList());
+    }
+
+    /** First the errors that use could overturn, then the holders that it could convict, the most promising first. */
+    List<Doubt> doubts(List<Finding> findings, Predicate<Finding> isOld) {
+        List<Doubt> doubts = new ArrayList<>();
+        errors(findings).forEach(error -> {
+            boolean wasDropped = !isOld.test(error) && wasDropped(error);
+            if (wasDropped
+                    || (error.confidence() != Confidence.CERTAIN
+                            && error.holder().words().size() == 1)) {
+                doubts.add(doubt(rulingsOf(error).flatMap(this::passedOver).toList(), Optional.of(error), wasDropped));
+            }
+        });
+        Set<Long> reported = reportedStarts(findings);
+        open.stream()
+                .filter(ruling -> !reported.contains(ruling.holder().range().start()))
+                .sorted((one, other) -> byPromise(other, one))
+                .forEach(ruling -> doubts.add(doubt(passedOver(ruling).toList(), Optional.empty(), false)));
+        doubts.removeIf(doubt -> doubt.words().isEmpty());
+        return doubts;
+    }
+
+    private int byPromise(Ruling one, Ruling other) {
+        int byOutcome = other.outcome().compareTo(one.outcome());
+        return byOutcome != 0
+                ? byOutcome
+                : Integer.compare(one.words().size(), other.words().size());
+    }
+
+    private static Stream<Finding> errors(List<Finding> findings) {
+        return findings.stream().filter(finding -> finding.severity() == Severity.ERROR);
+    }
+
+    private Stream<Ruling> rulingsOf(Finding finding) {
+        return finding.holder().words().keySet().stream()
+                .sorted()
+                .flatMap(word -> Stream.ofNullable(supported.get(word)));
+    }
+
+    /** The words that point to an object which the collection has left unmarked. */
+    private Stream<HeldWord> passedOver(Ruling ruling) {
+        return subject.collector().family() instanceof Family.Bdwgc bdwgc && subject.wordSize() == Long.BYTES
+                ? ruling.words().stream()
+                        .filter(word -> word.target() == Target.LOST
+                                && word.exact()
+                                && word.address() != 0
+                                && word.address() % Long.BYTES == 0
+                                && !bdwgc.storedMarks().contains(cellOf(word)))
+                : Stream.empty();
+    }
+
+    /** A stack is read from its end, and a queue or a search from its start. */
+    private Doubt doubt(List<HeldWord> words, Optional<Finding> accusation, boolean wasDropped) {
+        RangeSet collector = collectorCode();
+        List<WatchedWord> watched = IntStream.of(words.size() - 1, words.size() > FIRST_FREE_WORD ? FIRST_FREE_WORD : 0)
+                .filter(_ -> !words.isEmpty())
+                .distinct()
+                .mapToObj(words::get)
+                .map(word -> new WatchedWord(
+                        word.address(),
+                        subject.memory().word(word.address()),
+                        subject.heap().range(cellOf(word)),
+                        collector))
+                .toList();
+        return new Doubt(watched, words.size(), accusation, wasDropped);
+    }
+
+    private int cellOf(HeldWord word) {
+        return subject.heap().cellAt(subject.collector().pointers().mask().apply(word.value()));
+    }
+}

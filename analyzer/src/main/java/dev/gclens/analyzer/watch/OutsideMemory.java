@@ -1,0 +1,84 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.linux.LiveMapping;
+import dev.gclens.image.trace.linux.Proc;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lists the memory of a stopped process, outside its collector's heap, in which the program may hold pointers. */
+final class OutsideMemory {
+    /** From this size on, a mapping is read only if the kernel says that some of it is in memory. */
+    private static final long VAST = 256L << 20;
+
+    private static final long LARGEST_GUARD = 1 << 20;
+
+    // The mappings seldom change from one collection to the next.
+    private String listing = "";
+    private List<LiveMapping> mappings = List.of();
+
+    List<Range> of(Tracee process, List<ThreadState> threads, RangeSet heap, Landmarks landmarks) throws IOException {
+        String text = Proc.read(Proc.path(process.memory().thread(), "maps"));
+        if (text.isEmpty()) {
+            throw new IOException("it has ended, or has made itself not dumpable");
+        }
+        if (!text.equals(listing)) {
+            listing = text;
+            mappings = LiveMapping.parse(text);
+        }
+        List<Range> ranges = among(mappings, threads, heap, landmarks);
+        boolean needsFlags = ranges.stream().anyMatch(range -> range.length() >= VAST) || text.contains(" /dev/");
+        return needsFlags
+                ? among(
+                        LiveMapping.measured(process.memory().thread()).stream()
+                                .filter(mapping -> !mapping.isReadable() || mapping.isWorthReading())
+                                .toList(),
+                        threads,
+                        heap,
+                        landmarks)
+                : ranges;
+    }
+
+    private static List<Range> among(
+            List<LiveMapping> mappings, List<ThreadState> threads, RangeSet heap, Landmarks landmarks) {
+        List<Range> ranges = new ArrayList<>();
+        LiveMapping below = null;
+        for (LiveMapping mapping : mappings) {
+            // Memory that was filled and then protected can hold pointers too.
+            boolean isData = mapping.isWritable()
+                    || (mapping.isReadable()
+                            && !mapping.isExecutable()
+                            && mapping.name().isEmpty());
+            if (isData) {
+                boolean isStack = mapping.name().equals("[stack]") || (below != null && guards(below, mapping));
+                Range used = isStack ? inUse(mapping.range(), threads, landmarks.stacks()) : mapping.range();
+                heap.gapsIn(used)
+                        .forEach(part -> ranges.addAll(landmarks.passedOver().gapsIn(part)));
+            }
+            below = mapping;
+        }
+        return ranges;
+    }
+
+    private static boolean guards(LiveMapping guard, LiveMapping stack) {
+        return !guard.isReadable()
+                && !guard.isFile()
+                && guard.range().end() == stack.range().start()
+                && guard.range().length() <= LARGEST_GUARD;
+    }
+
+    /** A stack that no thread is on is a finished thread's, or a marker's. What lies above may be another mapping. */
+    private static Range inUse(Range mapping, List<ThreadState> threads, RangeSet knownStacks) {
+        List<Range> unknown = knownStacks.gapsIn(mapping);
+        long start = unknown.isEmpty() ? mapping.end() : unknown.getFirst().start();
+        long lowest = Long.MAX_VALUE;
+        for (ThreadState thread : threads) {
+            lowest = mapping.contains(thread.stackPointer()) ? Math.min(lowest, thread.stackPointer()) : lowest;
+        }
+        return new Range(lowest == Long.MAX_VALUE ? start : lowest, mapping.end());
+    }
+}

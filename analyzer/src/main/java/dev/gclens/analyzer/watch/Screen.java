@@ -1,0 +1,164 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.analyzer.evidence.Chains;
+import dev.gclens.analyzer.evidence.PointerFreeCells;
+import dev.gclens.analyzer.evidence.Texts;
+import dev.gclens.image.Range;
+import dev.gclens.image.Register;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.trace.LiveMemory;
+import dev.gclens.image.trace.Tracee;
+import dev.gclens.model.bdwgc.LiveHeap;
+import dev.gclens.model.mark.Pointers;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One look at a process that has stopped as marking ended. The collector's own marks are then the truth, so a word can
+ * be at fault only if it points at an unmarked cell. Finding such suspects takes no copy, no marking and no types.
+ */
+final class Screen {
+    private static final long ADDRESS_BITS = (1L << 48) - 1;
+    private static final long LARGEST_SMALL = Pointers.FIRST_BLOCK / 2;
+
+    private final LiveMemory memory;
+    private final Landmarks landmarks;
+    private final LiveHeap heap;
+    private final long bits;
+    private final Range values;
+    private final List<Range> largeCells = new ArrayList<>();
+    private final WordList suspects = new WordList();
+    private final KeptWords kept = new KeptWords();
+
+    /**
+     * What a look has found.
+     *
+     * @param heap valid while the process stays stopped
+     * @param liveBytes about how much is marked
+     */
+    record Result(LiveHeap heap, WordList suspects, KeptWords kept, long liveBytes) {}
+
+    private Screen(LiveMemory memory, Landmarks landmarks) {
+        this.memory = memory;
+        this.landmarks = landmarks;
+        this.heap = new LiveHeap(memory, landmarks.layout());
+        // A tag in the high bits hides an address from the collector, and not from the program.
+        this.bits = ADDRESS_BITS & landmarks.mask().bits();
+        Range bounds = heap.sections().bounds();
+        this.values = new Range(
+                bounds.start() >>> landmarks.mask().shift(),
+                bounds.end() >>> landmarks.mask().shift());
+    }
+
+    static Result look(Tracee process, LiveMemory memory, OutsideMemory outside, Landmarks landmarks)
+            throws IOException {
+        List<ThreadState> threads = process.stop(landmarks.markers());
+        memory.turnTo(process);
+        Screen screen = new Screen(memory, landmarks);
+        if (screen.heap.sections().ranges().isEmpty()) {
+            throw new IOException("its collector's tables cannot be read");
+        }
+        long liveBytes = screen.heap.survey(screen::readBlock);
+        for (Range cell : screen.largeCells) {
+            memory.forEachWordIn(cell, screen.bits, screen.values, screen::readWord);
+        }
+        for (Range range : outside.of(process, threads, screen.heap.sections(), landmarks)) {
+            memory.forEachWordIn(range, screen.bits, screen.values, screen::readOutsideWord);
+        }
+        threads.forEach(screen::readRegisters);
+        return new Result(screen.heap, screen.suspects, screen.kept, liveBytes);
+    }
+
+    private void readBlock(LiveHeap.Block block) {
+        if (block.cellSize() > LARGEST_SMALL) {
+            largeCells.add(Range.ofLength(block.start(), heap.isMarked(block, 0) ? block.cellSize() : 0));
+            return;
+        }
+        for (int index = 0; index < block.cells(); index++) {
+            if (heap.isMarked(block, index)) {
+                readCell(block, block.cell(index));
+            }
+        }
+    }
+
+    private void readCell(LiveHeap.Block block, long cell) {
+        long end = cell + block.cellSize();
+        for (long slot = memory.nextWordIn(cell, end, bits, values);
+                slot < end;
+                slot = memory.nextWordIn(slot + memory.wordSize(), end, bits, values)) {
+            long value = memory.wordOr(slot, 0);
+            if (missesMarks(value) && !(slot == cell && block.isPointerFree() && isLink(block, cell, value))) {
+                add(slot, value);
+            }
+        }
+    }
+
+    /** Unless types or a long list could show otherwise, the rules take such a first word for the allocator's. */
+    private boolean isLink(LiveHeap.Block block, long cell, long value) {
+        int length = 0;
+        for (long next = value;
+                length < Chains.SHORTEST - 1 && isCellLike(block, next);
+                next = memory.wordOr(next, 0)) {
+            length++;
+        }
+        return length == 0
+                ? PointerFreeCells.isPartlyOverwritten(cell, value, memory.wordSize())
+                : !hasData(value, block.cellSize()) || (length < Chains.SHORTEST - 1 && !landmarks.hasTypes());
+    }
+
+    private boolean isCellLike(LiveHeap.Block other, long address) {
+        LiveHeap.Block block = heap.blockAt(address);
+        return block != null
+                && block.isPointerFree()
+                && block.cellSize() == other.cellSize()
+                && address == block.cell(block.indexOf(address));
+    }
+
+    private boolean hasData(long cell, long size) {
+        return memory.nextWordIn(cell + memory.wordSize(), cell + size, -1, new Range(1, 0)) < cell + size;
+    }
+
+    private void readWord(long slot, long value) {
+        if (missesMarks(value)) {
+            add(slot, value);
+        }
+    }
+
+    private void readOutsideWord(long slot, long value) {
+        if (missesMarks(value)) {
+            add(slot, value);
+        } else {
+            kept.add(slot, value);
+        }
+    }
+
+    /** A thread that the collector holds has its registers in a signal's frame. */
+    private void readRegisters(ThreadState thread) {
+        for (Register register : thread.awaitsSignal() ? List.<Register>of() : thread.registers()) {
+            if (register.role() == Register.Role.PRESERVED
+                    && values.contains(register.value() & bits)
+                    && missesMarks(register.value())) {
+                suspects.add(thread.id(), register.value());
+            }
+        }
+    }
+
+    private boolean missesMarks(long value) {
+        long address = landmarks.mask().apply(value & bits);
+        Range cell = heap.unmarkedCellAt(address);
+        // Under a tag, or where a string may have been written over an old address, only an object's own address
+        // counts.
+        return !cell.isEmpty()
+                && (address - cell.start() < memory.wordSize()
+                        || (address == landmarks.mask().apply(value)
+                                && (address % memory.wordSize() == 0
+                                        || !Texts.beginsWithShortString(value, memory.wordSize()))));
+    }
+
+    private void add(long slot, long value) {
+        if (!heap.isWeakLink(slot) && !heap.isRecord(slot)) {
+            suspects.add(slot, value);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package dev.gclens.analyzer.watch;
+
+import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.WatchedWord;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Watches what one process does with the words that its collections have left in {@link Doubt}. */
+final class UseWatch {
+    /** The debug registers that the collector's counters leave. */
+    static final int REGISTERS = 2;
+    /** Each touch may cost a thousand single steps. */
+    private static final int MAX_TOUCHES = 4;
+
+    private final Tracee process;
+    private final History history;
+    private final SampleQueue queue;
+    private final List<Trial> trials = new ArrayList<>();
+    private int touchesLeft = 64;
+    private boolean hasSeenChange;
+
+    /** One doubt, with the words that are still watched, and the sample that shows it. */
+    private static final class Trial {
+        final Doubt doubt;
+        final Sample sample;
+        final List<WatchedWord> words;
+        final int watched;
+        int touches;
+
+        Trial(Doubt doubt, Sample sample, int watched) {
+            this.doubt = doubt;
+            this.sample = sample;
+            this.words = new ArrayList<>(doubt.words().subList(0, watched));
+            this.watched = watched;
+        }
+
+        boolean mayAcquit() {
+            return doubt.accusation().isPresent() && touches == 0;
+        }
+    }
+
+    UseWatch(Tracee process, History history, SampleQueue queue) {
+        this.process = process;
+        this.history = history;
+        this.queue = queue;
+    }
+
+    List<WatchedWord> words() {
+        return trials.stream().flatMap(trial -> trial.words.stream()).toList();
+    }
+
+    /** Whether a holder that is not accused would be watched. */
+    boolean isReady() {
+        return process.canWatch() && process.wordSize() == Long.BYTES && touchesLeft > 0;
+    }
+
+    /** Takes over the sample's copy. A trial that may still acquit keeps its registers, and any other gives way. */
+    void begin(List<Doubt> doubts, Sample sample) {
+        lookForChanges();
+        List<Doubt> fresh = doubts.stream()
+                .filter(doubt ->
+                        isReady() || (process.canWatch() && doubt.accusation().isPresent()))
+                .filter(doubt -> trials.stream().noneMatch(trial -> trial.mayAcquit() && isSame(trial.doubt, doubt)))
+                .toList();
+        List.copyOf(trials).stream()
+                .filter(trial -> !fresh.isEmpty() && !trial.mayAcquit())
+                .forEach(this::end);
+        long accused =
+                fresh.stream().filter(doubt -> doubt.accusation().isPresent()).count();
+        for (Doubt doubt : fresh) {
+            boolean shares = doubt.accusation().isPresent() ? accused > 1 : fresh.size() > 1;
+            int count = Math.min(
+                    REGISTERS - words().size(), shares ? 1 : doubt.words().size());
+            if (count > 0) {
+                trials.add(new Trial(doubt, sample, count));
+            }
+        }
+        closeIfUnused(sample);
+    }
+
+    void used(WatchedWord word, WatchedWord.Use use, long code) {
+        for (Trial trial : List.copyOf(trials)) {
+            if (trial.words.contains(word)) {
+                switch (use) {
+                    case OVERWRITTEN -> dismiss(trial, word);
+                    case TOUCHED -> touched(trial);
+                    case FOLLOWED -> convict(trial, word, code);
+                }
+            }
+        }
+    }
+
+    /** No watchpoint fires when memory is unmapped, or when the kernel writes to it. */
+    void lookForChanges() {
+        for (WatchedWord word : words()) {
+            if (process.word(word.address()) != word.value()) {
+                used(word, WatchedWord.Use.OVERWRITTEN, 0);
+            }
+        }
+    }
+
+    /** Whether a watched word has been overwritten since this was last asked. */
+    boolean takeChange() {
+        boolean had = hasSeenChange;
+        hasSeenChange = false;
+        return had;
+    }
+
+    /** The process has come to an end of its own. */
+    void conclude() {
+        lookForChanges();
+        trials.stream().filter(trial -> trial.doubt.wasDropped()).forEach(this::acquit);
+        close();
+    }
+
+    void close() {
+        List.copyOf(trials).forEach(this::end);
+    }
+
+    private static boolean isSame(Doubt one, Doubt other) {
+        return one.accusation().isPresent()
+                && other.accusation().isPresent()
+                && KnownMistakes.shareWords(
+                        one.accusation().get(), other.accusation().get());
+    }
+
+    private void dismiss(Trial trial, WatchedWord word) {
+        hasSeenChange = true;
+        trial.words.remove(word);
+        if (trial.words.isEmpty()) {
+            acquit(trial);
+            end(trial);
+        }
+    }
+
+    private void touched(Trial trial) {
+        touchesLeft--;
+        if (++trial.touches == MAX_TOUCHES) {
+            end(trial);
+        }
+    }
+
+    private void acquit(Trial trial) {
+        if (trial.mayAcquit() && process.canWatch()) {
+            history.acquit(
+                    trial.doubt.accusation().orElseThrow(), lastCollection(), trial.watched, trial.doubt.count());
+        }
+    }
+
+    private long lastCollection() {
+        return process.word(history.bearings().counters().collections().orElse(0));
+    }
+
+    private void convict(Trial trial, WatchedWord word, long code) {
+        trials.remove(trial);
+        queue.await(trial.sample.following(word.address(), code), history);
+        closeIfUnused(trial.sample);
+    }
+
+    private void end(Trial trial) {
+        trials.remove(trial);
+        closeIfUnused(trial.sample);
+    }
+
+    private void closeIfUnused(Sample sample) {
+        if (trials.stream().noneMatch(trial -> trial.sample.equals(sample))) {
+            sample.copy().close();
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.gclens.analyzer.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gclens.fixtures.Libgc;
+import dev.gclens.fixtures.Program;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class CleaningTest {
+    private static final int DIRTY_CELL = 1;
+    private static final int DIRTY_CHUNK = 2;
+    private static final int OWN_FILLING = 8;
+
+    private static Program leftovers() {
+        return Program.of(Program.source("watch/leftovers.c")).flags("-g0");
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.gclens.fixtures.Libgc#all")
+    void freshMemoryHoldsNothingAndStaysUntouched(Libgc libgc) {
+        assertThat(Watching.DEFAULT.run(leftovers().with(libgc).build()).exitCode())
+                .isZero();
+    }
+
+    @Test
+    void alsoInAStaticProgramAndWithoutWatchpoints() {
+        Path program = leftovers().with(Libgc.SYSTEM_STATIC).flags("-static").build();
+
+        assertThat(Watching.WITHOUT_WATCHPOINTS.run(program).exitCode()).isZero();
+    }
+
+    @Test
+    void itCanBeTurnedOff() {
+        assertThat(Watching.WITHOUT_CLEANING.run(leftovers().build()).exitCode())
+                .isEqualTo(DIRTY_CELL | DIRTY_CHUNK);
+    }
+
+    @Test
+    void theProgramsOwnSettingsWin() {
+        Path program = leftovers().build();
+
+        assertThat(Watching.DEFAULT.run("env", "MALLOC_PERTURB_=165", program).exitCode())
+                .isEqualTo(DIRTY_CHUNK | OWN_FILLING);
+        assertThat(Watching.DEFAULT
+                        .run("env", "GLIBC_TUNABLES=glibc.malloc.tcache_count=7", program)
+                        .exitCode())
+                .isEqualTo(DIRTY_CHUNK);
+    }
+}

@@ -1,0 +1,222 @@
+package dev.gclens.model.bdwgc;
+
+import dev.gclens.image.Addresses;
+import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
+import dev.gclens.image.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The heap of a process that has stopped as marking ended, read in place. It builds no table, so that a look costs far
+ * less than the collection did.
+ */
+public final class LiveHeap {
+    /** A damaged chain may have no end. */
+    private static final int LONGEST_CHAIN = 1 << 16;
+
+    private final Words memory;
+    private final Layout layout;
+    private final Geometry geometry;
+    private final RangeSet sections;
+    private @Nullable RangeSet records;
+    private long bottomKey = -1;
+    private long bottom;
+
+    /** Where one process's collector has its tables, as a snapshot of it has shown. It holds nothing of the snapshot. */
+    public static final class Layout {
+        private final TopIndex top;
+        private final RootTables roots;
+        private final SectionTable sections;
+        private final StoredMarks.Format marks;
+        private final List<Long> linkTables;
+        private final long markStackLimit;
+        private final long spareHeaders;
+        private final KindTable kinds;
+
+        Layout(Tables tables, FinalizerTables finalizers) {
+            top = tables.top();
+            roots = tables.roots();
+            sections = tables.sections();
+            marks = tables.marks().format();
+            linkTables = finalizers.linkTables();
+            markStackLimit = tables.arrays().markStackLimit().start();
+            spareHeaders = tables.arrays().spareHeadersField();
+            kinds = tables.kinds();
+        }
+    }
+
+    /** A block that is in use. A large object is a block of one cell. */
+    public record Block(long start, long header, long cellSize, long descriptor) {
+        public int cells() {
+            return cellSize > Geometry.MAX_SMALL ? 1 : Geometry.BLOCK / (int) cellSize;
+        }
+
+        public boolean isPointerFree() {
+            return descriptor == 0;
+        }
+
+        /** The index of the cell that holds an address, or -1. */
+        public int indexOf(long address) {
+            long index = (address - start) / cellSize;
+            return index < cells() ? (int) index : -1;
+        }
+
+        public long cell(int index) {
+            return start + index * cellSize;
+        }
+    }
+
+    public LiveHeap(Words memory, Layout layout) {
+        this.memory = memory;
+        this.layout = layout;
+        this.geometry = layout.marks.geometry();
+        this.sections = new RangeSet(
+                layout.sections.readAgain(memory, geometry, layout.roots).sections());
+    }
+
+    public RangeSet sections() {
+        return sections;
+    }
+
+    /** Null if the address is not in the heap, or its block is free. */
+    public @Nullable Block blockAt(long address) {
+        long start = address & -Geometry.BLOCK;
+        long header = headerOf(start);
+        // Smaller entries count the way back to a large object's first block.
+        for (; header > 0 && header < Geometry.BLOCK; header = headerOf(start)) {
+            start -= header * Geometry.BLOCK;
+        }
+        long size = header == 0 || isFree(header) ? 0 : field(header, Headers.SIZE_FIELD);
+        return size <= 0 ? null : new Block(start, header, size, field(header, Headers.DESCRIPTOR_FIELD));
+    }
+
+    /** Empty if there is none. */
+    public Range cellAt(long address) {
+        Block block = sections.contains(address) ? blockAt(address) : null;
+        int index = block == null ? -1 : block.indexOf(address);
+        return block == null || index < 0 ? Range.EMPTY : Range.ofLength(block.cell(index), block.cellSize);
+    }
+
+    /** Empty unless the address lies in a cell that has no mark. */
+    public Range unmarkedCellAt(long address) {
+        Block block = blockAt(address);
+        int index = block == null ? -1 : block.indexOf(address);
+        return block == null || index < 0 || isMarked(block, index)
+                ? Range.EMPTY
+                : Range.ofLength(block.cell(index), block.cellSize);
+    }
+
+    public boolean isMarked(Block block, int index) {
+        return layout.marks.isMarked(memory, block.header, block.cellSize, index);
+    }
+
+    /** Gives about how many bytes are marked, and visits each block with marks that has words which are not scanned. */
+    public long survey(Consumer<Block> notWhollyScanned) {
+        long marked = 0;
+        for (Range section : sections.ranges()) {
+            for (long start = section.start(); start < section.end(); start += step(start)) {
+                marked += visit(start, notWhollyScanned);
+            }
+        }
+        return marked;
+    }
+
+    /** Whether a word is registered as a disappearing link. */
+    public boolean isWeakLink(long address) {
+        for (long variable : layout.linkTables) {
+            long table = memory.wordOr(variable, 0);
+            Block block = blockAt(table);
+            // The cell may be larger than the table, but not twice as large, except for the very smallest.
+            int most = block == null ? -1 : 63 - Long.numberOfLeadingZeros(block.cellSize / geometry.word());
+            for (int bits = most; bits >= Math.max(0, most - 1); bits--) {
+                if (chainHas(field(table, FinalizerTables.bucketOf(address, bits)), address)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Whether an address is in a page of headers, the mark stack or a kind's free lists, which come as they are needed. */
+    public boolean isRecord(long address) {
+        if (records == null) {
+            List<Range> found = new ArrayList<>();
+            for (KindTable.Entry kind : layout.kinds.readAgain(memory, geometry).kinds()) {
+                found.add(Range.ofLength(kind.freeLists(), geometry.words(geometry.sizeClasses())));
+                found.add(Range.ofLength(kind.sweepLists(), geometry.words(geometry.sizeClasses())));
+            }
+            found.add(new Range(field(layout.markStackLimit, -1), field(layout.markStackLimit, 0)));
+            for (Range section : sections.ranges()) {
+                for (long start = section.start(); start < section.end(); start += step(start)) {
+                    addPage(headerOf(start), found);
+                }
+            }
+            long spare = memory.wordOr(layout.spareHeaders, 0);
+            for (long left = sections.length() / Geometry.BLOCK;
+                    left > 0 && spare != 0;
+                    left--, spare = field(spare, 0)) {
+                addPage(spare, found);
+            }
+            records = new RangeSet(found);
+        }
+        return records.contains(address);
+    }
+
+    private static void addPage(long header, List<Range> pages) {
+        if (header >= Geometry.BLOCK && !pages.getLast().contains(header + Long.BYTES * Headers.AFTER_DESCRIPTOR)) {
+            pages.add(Range.ofLength(header, Long.BYTES * Headers.AFTER_DESCRIPTOR)
+                    .inWholePages(Geometry.BLOCK));
+        }
+    }
+
+    private long visit(long start, Consumer<Block> notWhollyScanned) {
+        Block block = blockAt(start);
+        long count = block == null || block.start != start ? 0 : layout.marks.count(memory, block.header);
+        if (block == null || count == 0) {
+            return 0;
+        }
+        // With interior pointers each request is made a byte longer, and the last word is then never scanned.
+        if ((block.descriptor & Descriptors.TAG) != Descriptors.LENGTH
+                || block.descriptor + geometry.word() < block.cellSize) {
+            notWhollyScanned.accept(block);
+        }
+        return Math.min(count, block.cells()) * block.cellSize;
+    }
+
+    /** To the next block that has a header. That of a free run gives the run's length. */
+    private long step(long start) {
+        long header = headerOf(start);
+        long size = header < Geometry.BLOCK ? 0 : field(header, Headers.SIZE_FIELD);
+        return Math.max(Geometry.BLOCK, Addresses.alignUp(size, Geometry.BLOCK));
+    }
+
+    private boolean chainHas(long first, long address) {
+        long entry = first;
+        for (int left = LONGEST_CHAIN; left > 0 && sections.contains(entry); left--) {
+            if (geometry.reveal(field(entry, 0)) == address) {
+                return true;
+            }
+            entry = field(entry, FinalizerTables.NEXT);
+        }
+        return false;
+    }
+
+    private long headerOf(long block) {
+        if (block >>> TopIndex.KEY_SHIFT != bottomKey) {
+            bottomKey = block >>> TopIndex.KEY_SHIFT;
+            bottom = layout.top.bottomOf(memory, geometry, block);
+        }
+        return field(bottom, block / Geometry.BLOCK & (Geometry.BOTTOM_SLOTS - 1));
+    }
+
+    private boolean isFree(long header) {
+        return (field(header, Headers.TAG_FIELD) >>> 8 & Headers.FREE) != 0;
+    }
+
+    private long field(long address, long position) {
+        return memory.wordOr(address + geometry.words(position), 0);
+    }
+}

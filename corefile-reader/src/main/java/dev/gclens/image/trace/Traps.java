@@ -1,0 +1,49 @@
+package dev.gclens.image.trace;
+
+import dev.gclens.image.Signals;
+import dev.gclens.image.trace.linux.Registers;
+import dev.gclens.image.trace.linux.Watchpoints;
+import java.util.List;
+import java.util.Optional;
+
+/** Takes the signals that are ours, from watchpoints and stubs, and tells the process's observer what they mean. */
+record Traps(Tasks tasks) {
+    /** Gives the signal that the program is to get, or 0. */
+    int take(Task task, int signal) {
+        Optional<Detours.Call> call = task.process().detours().take(task);
+        if (call.isPresent()) {
+            // Another signal may have overtaken the stub's.
+            task.expectStop();
+            called(task.process(), call.get());
+        }
+        if (signal == Signals.STOP && task.takeExpectedStop()) {
+            return 0;
+        }
+        List<Watchpoints.Watchpoint> fired = signal == Signals.TRAP ? task.takeWatchpointTrap() : List.of();
+        for (Watchpoints.Watchpoint watchpoint : fired) {
+            if (!watchpoint.includesReads()) {
+                task.process().tell(observer -> observer.wrote(task.countWrite()));
+            } else if (task.isOurs()) {
+                task.process().watchedWord(watchpoint.address()).ifPresent(word -> touched(task, word));
+            }
+        }
+        return fired.isEmpty() ? signal : 0;
+    }
+
+    private static void called(Tracee process, Detours.Call call) {
+        switch (call.detour().condition()) {
+            case FIRST_EQUALS -> process.tell(Observer::calledBack);
+            case THIRD_AT_LEAST -> LargeClearing.spareUntouchedPages(call, process.memory());
+        }
+    }
+
+    private void touched(Task task, WatchedWord word) {
+        Registers registers = Registers.readGeneral(task.id());
+        if (registers != null) {
+            long code = registers.get("rip");
+            WatchedWord.Use use = new Stepper(task, tasks).useOf(word, code);
+            task.restoreMask();
+            task.process().tell(observer -> observer.used(word, use, code - 1));
+        }
+    }
+}
