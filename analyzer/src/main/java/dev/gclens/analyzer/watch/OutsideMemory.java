@@ -21,7 +21,8 @@ final class OutsideMemory {
     private String listing = "";
     private List<LiveMapping> mappings = List.of();
 
-    List<Range> of(Tracee process, List<ThreadState> threads, RangeSet heap, Landmarks landmarks) throws IOException {
+    List<Range> of(Tracee process, List<ThreadState> threads, RangeSet collectors, Landmarks landmarks)
+            throws IOException {
         String text = Proc.read(Proc.path(process.memory().thread(), "maps"));
         if (text.isEmpty()) {
             throw new IOException("it has ended, or has made itself not dumpable");
@@ -30,7 +31,7 @@ final class OutsideMemory {
             listing = text;
             mappings = LiveMapping.parse(text);
         }
-        List<Range> ranges = among(mappings, threads, heap, landmarks);
+        List<Range> ranges = among(mappings, threads, collectors, landmarks);
         boolean needsFlags = ranges.stream().anyMatch(range -> range.length() >= VAST) || text.contains(" /dev/");
         return needsFlags
                 ? among(
@@ -38,13 +39,13 @@ final class OutsideMemory {
                                 .filter(mapping -> !mapping.isReadable() || mapping.isWorthReading())
                                 .toList(),
                         threads,
-                        heap,
+                        collectors,
                         landmarks)
                 : ranges;
     }
 
     private static List<Range> among(
-            List<LiveMapping> mappings, List<ThreadState> threads, RangeSet heap, Landmarks landmarks) {
+            List<LiveMapping> mappings, List<ThreadState> threads, RangeSet collectors, Landmarks landmarks) {
         List<Range> ranges = new ArrayList<>();
         LiveMapping below = null;
         for (LiveMapping mapping : mappings) {
@@ -56,7 +57,8 @@ final class OutsideMemory {
             if (isData) {
                 boolean isStack = mapping.name().equals("[stack]") || (below != null && guards(below, mapping));
                 Range used = isStack ? inUse(mapping.range(), threads, landmarks.stacks()) : mapping.range();
-                heap.gapsIn(used)
+                collectors
+                        .gapsIn(used)
                         .forEach(part -> ranges.addAll(landmarks.passedOver().gapsIn(part)));
             }
             below = mapping;

@@ -4,6 +4,7 @@ import dev.gclens.analyzer.evidence.Chains;
 import dev.gclens.analyzer.evidence.PointerFreeCells;
 import dev.gclens.analyzer.evidence.Texts;
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.trace.LiveMemory;
@@ -13,6 +14,7 @@ import dev.gclens.model.mark.Pointers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One look at a process that has stopped as marking ended. The collector's own marks are then the truth, so a word can
@@ -59,15 +61,18 @@ final class Screen {
         if (screen.heap.sections().ranges().isEmpty()) {
             throw new IOException("its collector's tables cannot be read");
         }
-        long liveBytes = screen.heap.survey(screen::readBlock);
+        LiveHeap.Survey survey = screen.heap.survey(screen::readBlock);
         for (Range cell : screen.largeCells) {
             memory.forEachWordIn(cell, screen.bits, screen.values, screen::readWord);
         }
-        for (Range range : outside.of(process, threads, screen.heap.sections(), landmarks)) {
+        RangeSet collectors =
+                new RangeSet(Stream.concat(screen.heap.sections().ranges().stream(), survey.records().stream())
+                        .toList());
+        for (Range range : outside.of(process, threads, collectors, landmarks)) {
             memory.forEachWordIn(range, screen.bits, screen.values, screen::readOutsideWord);
         }
         threads.forEach(screen::readRegisters);
-        return new Result(screen.heap, screen.suspects, screen.kept, liveBytes);
+        return new Result(screen.heap, screen.suspects, screen.kept, survey.liveBytes());
     }
 
     private void readBlock(LiveHeap.Block block) {

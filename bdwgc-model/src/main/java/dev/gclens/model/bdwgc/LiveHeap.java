@@ -69,6 +69,14 @@ public final class LiveHeap {
         }
     }
 
+    /**
+     * What the headers say as a whole.
+     *
+     * @param liveBytes about how much is marked
+     * @param records the pages of the headers, and the mark stack, both of which grow with the heap
+     */
+    public record Survey(long liveBytes, List<Range> records) {}
+
     public LiveHeap(Words memory, Layout layout) {
         this.memory = memory;
         this.layout = layout;
@@ -113,15 +121,29 @@ public final class LiveHeap {
         return layout.marks.isMarked(memory, block.header, block.cellSize, index);
     }
 
-    /** Gives about how many bytes are marked, and visits each block with marks that has words which are not scanned. */
-    public long survey(Consumer<Block> notWhollyScanned) {
+    /** Visits each block with marks that has words which are not scanned. */
+    public Survey survey(Consumer<Block> notWhollyScanned) {
         long marked = 0;
+        List<Range> pages = new ArrayList<>();
         for (Range section : sections.ranges()) {
-            for (long start = section.start(); start < section.end(); start += step(start)) {
-                marked += visit(start, notWhollyScanned);
+            long start = section.start();
+            while (start < section.end()) {
+                long header = headerOf(start);
+                // The header of a free run gives the run's length.
+                long size = header < Geometry.BLOCK ? 0 : field(header, Headers.SIZE_FIELD);
+                if (size > 0) {
+                    addPage(header, pages);
+                    marked += isFree(header)
+                            ? 0
+                            : visit(
+                                    new Block(start, header, size, field(header, Headers.DESCRIPTOR_FIELD)),
+                                    notWhollyScanned);
+                }
+                start += Math.max(Geometry.BLOCK, Addresses.alignUp(size, Geometry.BLOCK));
             }
         }
-        return marked;
+        pages.add(new Range(field(layout.markStackLimit, -1), field(layout.markStackLimit, 0)));
+        return new Survey(marked, pages);
     }
 
     /** Whether a word is registered as a disappearing link. */
@@ -140,19 +162,13 @@ public final class LiveHeap {
         return false;
     }
 
-    /** Whether an address is in a page of headers, the mark stack or a kind's free lists, which come as they are needed. */
+    /** Whether an address is among a kind's lists or the spare headers, which only a suspect makes it worth asking. */
     public boolean isRecord(long address) {
         if (records == null) {
             List<Range> found = new ArrayList<>();
             for (KindTable.Entry kind : layout.kinds.readAgain(memory, geometry).kinds()) {
                 found.add(Range.ofLength(kind.freeLists(), geometry.words(geometry.sizeClasses())));
                 found.add(Range.ofLength(kind.sweepLists(), geometry.words(geometry.sizeClasses())));
-            }
-            found.add(new Range(field(layout.markStackLimit, -1), field(layout.markStackLimit, 0)));
-            for (Range section : sections.ranges()) {
-                for (long start = section.start(); start < section.end(); start += step(start)) {
-                    addPage(headerOf(start), found);
-                }
             }
             long spare = memory.wordOr(layout.spareHeaders, 0);
             for (long left = sections.length() / Geometry.BLOCK;
@@ -165,17 +181,20 @@ public final class LiveHeap {
         return records.contains(address);
     }
 
+    /** Headers mostly follow one another. */
     private static void addPage(long header, List<Range> pages) {
-        if (header >= Geometry.BLOCK && !pages.getLast().contains(header + Long.BYTES * Headers.AFTER_DESCRIPTOR)) {
-            pages.add(Range.ofLength(header, Long.BYTES * Headers.AFTER_DESCRIPTOR)
-                    .inWholePages(Geometry.BLOCK));
+        long end = header + Long.BYTES * Headers.AFTER_DESCRIPTOR;
+        Range last = pages.isEmpty() ? Range.EMPTY : pages.getLast();
+        if (header < last.start() || end > last.end()) {
+            Range page = new Range(header, end).inWholePages(Geometry.BLOCK);
+            boolean follows = page.start() >= last.start() && page.start() <= last.end();
+            pages.add(follows ? new Range(pages.removeLast().start(), page.end()) : page);
         }
     }
 
-    private long visit(long start, Consumer<Block> notWhollyScanned) {
-        Block block = blockAt(start);
-        long count = block == null || block.start != start ? 0 : layout.marks.count(memory, block.header);
-        if (block == null || count == 0) {
+    private long visit(Block block, Consumer<Block> notWhollyScanned) {
+        long count = layout.marks.count(memory, block.header);
+        if (count == 0) {
             return 0;
         }
         // With interior pointers each request is made a byte longer, and the last word is then never scanned.
@@ -184,13 +203,6 @@ public final class LiveHeap {
             notWhollyScanned.accept(block);
         }
         return Math.min(count, block.cells()) * block.cellSize;
-    }
-
-    /** To the next block that has a header. That of a free run gives the run's length. */
-    private long step(long start) {
-        long header = headerOf(start);
-        long size = header < Geometry.BLOCK ? 0 : field(header, Headers.SIZE_FIELD);
-        return Math.max(Geometry.BLOCK, Addresses.alignUp(size, Geometry.BLOCK));
     }
 
     private boolean chainHas(long first, long address) {
