@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.evidence;
 
+import java.util.EnumMap;
+import java.util.Map;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.TypeMap;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class GlibcChunks implements Allocator {
     private static final int PAGE = 4096;
     private static final int MANY_COPIES = 16;
+    private static final int KEPT_PER_LOST = 4;
 
     private final Subject subject;
     private final Memory memory;
@@ -51,13 +54,20 @@ final class GlibcChunks implements Allocator {
     @Override
     public boolean hasStrayPointers() {
         if (hasStrayPointers == null) {
-            long[] weight = {0};
+            Map<Target, Long> live = new EnumMap<>(Target.class);
+            boolean[] inFreed = {false};
             Range heap = targets.collector().territory().sections().bounds();
             for (Range range : malloc.extent().ranges()) {
-                memory.forEachWordIn(
-                        range, heap, (slot, value) -> weight[0] += weight[0] < MANY_COPIES ? weigh(slot, value) : 0);
+                memory.forEachWordIn(range, heap, (slot, value) -> {
+                    if (inFreed[0] || malloc.chunkAt(slot) < 0) {
+                        inFreed[0] = inFreed[0] || targets.of(value) != Target.NONE;
+                    } else if (cleans()) {
+                        live.merge(targets.of(value), 1L, Long::sum);
+                    }
+                });
             }
-            hasStrayPointers = weight[0] >= MANY_COPIES;
+            long kept = live.getOrDefault(Target.KEPT, 0L);
+            hasStrayPointers = inFreed[0] || (kept >= MANY_COPIES && kept > KEPT_PER_LOST * live.getOrDefault(Target.LOST, 0L));
         }
         return hasStrayPointers;
     }
@@ -94,12 +104,7 @@ final class GlibcChunks implements Allocator {
         return true;
     }
 
-    private int weigh(long slot, long value) {
-        if (malloc.chunkAt(slot) < 0) {
-            return targets.of(value) == Target.NONE ? 0 : MANY_COPIES;
-        }
-        return targets.of(value) == Target.KEPT && cleans() ? 1 : 0;
-    }
+
 
     /** Objects made in a row lie at equal steps, and the steps go on beyond the chunk as if its header were an element. */
     private boolean isCutFromALongerRun(Range chunk, List<Word> words) {

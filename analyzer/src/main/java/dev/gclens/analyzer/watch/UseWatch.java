@@ -54,7 +54,7 @@ final class UseWatch {
         return process.canWatch() && process.wordSize() == Long.BYTES && touchesLeft > 0;
     }
 
-    /** Takes over the sample's copy. A trial that may still acquit keeps its registers, and any other gives way. */
+    /** Takes over the sample's copy. A trial that may still acquit keeps its registers, and any other gives way if it must. */
     void begin(List<Doubt> doubts, Sample sample) {
         lookForChanges();
         List<Doubt> fresh = doubts.stream()
@@ -62,9 +62,12 @@ final class UseWatch {
                         isReady() || (process.canWatch() && doubt.accusation().isPresent()))
                 .filter(doubt -> trials.stream().noneMatch(trial -> trial.mayAcquit() && isSame(trial.doubt, doubt)))
                 .toList();
-        List.copyOf(trials).stream()
-                .filter(trial -> !fresh.isEmpty() && !trial.mayAcquit())
-                .forEach(this::end);
+        int wanted = Math.min(REGISTERS, fresh.stream().mapToInt(doubt -> doubt.words().size()).sum());
+        for (Trial oldest : List.copyOf(trials)) {
+            if (words().size() + wanted > REGISTERS && !oldest.mayAcquit()) {
+                end(oldest);
+            }
+        }
         long accused =
                 fresh.stream().filter(doubt -> doubt.accusation().isPresent()).count();
         for (Doubt doubt : fresh) {
