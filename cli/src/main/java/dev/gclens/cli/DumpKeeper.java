@@ -2,12 +2,14 @@ package dev.gclens.cli;
 
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Verdict;
 import dev.gclens.analyzer.watch.Watch;
 import dev.gclens.image.trace.copy.ProcessCopy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Saves the core of the first check that fails the gate. */
 final class DumpKeeper implements Watch.Listener {
@@ -15,6 +17,7 @@ final class DumpKeeper implements Watch.Listener {
     private final CoreOutput output;
     private final Gate gate;
     private Optional<String> outcome = Optional.empty();
+    private List<Finding> shown = List.of();
 
     DumpKeeper(Path path, List<Path> inputs, Gate gate) {
         this.path = path;
@@ -27,11 +30,24 @@ final class DumpKeeper implements Watch.Listener {
         if (outcome.isEmpty() && gate.judge("", result).verdict() == Verdict.FAIL) {
             try {
                 output.write(copy::save);
+                shown = result.findings().stream()
+                        .filter(finding -> finding.severity().compareTo(gate.failOn()) <= 0)
+                        .toList();
                 outcome = Optional.of("the core of the first error is in " + path);
             } catch (UsageException failure) {
                 // The report matters more than the core.
                 outcome = Optional.ofNullable(failure.getMessage());
             }
+        }
+    }
+
+    @Override
+    public void withdrawn(Predicate<Finding> cleared) {
+        if (!shown.isEmpty()
+                && shown.stream().allMatch(cleared)
+                && path.toFile().delete()) {
+            shown = List.of();
+            outcome = Optional.empty();
         }
     }
 

@@ -14,6 +14,19 @@ import java.util.jar.JarFile;
 
 /** Does what users do first, while the JVM records the classes for its start-up cache. */
 public final class Training {
+    private static final String FAULTY_PROGRAM = """
+            #include <gc.h>
+            #include <stdlib.h>
+            int main(void) {
+                GC_INIT();
+                long sum = 0, *boxes = malloc(800), **table = GC_MALLOC_ATOMIC(800);
+                for (int i = 0; i < 100; i++) boxes[i] = (long)GC_MALLOC(64), table[i] = GC_MALLOC(64);
+                for (int i = 0; i < 3; i++) GC_gcollect();
+                for (int i = 0; i < 100; i++) sum += *(long *)boxes[i] + *table[i];
+                return sum == 1;
+            }
+            """;
+
     private Training() {}
 
     /** The argument is the folder of samples. */
@@ -23,11 +36,25 @@ public final class Training {
         run("check", sample);
         run("check", sample, "--format", "json", "--max-live", "1G");
         run("analyze", sample);
-        run("run", "--", "true");
+        watch();
         capture();
         loadChildClasses();
         // Even exiting loads classes.
         System.exit(ExitCode.OK);
+    }
+
+    /** On a machine that cannot build the program, this still records how a command is started and followed. */
+    private static void watch() throws IOException {
+        Path program = PrivateFiles.temporaryCore();
+        run(
+                "run",
+                "--",
+                "sh",
+                "-c",
+                "echo \"$1\" | cc -g -x c - -lgc -o \"$0\" && chmod +x \"$0\" && \"$0\"",
+                program.toString(),
+                FAULTY_PROGRAM);
+        Files.deleteIfExists(program);
     }
 
     /** Classes that capture loads lengthen its pause. Its process must not be our own child. */

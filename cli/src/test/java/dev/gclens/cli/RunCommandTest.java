@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gclens.fixtures.Outcome;
 import dev.gclens.fixtures.Program;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -71,6 +72,29 @@ class RunCommandTest {
         Invocation check = Invocation.of("check", core);
         assertThat(check.exitCode()).isEqualTo(1);
         assertThat(check.out()).contains("invisible-pointer: mmap");
+    }
+
+    @Test
+    void noDumpIsKeptOfAnErrorThatUseHasCleared() {
+        Path uses = Program.of(Program.source("watch/uses.c")).flags("-s").build();
+
+        Invocation run = Invocation.of("run", "--keep-dump", folder.resolve("core"), "--", uses, "logged");
+
+        assertThat(run.exitCode()).as(run.err()).isZero();
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void memoryThatIsKeptFromDumpsIsCheckedAndNotSaved() throws IOException {
+        Path core = folder.resolve("core");
+
+        assertThat(Invocation.of("run", "--keep-dump", core, "--", program, "secret")
+                        .exitCode())
+                .isOne();
+
+        assertThat(Files.readString(core, StandardCharsets.ISO_8859_1))
+                .doesNotContain("S".repeat(64))
+                .contains("P".repeat(64));
     }
 
     @Test

@@ -11,9 +11,9 @@ import java.util.stream.LongStream;
  * Tells a list that the program has linked through the first words of pointer-free cells from what is left of a free
  * list. The collector's lists run down through a block or two, and end in zero only where their cells run out.
  */
-public final class Chains {
+final class Chains {
     /** GC_free lists cells in any order, but seldom so many in one that are then all left unwritten. */
-    public static final int SHORTEST = 48;
+    private static final int SHORTEST = 48;
 
     private static final long LONGEST_FREE_LIST_BYTES = 3 * 4096;
 

@@ -1,7 +1,5 @@
 package dev.gclens.analyzer.evidence;
 
-import java.util.EnumMap;
-import java.util.Map;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.TypeMap;
@@ -11,7 +9,9 @@ import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.malloc.MallocHeap;
 import dev.gclens.image.malloc.MallocTuning;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,8 @@ final class GlibcChunks implements Allocator {
                 });
             }
             long kept = live.getOrDefault(Target.KEPT, 0L);
-            hasStrayPointers = inFreed[0] || (kept >= MANY_COPIES && kept > KEPT_PER_LOST * live.getOrDefault(Target.LOST, 0L));
+            hasStrayPointers =
+                    inFreed[0] || (kept >= MANY_COPIES && kept > KEPT_PER_LOST * live.getOrDefault(Target.LOST, 0L));
         }
         return hasStrayPointers;
     }
@@ -103,8 +104,6 @@ final class GlibcChunks implements Allocator {
     public boolean overwritesFirstWord(Range allocation) {
         return true;
     }
-
-
 
     /** Objects made in a row lie at equal steps, and the steps go on beyond the chunk as if its header were an element. */
     private boolean isCutFromALongerRun(Range chunk, List<Word> words) {

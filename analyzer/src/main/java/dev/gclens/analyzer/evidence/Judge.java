@@ -3,7 +3,6 @@ package dev.gclens.analyzer.evidence;
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.subject.Subject;
-import dev.gclens.analyzer.types.Role;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -43,9 +42,8 @@ public final class Judge {
             if (standing.size() < before.words().size()) {
                 evidence.addFirst(new Evidence(rule.label(), false));
                 if (!hasFault(standing)) {
-                    List<HeldWord> numbers =
-                            before.where(word -> rule == Refutation.DATA_TYPE && word.has(Role.NUMBER));
-                    return new Ruling(holder, Ruling.Outcome.REFUTED, Proof.GUESS, numbers, evidence, "");
+                    List<HeldWord> unsettled = before.where(word -> rule.mayYieldToUse(holder, word));
+                    return new Ruling(holder, Ruling.Outcome.REFUTED, Proof.GUESS, unsettled, evidence, "");
                 }
                 pattern = new Pattern(holder.range(), standing, fields);
             }

@@ -124,4 +124,12 @@ enum Refutation implements Labelled {
 
     /** {@code pattern} is that of the words that the rules before this one have left standing. */
     abstract boolean refutes(Facts facts, Pattern pattern, HeldWord word);
+
+    /** A number may be a boxed pointer, and a short list looks just like what is left of the allocator's. */
+    boolean mayYieldToUse(Holder holder, HeldWord word) {
+        return (this == DATA_TYPE && word.has(Role.NUMBER))
+                || (this == ALLOCATOR_LINK
+                        && word.address() == holder.range().start()
+                        && word.value() % Long.BYTES == 0);
+    }
 }

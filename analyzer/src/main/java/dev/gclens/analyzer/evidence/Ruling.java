@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * What the rules make of one holder.
  *
  * @param words those that a rule backs or, if none does, those that nothing refutes; of a refuted holder,
- *     those that are declared as numbers, and that use could still show to be pointers
+ *     those that use could still show to be pointers
  * @param evidence the rule that decided, if one did, and then those that refuted some words
  * @param sentence why, for the report
  */

@@ -71,9 +71,10 @@ final class CollectionWatch {
     }
 
     private WordList news(Screen.Result found) {
-        uses.lookForChanges();
+        List<Long> overwritten = uses.takeOverwritten();
         // The next test may well have a holder at the same address, with the same addresses in it.
-        judged = uses.takeChange() ? new WordList() : judged;
+        judged = overwritten.isEmpty() ? judged : new WordList();
+        overwritten.forEach(holders::forgetError);
         holders.forgetTheGone(shared.memory(), found.heap());
         return found.suspects().without(judged);
     }
@@ -83,7 +84,7 @@ final class CollectionWatch {
         if (!words.isEmpty() && uses.isReady()) {
             sampler.takeAtCollection()
                     .ifPresent(sample ->
-                            uses.begin(List.of(new Doubt(words, words.size(), Optional.empty(), false)), sample));
+                            uses.begin(List.of(new Doubt("", words, words.size(), Optional.empty(), false)), sample));
         }
     }
 

@@ -8,9 +8,10 @@ import java.util.Optional;
 /**
  * A holder that a collection has just passed over, and that only the program's next use of it can settle.
  *
+ * @param name of its first word, if it is a container
  * @param words those to watch, the likeliest to be used first
  * @param count how many such words it has
  * @param accusation the error that it has been reported as, if any
  * @param wasDropped whether its objects were properly kept before, so that the program may be done with it
  */
-record Doubt(List<WatchedWord> words, long count, Optional<Finding> accusation, boolean wasDropped) {}
+record Doubt(String name, List<WatchedWord> words, long count, Optional<Finding> accusation, boolean wasDropped) {}

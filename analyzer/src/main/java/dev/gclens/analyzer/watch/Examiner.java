@@ -66,10 +66,7 @@ final class Examiner implements AutoCloseable {
             if (!history.bearings().counters().isStarted() && settings.cleansMemory()) {
                 Cleaning.of(subject).ifPresent(history.bearings()::plan);
             }
-            Landmarks.of(
-                            subject,
-                            isTyped ? subject.hasTypes() : history.bearings().mayHaveTypes())
-                    .ifPresent(history.bearings()::learn);
+            Landmarks.of(subject).ifPresent(history.bearings()::learn);
             history.bearings().learn(Counters.of(subject.collector().vitals()));
             located.run();
 

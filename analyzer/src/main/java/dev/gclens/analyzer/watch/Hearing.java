@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.evidence.HeldWord;
+import dev.gclens.analyzer.evidence.Pattern;
 import dev.gclens.analyzer.evidence.Ruling;
 import dev.gclens.analyzer.evidence.Target;
 import dev.gclens.analyzer.result.Confidence;
@@ -161,7 +162,14 @@ final class Hearing {
                         subject.heap().range(cellOf(word)),
                         collector))
                 .toList();
-        return new Doubt(watched, words.size(), accusation, wasDropped);
+        return new Doubt(
+                words.size() < Pattern.CONTAINER
+                        ? ""
+                        : subject.names().word(words.getFirst().word()),
+                watched,
+                words.size(),
+                accusation,
+                wasDropped);
     }
 
     private int cellOf(HeldWord word) {

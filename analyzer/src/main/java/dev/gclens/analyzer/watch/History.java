@@ -39,9 +39,7 @@ final class History {
     /** A holder whose watched words were never read, up to some number of collections. */
     private record Acquittal(long collections, Finding finding, Limit remark) {
         boolean covers(Counted check, Finding other) {
-            return check.collections <= collections
-                    && !Hearing.wasFollowed(other)
-                    && KnownMistakes.shareWords(finding, other);
+            return check.collections <= collections && isClearedWith(finding, other);
         }
     }
 
@@ -51,6 +49,10 @@ final class History {
 
     private History(Coverage coverage) {
         this.coverage = coverage;
+    }
+
+    static boolean isClearedWith(Finding acquitted, Finding other) {
+        return !Hearing.wasFollowed(other) && KnownMistakes.shareWords(acquitted, other);
     }
 
     History fork() {
@@ -73,8 +75,8 @@ final class History {
                 occasion.moment(),
                 result.collector().collections(),
                 result.collector().phase().equalsIgnoreCase(Vitals.Phase.SWEEPING.name()));
-        List<Finding> counting = teardown.weigh(occasion, result, wasDropped);
-        count(result, counting);
+        count(result, teardown.weigh(occasion, result, wasDropped));
+        List<Finding> counting = unlessAcquitted(counted.getLast());
         neverKept.addAll(counting.stream()
                 .filter(finding -> finding.severity() == Severity.ERROR && !wasDropped.test(finding))
                 .toList());
@@ -120,6 +122,17 @@ final class History {
                                 + Quantities.count(watched)
                                 + " that gclens watched, so none counts as a pointer.",
                         false)));
+    }
+
+    /** For a container that only a watchpoint could settle. One such remark is enough. */
+    synchronized void leaveOpen(String holder) {
+        if (gaps.stream().noneMatch(Limit::leavesHolderOpen)) {
+            gaps.add(new Limit(
+                    holder + " and its neighbours hold addresses of objects that a collection freed. Only a watchpoint"
+                            + " could tell whether the program follows them, and none could be used.",
+                    true,
+                    true));
+        }
     }
 
     synchronized boolean isFullest(CheckResult result) {
@@ -198,10 +211,14 @@ final class History {
     private KnownMistakes standing() {
         KnownMistakes mistakes = new KnownMistakes();
         for (Counted check : counted) {
-            mistakes.addAll(check.findings.stream()
-                    .filter(finding -> acquittals.stream().noneMatch(acquittal -> acquittal.covers(check, finding)))
-                    .toList());
+            mistakes.addAll(unlessAcquitted(check));
         }
         return mistakes;
+    }
+
+    private List<Finding> unlessAcquitted(Counted check) {
+        return check.findings.stream()
+                .filter(finding -> acquittals.stream().noneMatch(acquittal -> acquittal.covers(check, finding)))
+                .toList();
     }
 }

@@ -72,6 +72,14 @@ final class JudgedHolders {
         reported.retainAll(byStart.keySet());
     }
 
+    /** An error may have been cleared by the overwriting of this word, and its holder must then be judged anew. */
+    void forgetError(long address) {
+        Holder holder = at(address);
+        if (holder != null && reported.remove(holder.range.start())) {
+            byStart.remove(holder.range.start());
+        }
+    }
+
     /** Whether each of these words lies in a judged holder. */
     boolean cover(WordList news) {
         Map<Holder, Long> counts = new HashMap<>();

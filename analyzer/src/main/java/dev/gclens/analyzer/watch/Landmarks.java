@@ -19,17 +19,11 @@ import java.util.Set;
  * @param passedOver the memory of the collector and of the C library
  * @param stacks those of threads, live or finished
  * @param markers the ids of the collector's own threads
- * @param hasTypes whether debug information might prove a word that otherwise says nothing
  */
 record Landmarks(
-        LiveHeap.Layout layout,
-        Pointers.Mask mask,
-        RangeSet passedOver,
-        RangeSet stacks,
-        Set<Integer> markers,
-        boolean hasTypes) {
+        LiveHeap.Layout layout, Pointers.Mask mask, RangeSet passedOver, RangeSet stacks, Set<Integer> markers) {
     /** Empty unless the collector stores its marks. */
-    static Optional<Landmarks> of(Subject subject, boolean hasTypes) {
+    static Optional<Landmarks> of(Subject subject) {
         Collector collector = subject.collector();
         if (!(collector.family() instanceof Family.Bdwgc bdwgc)) {
             return Optional.empty();
@@ -47,7 +41,6 @@ record Landmarks(
                 collector.pointers().mask(),
                 new RangeSet(passedOver),
                 new RangeSet(stacks),
-                bdwgc.markers(),
-                hasTypes));
+                bdwgc.markers()));
     }
 }

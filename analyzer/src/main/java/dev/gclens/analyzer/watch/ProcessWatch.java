@@ -46,7 +46,8 @@ final class ProcessWatch implements Observer {
         this.history = history;
         this.probes = probes;
         this.sampler = new Sampler(process, history, shared.budget(), shared.queue());
-        this.uses = new UseWatch(process, history, shared.queue());
+        this.uses =
+                new UseWatch(process, history, shared.queue(), shared.settings().listener());
         this.collectionWatch = new CollectionWatch(process, shared, history, sampler, uses);
         shared.histories().add(history);
         process.followCalls(true);

@@ -56,6 +56,11 @@ final class SampleQueue implements AutoCloseable {
                 .join();
     }
 
+    /** Runs once the samples that are waiting have been examined. */
+    void then(Runnable action) {
+        thread.execute(action);
+    }
+
     /** A fault of our own waits until the program has finished, since ending gclens would kill it. */
     private Optional<Examiner.Outcome> examine(Sample sample, History history, Runnable located) {
         try {

@@ -1,6 +1,5 @@
 package dev.gclens.analyzer.watch;
 
-import dev.gclens.analyzer.evidence.Chains;
 import dev.gclens.analyzer.evidence.PointerFreeCells;
 import dev.gclens.analyzer.evidence.Texts;
 import dev.gclens.image.Range;
@@ -99,17 +98,11 @@ final class Screen {
         }
     }
 
-    /** Unless types or a long list could show otherwise, the rules take such a first word for the allocator's. */
+    /** No program makes a list of nothing but links. */
     private boolean isLink(LiveHeap.Block block, long cell, long value) {
-        int length = 0;
-        for (long next = value;
-                length < Chains.SHORTEST - 1 && isCellLike(block, next);
-                next = memory.wordOr(next, 0)) {
-            length++;
-        }
-        return length == 0
-                ? PointerFreeCells.isPartlyOverwritten(cell, value, memory.wordSize())
-                : !hasData(value, block.cellSize()) || (length < Chains.SHORTEST - 1 && !landmarks.hasTypes());
+        return isCellLike(block, value)
+                ? !hasData(value, block.cellSize())
+                : PointerFreeCells.isPartlyOverwritten(cell, value, memory.wordSize());
     }
 
     private boolean isCellLike(LiveHeap.Block other, long address) {

@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.analyzer.evidence.Pattern;
+import dev.gclens.analyzer.result.Finding;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.image.trace.WatchedWord;
 import java.util.ArrayList;
@@ -15,9 +17,10 @@ final class UseWatch {
     private final Tracee process;
     private final History history;
     private final SampleQueue queue;
+    private final Watch.Listener listener;
     private final List<Trial> trials = new ArrayList<>();
+    private final List<Long> overwritten = new ArrayList<>();
     private int touchesLeft = 64;
-    private boolean hasSeenChange;
 
     /** One doubt, with the words that are still watched, and the sample that shows it. */
     private static final class Trial {
@@ -39,7 +42,8 @@ final class UseWatch {
         }
     }
 
-    UseWatch(Tracee process, History history, SampleQueue queue) {
+    UseWatch(Tracee process, History history, SampleQueue queue, Watch.Listener listener) {
+        this.listener = listener;
         this.process = process;
         this.history = history;
         this.queue = queue;
@@ -57,12 +61,19 @@ final class UseWatch {
     /** Takes over the sample's copy. A trial that may still acquit keeps its registers, and any other gives way if it must. */
     void begin(List<Doubt> doubts, Sample sample) {
         lookForChanges();
+        doubts.stream()
+                .filter(doubt ->
+                        !process.canWatch() && doubt.accusation().isEmpty() && doubt.count() >= Pattern.CONTAINER)
+                .findFirst()
+                .ifPresent(doubt -> history.leaveOpen(doubt.name()));
         List<Doubt> fresh = doubts.stream()
                 .filter(doubt ->
                         isReady() || (process.canWatch() && doubt.accusation().isPresent()))
                 .filter(doubt -> trials.stream().noneMatch(trial -> trial.mayAcquit() && isSame(trial.doubt, doubt)))
                 .toList();
-        int wanted = Math.min(REGISTERS, fresh.stream().mapToInt(doubt -> doubt.words().size()).sum());
+        int wanted = Math.min(
+                REGISTERS,
+                fresh.stream().mapToInt(doubt -> doubt.words().size()).sum());
         for (Trial oldest : List.copyOf(trials)) {
             if (words().size() + wanted > REGISTERS && !oldest.mayAcquit()) {
                 end(oldest);
@@ -94,7 +105,7 @@ final class UseWatch {
     }
 
     /** No watchpoint fires when memory is unmapped, or when the kernel writes to it. */
-    void lookForChanges() {
+    private void lookForChanges() {
         for (WatchedWord word : words()) {
             if (process.word(word.address()) != word.value()) {
                 used(word, WatchedWord.Use.OVERWRITTEN, 0);
@@ -102,11 +113,12 @@ final class UseWatch {
         }
     }
 
-    /** Whether a watched word has been overwritten since this was last asked. */
-    boolean takeChange() {
-        boolean had = hasSeenChange;
-        hasSeenChange = false;
-        return had;
+    /** The watched words that have been overwritten since this was last asked. */
+    List<Long> takeOverwritten() {
+        lookForChanges();
+        List<Long> words = List.copyOf(overwritten);
+        overwritten.clear();
+        return words;
     }
 
     /** The process has come to an end of its own. */
@@ -128,7 +140,7 @@ final class UseWatch {
     }
 
     private void dismiss(Trial trial, WatchedWord word) {
-        hasSeenChange = true;
+        overwritten.add(word.address());
         trial.words.remove(word);
         if (trial.words.isEmpty()) {
             acquit(trial);
@@ -145,8 +157,9 @@ final class UseWatch {
 
     private void acquit(Trial trial) {
         if (trial.mayAcquit() && process.canWatch()) {
-            history.acquit(
-                    trial.doubt.accusation().orElseThrow(), lastCollection(), trial.watched, trial.doubt.count());
+            Finding accusation = trial.doubt.accusation().orElseThrow();
+            history.acquit(accusation, lastCollection(), trial.watched, trial.doubt.count());
+            queue.then(() -> listener.withdrawn(finding -> History.isClearedWith(accusation, finding)));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.result.CheckResult;
+import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.image.trace.Ending;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Runs an unmodified program and checks it as it goes.
@@ -43,6 +45,9 @@ public record Watch(
 
         /** The result has only the findings that count. The copy is valid during the call. */
         void found(CheckResult result, ProcessCopy copy);
+
+        /** The program's use of some holder has cleared it, and so the findings that are {@code cleared} count no more. */
+        default void withdrawn(Predicate<Finding> cleared) {}
     }
 
     public WatchResult run(Invocation invocation) {

@@ -81,6 +81,9 @@ class TypedRulesTest {
         System.setProperty(DwarfProcess.LIBRARY, directory.resolve("libdw.so.1").toString());
         try {
             assertThat(check(CURSOR.formatted("")).verdict()).isEqualTo(Verdict.INCOMPLETE);
+            assertThat(check(CURSOR.formatted("reader->cursor -= 101; wipe(); GC_gcollect()"))
+                            .verdict())
+                    .isEqualTo(Verdict.INCOMPLETE);
             assertThat(check(CURSOR.formatted("reader->cursor = 0")).verdict()).isEqualTo(Verdict.PASS);
         } finally {
             System.clearProperty(DwarfProcess.LIBRARY);

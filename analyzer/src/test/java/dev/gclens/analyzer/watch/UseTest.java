@@ -1,7 +1,9 @@
 package dev.gclens.analyzer.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Confidence;
 import dev.gclens.analyzer.result.Evidence;
@@ -67,6 +69,14 @@ class UseTest {
         });
     }
 
+    @ParameterizedTest
+    @CsvSource({"read-late, THREAD_LOCAL", "short-list, POINTER_FREE_OBJECT"})
+    void soIsALoneWord(String scenario, Cause cause) {
+        assertThat(Watching.errors(watch("-O0 -s", scenario)))
+                .extracting(Finding::cause, Finding::confidence)
+                .containsExactly(tuple(cause, Confidence.CERTAIN));
+    }
+
     @Test
     void theReportGivesTheLineThatLoadedIt() throws IOException {
         List<String> lines = Files.readAllLines(SOURCE);
@@ -76,6 +86,16 @@ class UseTest {
 
         assertThat(error.evidence()).startsWith(new Evidence("followed", true));
         assertThat(error.message()).contains("pop() at uses.c:" + line + " loaded the word and followed it");
+    }
+
+    @Test
+    void withoutWatchpointsAContainerInDoubtPreventsAPass() {
+        Path program = Program.of(SOURCE).build();
+
+        assertThat(Watching.WITHOUT_WATCHPOINTS.watch(program, "boxed").result().limits())
+                .anyMatch(limit -> limit.blocksVerdict()
+                        && limit.text().contains("numbers[")
+                        && limit.text().contains("Only a watchpoint"));
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.gclens.image.RangeSet;
 import dev.gclens.image.symbol.Symbol;
 import dev.gclens.image.symbol.Symbols;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,7 +21,7 @@ public record CollectionCallback(long variable, long idleFunction) {
     /** By names alone, and so before the collector has started. */
     public static Optional<CollectionCallback> find(Symbols symbols) {
         Optional<Symbol> idle = symbols.named("GC_get_gc_no").or(() -> symbols.named("GC_get_version"));
-        return idle.flatMap(function -> symbols.named("GC_on_collection_event")
+        return idle.flatMap(function -> symbols.named("GC_on_collection_event", List.of(function.module()))
                 .map(Symbol::start)
                 .or(() -> bySetter(symbols, new RangeSet(function.module().data())))
                 .map(variable -> new CollectionCallback(variable, function.start())));

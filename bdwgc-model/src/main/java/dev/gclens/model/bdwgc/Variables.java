@@ -1,18 +1,26 @@
 package dev.gclens.model.bdwgc;
 
+import dev.gclens.image.LoadedModule;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.symbol.Symbol;
 import dev.gclens.image.symbol.Symbols;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The collector's variables and functions that can be found by name. A stripped static program has none. */
 record Variables(Tables tables, Symbols symbols) {
 
     OptionalLong address(String name) {
-        OptionalLong address = symbols.addressOf(name);
-        return address.isPresent() && tables.memory().has(address.getAsLong(), 1) ? address : OptionalLong.empty();
+        List<LoadedModule> homes = Stream.concat(tables.image().executable().stream(), tables.module().stream())
+                .distinct()
+                .toList();
+        return symbols.named(name, homes).stream()
+                .mapToLong(Symbol::start)
+                .filter(address -> tables.memory().has(address, 1))
+                .findFirst();
     }
 
     OptionalLong word(String name) {

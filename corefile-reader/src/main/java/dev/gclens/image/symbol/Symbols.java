@@ -40,7 +40,12 @@ public final class Symbols {
 
     /** The executable is asked first: where it has a copy of a library's variable, that is the one in use. */
     public Optional<Symbol> named(String name) {
-        for (LoadedModule module : image.modules()) {
+        return named(name, image.modules());
+    }
+
+    /** Quicker, in a process with many libraries, for a name that none of them may have. */
+    public Optional<Symbol> named(String name, List<LoadedModule> among) {
+        for (LoadedModule module : among) {
             Optional<Symbol> found = of(module).named(name);
             if (found.isPresent()) {
                 return found;

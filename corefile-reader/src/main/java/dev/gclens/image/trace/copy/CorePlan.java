@@ -12,12 +12,18 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Where each touched page of a stopped process goes in its core. It holds only while the process stays stopped. */
 public final class CorePlan {
     private static final int LONGEST_EXTENT = 16 << 20;
 
+    private final StoppedProcess process;
+    private final List<Segment> segments;
+    private final byte[] notes;
     private final ProcessMemory memory;
     private final byte[] front;
     private final List<Extent> extents = new ArrayList<>();
@@ -30,8 +36,25 @@ public final class CorePlan {
 
     /** Memory marked MADV_DONTDUMP is left out if {@code honourDontDump} says so. */
     public CorePlan(StoppedProcess process, boolean honourDontDump) throws IOException {
+        this(process, LiveMapping.measured(process.liveThread()), honourDontDump);
+    }
+
+    private CorePlan(StoppedProcess process, List<LiveMapping> regions, boolean honourDontDump) throws IOException {
+        this(process, segments(process, regions, honourDontDump), Notes.of(process, regions));
+    }
+
+    private CorePlan(StoppedProcess process, List<Segment> segments, byte[] notes) {
+        this.process = process;
+        this.segments = segments;
+        this.notes = notes;
         memory = process.memory();
-        List<LiveMapping> regions = LiveMapping.measured(process.liveThread());
+        front = CoreHeaders.of(process.architecture(), segments, notes);
+        size = front.length;
+        segments.forEach(this::place);
+    }
+
+    private static List<Segment> segments(StoppedProcess process, List<LiveMapping> regions, boolean honourDontDump)
+            throws IOException {
         if (regions.isEmpty()) {
             throw new IOException("it has ended, or has made itself not dumpable");
         }
@@ -40,12 +63,26 @@ public final class CorePlan {
             if (region.isShadow() || (region.isKeptFromDumps() && honourDontDump)) {
                 segments.add(Segment.omitted(region, region.range()));
             } else {
-                segments.addAll(Segment.of(region, memory));
+                segments.addAll(Segment.of(region, process.memory()));
             }
         }
-        front = CoreHeaders.of(process.architecture(), segments, Notes.of(process, regions));
-        size = front.length;
-        segments.forEach(this::place);
+        return segments;
+    }
+
+    /** Writes the core from a whole copy, but for the memory that the program keeps from dumps. */
+    void writeFrom(MemorySegment copy, Path file) throws IOException {
+        Map<Range, Long> offsets = extents.stream().collect(Collectors.toMap(Extent::range, Extent::offset));
+        List<Segment> allowed = segments.stream()
+                .map(segment -> segment.region().isKeptFromDumps()
+                        ? Segment.omitted(segment.region(), segment.range())
+                        : segment)
+                .toList();
+        new CorePlan(process, allowed, notes)
+                .write(
+                        file,
+                        extent -> copy.asSlice(
+                                Objects.requireNonNull(offsets.get(extent.range())),
+                                extent.range().length()));
     }
 
     private void place(Segment segment) {

@@ -48,8 +48,9 @@ public final class ProcessCopy implements AutoCloseable {
                 .assemble(options, List.of(), plan.zeros(), Arena.ofShared());
     }
 
+    /** Without the memory that is marked MADV_DONTDUMP. */
     public void save(Path file) throws IOException {
-        plan.write(file, extent -> place(core, extent));
+        plan.writeFrom(core, file);
     }
 
     @Override
