@@ -68,7 +68,10 @@ final class Screen {
                 new RangeSet(Stream.concat(screen.heap.sections().ranges().stream(), survey.records().stream())
                         .toList());
         for (Range range : outside.of(process, threads, collectors, landmarks)) {
-            memory.forEachWordIn(range, screen.bits, screen.values, screen::readOutsideWord);
+            // Frames are full of old addresses that are overwritten in part, and so look tagged.
+            boolean isStack = landmarks.stacks().contains(range.start());
+            memory.forEachWordIn(
+                    range, isStack ? landmarks.mask().bits() : screen.bits, screen.values, screen::readOutsideWord);
         }
         threads.forEach(screen::readRegisters);
         return new Result(screen.heap, screen.suspects, screen.kept, survey.liveBytes());
@@ -102,7 +105,10 @@ final class Screen {
     private boolean isLink(LiveHeap.Block block, long cell, long value) {
         return isCellLike(block, value)
                 ? !hasData(value, block.cellSize())
-                : PointerFreeCells.isPartlyOverwritten(cell, value, memory.wordSize());
+                : PointerFreeCells.isPartlyOverwritten(cell, value, memory.wordSize())
+                        || (Texts.beginsWithShortString(value, memory.wordSize())
+                                && heap.cellAt(value).start() != value
+                                && isCellLike(block, heap.cellAt(value).start()));
     }
 
     private boolean isCellLike(LiveHeap.Block other, long address) {

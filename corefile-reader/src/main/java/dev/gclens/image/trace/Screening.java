@@ -55,8 +55,13 @@ final class Screening {
         } else if (isLoading && call.kind() == SystemCall.Kind.CLOSE) {
             // The loader closes a library once all of it is mapped.
             isLoading = false;
+            if (!has(Library.WANTED)) {
+                look(thread);
+            }
+        } else if (call.kind() == SystemCall.Kind.CLONE_UNTRACED) {
             look(thread);
         } else if (callsToFollow > 0 && --callsToFollow == 0) {
+            look(thread);
             concludeStart(thread);
         }
     }

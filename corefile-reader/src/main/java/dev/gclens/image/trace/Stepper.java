@@ -19,14 +19,18 @@ record Stepper(Task task, Tasks tasks) {
     /** The thread has stopped at {@code code}, just after the access. Afterwards it may have news of its own. */
     WatchedWord.Use useOf(WatchedWord word, long code) {
         ProcessMemory memory = task.process().memory();
-        if (task.process().word(word.address()) != word.value()) {
+        byte[] before = memory.bytes(code - Instruction.LONGEST, Instruction.LONGEST);
+        boolean isLoad = Instruction.endsInLoad(before);
+        // A new object often has the address of the last one.
+        if (task.process().word(word.address()) != word.value() || (!isLoad && Instruction.endsInStore(before))) {
             return WatchedWord.Use.OVERWRITTEN;
         }
-        boolean isLoad = !word.ignoredCode().contains(code)
-                && Instruction.endsInLoad(memory.bytes(code - Instruction.LONGEST, Instruction.LONGEST));
+        if (!isLoad || Instruction.endsInStore(before) || word.ignoredCode().contains(code)) {
+            return WatchedWord.Use.TOUCHED;
+        }
         // The word may well be cleared between the load and the use.
         task.watch(task.process().watchedCounters());
-        for (int steps = 0; isLoad && steps < MAX_STEPS; steps++) {
+        for (int steps = 0; steps < MAX_STEPS; steps++) {
             Registers registers = Registers.readGeneral(task.id());
             long at = registers == null ? 0 : registers.get("rip");
             byte[] next = memory.bytes(at, Instruction.LONGEST);

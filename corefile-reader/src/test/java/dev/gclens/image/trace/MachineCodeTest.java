@@ -76,6 +76,7 @@ class MachineCodeTest {
                 .extracting(Instruction::length, Instruction::base, Instruction::index, Instruction::displacement)
                 .containsExactly(code.length, base, index, displacement);
         assertThat(Instruction.endsInLoad(x86("add rsi, 8; " + source))).isEqualTo(isLoad);
+        assertThat(Instruction.endsInStore(code)).isEqualTo(source.startsWith("mov ["));
     }
 
     @ParameterizedTest

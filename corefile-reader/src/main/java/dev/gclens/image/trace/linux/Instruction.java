@@ -25,6 +25,7 @@ public record Instruction(int opcode, boolean isWide, int length, int base, int 
     /** ADD, OR, AND, SUB, XOR and MOV into a register. */
     private static final Set<Integer> LOADS = Set.of(0x03, 0x0B, 0x23, 0x2B, 0x33, 0x8B);
 
+    private static final int STORE = 0x89;
     private static final int LONGER = 0x0F00;
 
     /** The one at the start of {@link #LONGEST} bytes, unless it reads and writes no memory through an operand. */
@@ -52,10 +53,19 @@ public record Instruction(int opcode, boolean isWide, int length, int base, int 
 
     /** Whether these bytes can end in an instruction that loads a whole word into a general register. */
     public static boolean endsInLoad(byte[] code) {
+        return endsIn(LOADS, code);
+    }
+
+    /** The same, for one that stores such a register. */
+    public static boolean endsInStore(byte[] code) {
+        return endsIn(Set.of(STORE), code);
+    }
+
+    private static boolean endsIn(Set<Integer> opcodes, byte[] code) {
         return IntStream.range(0, code.length)
                 .anyMatch(start -> in(Arrays.copyOfRange(code, start, code.length))
                         .filter(last ->
-                                last.isWide && LOADS.contains(last.opcode) && start + last.length == code.length)
+                                last.isWide && opcodes.contains(last.opcode) && start + last.length == code.length)
                         .isPresent());
     }
 
