@@ -53,7 +53,7 @@ record Cleaning(
     }
 
     private static boolean oversee(List<Long> pointers, Tracee process) {
-        return !pointers.isEmpty() && pointers.stream().allMatch(process::spareUntouchedPages);
+        return !pointers.isEmpty() && pointers.stream().allMatch(process.detours()::spareUntouchedPages);
     }
 
     private static List<Long> memsetOfModuleAt(long address, Subject subject) {

@@ -34,10 +34,10 @@ final class CollectionWatch {
 
     /** The process has stopped as marking ended. */
     void collected(long number) {
-        Landmarks landmarks = history.bearings().landmarks().orElse(null);
+        ScreenLayout layout = history.knowledge().layout().orElse(null);
         boolean wasChecked = false;
         try {
-            wasChecked = landmarks == null ? sampler.insist(Moment.COLLECTION) : screen(number, landmarks);
+            wasChecked = layout == null ? sampler.insist(Moment.COLLECTION) : screen(number, layout);
         } catch (IOException failure) {
             history.coverage().failed(Moment.COLLECTION, String.valueOf(failure.getMessage()));
         } catch (OutOfMemoryError full) {
@@ -46,27 +46,27 @@ final class CollectionWatch {
         history.coverage().sawCollection(number, wasChecked);
     }
 
-    private boolean screen(long number, Landmarks landmarks) throws IOException {
-        Screen.Result found = Screen.look(process, shared.memory(), outside, landmarks);
+    private boolean screen(long number, ScreenLayout layout) throws IOException {
+        Screen.Result found = Screen.look(process, shared.memory(), outside, layout);
         history.coverage().add(new WatchedProgram.LiveBytes(number, found.liveBytes()));
         WordList news = news(found);
         boolean wasChecked = true;
         if (!holders.cover(news)) {
             wasChecked = sampler.takeAtCollection().filter(this::judge).isPresent();
             holders.addCells(wasChecked ? found.suspects() : new WordList(), found.heap());
-        } else if (shared.settings().everyCollection() || mayBreakBudget(found.liveBytes())) {
-            wasChecked = sampler.insist(Moment.COLLECTION);
         } else {
             watchAgain(holders.inDoubt(news, found.heap())
                     .limit(UseWatch.REGISTERS)
                     .toList());
-            if (number > 1) {
+            if (shared.settings().everyCollection() || mayBreakBudget(found.liveBytes())) {
+                wasChecked = sampler.insist(Moment.COLLECTION);
+            } else if (number > 1) {
                 sampler.offer(Moment.COLLECTION);
             }
         }
         judged = wasChecked ? found.suspects() : judged;
         mostLiveBytes = Math.max(mostLiveBytes, found.liveBytes());
-        history.bearings().remember(found.kept());
+        history.knowledge().remember(found.kept());
         return wasChecked;
     }
 
@@ -83,8 +83,8 @@ final class CollectionWatch {
     private void watchAgain(List<WatchedWord> words) {
         if (!words.isEmpty() && uses.isReady()) {
             sampler.takeAtCollection()
-                    .ifPresent(sample ->
-                            uses.begin(List.of(new Doubt("", words, words.size(), Optional.empty(), false)), sample));
+                    .ifPresent(sample -> uses.begin(
+                            List.of(new HolderInDoubt("", words, words.size(), Optional.empty(), false)), sample));
         }
     }
 
@@ -98,6 +98,8 @@ final class CollectionWatch {
 
     private boolean mayBreakBudget(long liveBytes) {
         long budget = shared.settings().maxLiveBytes().orElse(Long.MAX_VALUE);
-        return liveBytes > Math.max(budget, mostLiveBytes) && history.mostLiveBytes() <= budget;
+        long known = history.mostLiveBytes();
+        // Once it is broken, only a clearly higher peak is worth another check.
+        return liveBytes > Math.max(budget, mostLiveBytes) && (known <= budget || liveBytes > known + known / 4);
     }
 }

@@ -27,7 +27,7 @@ final class Examiner implements AutoCloseable {
     private final Watch settings;
 
     /** What the tracer is to make of a check. */
-    record Outcome(List<Doubt> doubts, JudgedHolders judged) {}
+    record Outcome(List<HolderInDoubt> doubts, JudgedHolders judged) {}
 
     Examiner(Watch settings) {
         this.options = settings.options().sharing(dwarf);
@@ -38,11 +38,11 @@ final class Examiner implements AutoCloseable {
     Optional<Outcome> examine(Sample sample, History history, Runnable located) {
         try {
             // Some false retentions show by their types alone, so ever rarer samples get those in any case.
-            boolean isTyped = history.bearings().needsTypes()
+            boolean isTyped = history.knowledge().needsTypes()
                     || Long.bitCount(history.coverage().fullChecks()) <= 1;
             return examine(sample, history, located, isTyped).or(() -> examine(sample, history, located, true));
         } catch (SnapshotException unusable) {
-            if (history.bearings().counters().isStarted() || !(unusable instanceof NoCollectorException)) {
+            if (history.knowledge().counters().isStarted() || !(unusable instanceof NoCollectorException)) {
                 history.coverage().failed(sample.occasion().moment(), String.valueOf(unusable.getMessage()));
             }
             return Optional.empty();
@@ -57,33 +57,33 @@ final class Examiner implements AutoCloseable {
     /** Empty if it must be done again with types. */
     private Optional<Outcome> examine(Sample sample, History history, Runnable located, boolean isTyped) {
         ProcessImage image = sample.copy().image(options.image());
-        if (history.bearings().counters().equals(Counters.UNKNOWN)) {
-            history.bearings().learn(Counters.named(Symbols.of(image)));
+        if (history.knowledge().counters().equals(Counters.UNKNOWN)) {
+            history.knowledge().learn(Counters.named(Symbols.of(image)));
         }
         try (Snapshot snapshot = Snapshot.of(image, isTyped ? options : options.withoutDebugInformation())) {
             Examination examination = snapshot.examination(sample.observed());
             Subject subject = examination.subject();
-            if (!history.bearings().counters().isStarted() && settings.cleansMemory()) {
-                Cleaning.of(subject).ifPresent(history.bearings()::plan);
+            if (!history.knowledge().counters().isStarted() && settings.cleansMemory()) {
+                Cleaning.of(subject).ifPresent(history.knowledge()::plan);
             }
-            Landmarks.of(subject).ifPresent(history.bearings()::learn);
-            history.bearings().learn(Counters.of(subject.collector().vitals()));
+            ScreenLayout.of(subject).ifPresent(history.knowledge()::learn);
+            history.knowledge().learn(Counters.of(subject.collector().vitals()));
             located.run();
 
-            Hearing hearing = new Hearing(subject, history.bearings()::wasKept);
-            CheckResult result = examination.check(hearing::hear);
+            DoubtFinder finder = new DoubtFinder(subject, history.knowledge()::wasKept);
+            CheckResult result = examination.check(finder::hear);
             boolean hasCandidates = hasCandidates(result, examination.findings());
             if (isTyped) {
-                history.bearings().learnOfTypes(subject.hasTypes(), hasCandidates);
-            } else if (hasCandidates && history.bearings().mayHaveTypes()) {
+                history.knowledge().learnOfTypes(subject.hasTypes(), hasCandidates);
+            } else if (hasCandidates && history.knowledge().mayHaveTypes()) {
                 return Optional.empty();
             }
             Outcome outcome = new Outcome(
-                    hearing.doubts(result.findings(), history::wasNeverKept), hearing.judged(result.findings()));
+                    finder.doubts(result.findings(), history::wasNeverKept), finder.judged(result.findings()));
             List<Finding> counting = sample.followed().isEmpty()
-                    ? history.add(sample.occasion(), result, hearing::wasDropped)
+                    ? history.add(sample.occasion(), result, finder::wasDropped)
                     : history.addProof(result);
-            history.bearings().remember(KeptWords.in(subject, examination.reachability()));
+            history.knowledge().remember(KeptWords.in(subject, examination.reachability()));
             if (result.heap().reachable().bytes() > settings.maxLiveBytes().orElse(Long.MAX_VALUE)
                     && history.isFullest(result)) {
                 history.nameRetainers(snapshot.analyze().retainers());

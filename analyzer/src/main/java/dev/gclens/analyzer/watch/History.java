@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the checks of one process have found. The tracing and the examining thread both add to it. */
 final class History {
-    private final Bearings bearings = new Bearings();
+    private final Knowledge knowledge = new Knowledge();
     private final Coverage coverage;
     private final TeardownFilter teardown = new TeardownFilter();
     private final List<Counted> counted = new ArrayList<>();
@@ -52,17 +52,17 @@ final class History {
     }
 
     static boolean isClearedWith(Finding acquitted, Finding other) {
-        return !Hearing.wasFollowed(other) && KnownMistakes.shareWords(acquitted, other);
+        return !DoubtFinder.wasFollowed(other) && KnownMistakes.shareWords(acquitted, other);
     }
 
     History fork() {
         History child = new History(coverage.forChild());
-        child.bearings.inherit(bearings);
+        child.knowledge.inherit(knowledge);
         return child;
     }
 
-    Bearings bearings() {
-        return bearings;
+    Knowledge knowledge() {
+        return knowledge;
     }
 
     Coverage coverage() {
@@ -97,7 +97,7 @@ final class History {
     /** Adds what an earlier check shows, now that one of its words has been followed. */
     synchronized List<Finding> addProof(CheckResult result) {
         List<Finding> proved =
-                result.findings().stream().filter(Hearing::wasFollowed).toList();
+                result.findings().stream().filter(DoubtFinder::wasFollowed).toList();
         count(result, proved);
         decisions = Decision.summed(Stream.concat(
                         decisions.stream(),

@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
  * same allocation and they are not far more than before.
  */
 final class JudgedHolders {
-
-    private final NavigableMap<Long, Holder> byStart = new TreeMap<>();
+    private final NavigableMap<Long, Judged> byStart = new TreeMap<>();
     private final Set<Long> reported;
     private final RangeSet collectorCode;
 
@@ -33,10 +32,10 @@ final class JudgedHolders {
      * @param suspects how many it had
      * @param anchor a word whose {@code value} shows that a chunk or mapping is still the same; 0 for a variable or a cell
      */
-    record Holder(Range range, long suspects, long anchor, long value) {}
+    record Judged(Range range, long suspects, long anchor, long value) {}
 
     /** {@code reported} has the starts of those that are errors. */
-    JudgedHolders(List<Holder> holders, Set<Long> reported, RangeSet collectorCode) {
+    JudgedHolders(List<Judged> holders, Set<Long> reported, RangeSet collectorCode) {
         holders.forEach(holder -> byStart.put(holder.range.start(), holder));
         this.reported = new HashSet<>(reported);
         this.collectorCode = collectorCode;
@@ -58,7 +57,7 @@ final class JudgedHolders {
                 .mapToObj(index -> heap.cellAt(suspects.address(index)))
                 .filter(cell -> !cell.isEmpty())
                 .collect(Collectors.groupingBy(cell -> cell, Collectors.counting()));
-        counts.forEach((cell, count) -> byStart.put(cell.start(), new Holder(cell, count, 0, 0)));
+        counts.forEach((cell, count) -> byStart.put(cell.start(), new Judged(cell, count, 0, 0)));
     }
 
     /** For each collection. */
@@ -74,7 +73,7 @@ final class JudgedHolders {
 
     /** An error may have been cleared by the overwriting of this word, and its holder must then be judged anew. */
     void forgetError(long address) {
-        Holder holder = at(address);
+        Judged holder = at(address);
         if (holder != null && reported.remove(holder.range.start())) {
             byStart.remove(holder.range.start());
         }
@@ -82,9 +81,9 @@ final class JudgedHolders {
 
     /** Whether each of these words lies in a judged holder. */
     boolean cover(WordList news) {
-        Map<Holder, Long> counts = new HashMap<>();
+        Map<Judged, Long> counts = new HashMap<>();
         return IntStream.range(0, news.size()).allMatch(index -> {
-            Holder holder = at(news.address(index));
+            Judged holder = at(news.address(index));
             return holder != null
                     && (reported.contains(holder.range.start())
                             || counts.merge(holder, 1L, Long::sum) <= 2 * holder.suspects + 1);
@@ -95,7 +94,7 @@ final class JudgedHolders {
     Stream<WatchedWord> inDoubt(WordList news, LiveHeap heap) {
         return IntStream.range(0, news.size())
                 .filter(index -> {
-                    Holder holder = at(news.address(index));
+                    Judged holder = at(news.address(index));
                     return holder != null && !reported.contains(holder.range.start());
                 })
                 .mapToObj(index -> new WatchedWord(
@@ -104,8 +103,8 @@ final class JudgedHolders {
                         !word.target().isEmpty() && word.value() - word.target().start() < Long.BYTES);
     }
 
-    private @Nullable Holder at(long address) {
-        Map.Entry<Long, Holder> below = byStart.floorEntry(address);
+    private @Nullable Judged at(long address) {
+        Map.Entry<Long, Judged> below = byStart.floorEntry(address);
         return below != null && below.getValue().range.contains(address) ? below.getValue() : null;
     }
 }

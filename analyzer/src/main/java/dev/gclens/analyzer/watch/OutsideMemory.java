@@ -21,7 +21,7 @@ final class OutsideMemory {
     private String listing = "";
     private List<LiveMapping> mappings = List.of();
 
-    List<Range> of(Tracee process, List<ThreadState> threads, RangeSet collectors, Landmarks landmarks)
+    List<Range> of(Tracee process, List<ThreadState> threads, RangeSet collectors, ScreenLayout layout)
             throws IOException {
         String text = Proc.read(Proc.path(process.memory().thread(), "maps"));
         if (text.isEmpty()) {
@@ -31,7 +31,7 @@ final class OutsideMemory {
             listing = text;
             mappings = LiveMapping.parse(text);
         }
-        List<Range> ranges = among(mappings, threads, collectors, landmarks);
+        List<Range> ranges = among(mappings, threads, collectors, layout);
         boolean needsFlags = ranges.stream().anyMatch(range -> range.length() >= VAST) || text.contains(" /dev/");
         return needsFlags
                 ? among(
@@ -40,12 +40,12 @@ final class OutsideMemory {
                                 .toList(),
                         threads,
                         collectors,
-                        landmarks)
+                        layout)
                 : ranges;
     }
 
     private static List<Range> among(
-            List<LiveMapping> mappings, List<ThreadState> threads, RangeSet collectors, Landmarks landmarks) {
+            List<LiveMapping> mappings, List<ThreadState> threads, RangeSet collectors, ScreenLayout layout) {
         List<Range> ranges = new ArrayList<>();
         LiveMapping below = null;
         for (LiveMapping mapping : mappings) {
@@ -56,10 +56,10 @@ final class OutsideMemory {
                             && mapping.name().isEmpty());
             if (isData) {
                 boolean isStack = mapping.name().equals("[stack]") || (below != null && guards(below, mapping));
-                Range used = isStack ? inUse(mapping.range(), threads, landmarks.stacks()) : mapping.range();
+                Range used = isStack ? inUse(mapping.range(), threads, layout.stacks()) : mapping.range();
                 collectors
                         .gapsIn(used)
-                        .forEach(part -> ranges.addAll(landmarks.passedOver().gapsIn(part)));
+                        .forEach(part -> ranges.addAll(layout.passedOver().gapsIn(part)));
             }
             below = mapping;
         }

@@ -25,12 +25,12 @@ final class Probes {
     void calling(Tracee process, SystemCall call, Sampler sampler, History history) {
         boolean isDue = left > 0;
         left -= isDue ? 1 : 0;
-        OptionalLong heapEnd = history.bearings().counters().heapEnd();
+        OptionalLong heapEnd = history.knowledge().counters().heapEnd();
         boolean mayHaveHeap = heapEnd.isEmpty() || process.word(heapEnd.getAsLong()) != 0;
         boolean wasSkipped = isDue && mayHaveHeap && !sampler.offer(Moment.MAPPING);
         if (wasSkipped) {
             collectorsCaller = 0;
-        } else if (call.asksForMemory() && !history.bearings().counters().isStarted()) {
+        } else if (call.asksForMemory() && !history.knowledge().counters().isStarted()) {
             collectorsCaller = caller(process, call);
         }
         left = call.asksForMemory() ? AFTER_MAPPING : left;

@@ -228,8 +228,8 @@ final class ProcessWatch implements Observer {
     }
 
     private void interceptCallback(Optional<CollectionCallback> callback) {
-        boolean isIntercepted = callback.filter(found -> process.interceptCallback(
-                        found.variable(), CollectionCallback.MARKING_ENDED, found.idleFunction()))
+        boolean isIntercepted = callback.filter(found -> process.detours()
+                        .interceptCallback(found.variable(), CollectionCallback.MARKING_ENDED, found.idleFunction()))
                 .isPresent();
         history.coverage()
                 .missesCollections(
@@ -239,7 +239,7 @@ final class ProcessWatch implements Observer {
     }
 
     private Counters counters() {
-        return history.bearings().counters();
+        return history.knowledge().counters();
     }
 
     private boolean canWatch(OptionalLong counter) {

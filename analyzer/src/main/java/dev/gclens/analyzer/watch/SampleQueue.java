@@ -33,7 +33,7 @@ final class SampleQueue implements AutoCloseable {
     void submit(Sample sample, History history) {
         int mebibytes = Math.clamp(sample.copy().copiedBytes() >> 20, 1, MAX_WAITING_MEBIBYTES);
         room.acquireUninterruptibly(mebibytes);
-        boolean waits = !history.bearings().counters().isStarted();
+        boolean waits = !history.knowledge().counters().isStarted();
         CompletableFuture<Boolean> located = new CompletableFuture<>();
         thread.execute(() -> {
             long start = System.nanoTime();

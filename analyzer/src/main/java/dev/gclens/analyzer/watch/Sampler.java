@@ -89,7 +89,7 @@ final class Sampler implements AutoCloseable {
         close();
         Optional<Sample> taken = take(moment, isCharged);
         taken.ifPresent(sample -> queue.submit(sample, history));
-        history.bearings().takeCleaning().ifPresent(cleaning -> cleaning.applyTo(process));
+        history.knowledge().takeCleaning().ifPresent(cleaning -> cleaning.applyTo(process));
         lastCheck = System.nanoTime();
         return taken.isPresent();
     }
@@ -100,7 +100,7 @@ final class Sampler implements AutoCloseable {
             ProcessCopy copy = process.copy();
             allowance.copied(copy.copiedBytes());
             boolean seesAllocations = process.canWatch()
-                    && history.bearings().counters().allocated().isPresent();
+                    && history.knowledge().counters().allocated().isPresent();
             Occasion occasion = new Occasion(moment, process.unmapping(), seesAllocations);
             return Optional.of(new Sample(occasion, copy, isCharged, Map.of()));
         } catch (IOException failure) {

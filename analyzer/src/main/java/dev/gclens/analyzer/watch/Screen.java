@@ -24,7 +24,7 @@ final class Screen {
     private static final long LARGEST_SMALL = Pointers.FIRST_BLOCK / 2;
 
     private final LiveMemory memory;
-    private final Landmarks landmarks;
+    private final ScreenLayout layout;
     private final LiveHeap heap;
     private final long bits;
     private final Range values;
@@ -40,23 +40,23 @@ final class Screen {
      */
     record Result(LiveHeap heap, WordList suspects, KeptWords kept, long liveBytes) {}
 
-    private Screen(LiveMemory memory, Landmarks landmarks) {
+    private Screen(LiveMemory memory, ScreenLayout layout) {
         this.memory = memory;
-        this.landmarks = landmarks;
-        this.heap = new LiveHeap(memory, landmarks.layout());
+        this.layout = layout;
+        this.heap = new LiveHeap(memory, layout.tables());
         // A tag in the high bits hides an address from the collector, and not from the program.
-        this.bits = ADDRESS_BITS & landmarks.mask().bits();
+        this.bits = ADDRESS_BITS & layout.mask().bits();
         Range bounds = heap.sections().bounds();
         this.values = new Range(
-                bounds.start() >>> landmarks.mask().shift(),
-                bounds.end() >>> landmarks.mask().shift());
+                bounds.start() >>> layout.mask().shift(),
+                bounds.end() >>> layout.mask().shift());
     }
 
-    static Result look(Tracee process, LiveMemory memory, OutsideMemory outside, Landmarks landmarks)
+    static Result look(Tracee process, LiveMemory memory, OutsideMemory outside, ScreenLayout layout)
             throws IOException {
-        List<ThreadState> threads = process.stop(landmarks.markers());
+        List<ThreadState> threads = process.stop(layout.markers());
         memory.turnTo(process);
-        Screen screen = new Screen(memory, landmarks);
+        Screen screen = new Screen(memory, layout);
         if (screen.heap.sections().ranges().isEmpty()) {
             throw new IOException("its collector's tables cannot be read");
         }
@@ -67,11 +67,11 @@ final class Screen {
         RangeSet collectors =
                 new RangeSet(Stream.concat(screen.heap.sections().ranges().stream(), survey.records().stream())
                         .toList());
-        for (Range range : outside.of(process, threads, collectors, landmarks)) {
+        for (Range range : outside.of(process, threads, collectors, layout)) {
             // Frames are full of old addresses that are overwritten in part, and so look tagged.
-            boolean isStack = landmarks.stacks().contains(range.start());
+            boolean isStack = layout.stacks().contains(range.start());
             memory.forEachWordIn(
-                    range, isStack ? landmarks.mask().bits() : screen.bits, screen.values, screen::readOutsideWord);
+                    range, isStack ? layout.mask().bits() : screen.bits, screen.values, screen::readOutsideWord);
         }
         threads.forEach(screen::readRegisters);
         return new Result(screen.heap, screen.suspects, screen.kept, survey.liveBytes());
@@ -149,13 +149,13 @@ final class Screen {
     }
 
     private boolean missesMarks(long value) {
-        long address = landmarks.mask().apply(value & bits);
+        long address = layout.mask().apply(value & bits);
         Range cell = heap.unmarkedCellAt(address);
         // Under a tag, or where a string may have been written over an old address, only an object's own address
         // counts.
         return !cell.isEmpty()
                 && (address - cell.start() < memory.wordSize()
-                        || (address == landmarks.mask().apply(value)
+                        || (address == layout.mask().apply(value)
                                 && (address % memory.wordSize() == 0
                                         || !Texts.beginsWithShortString(value, memory.wordSize()))));
     }

@@ -7,7 +7,7 @@ import dev.gclens.image.trace.WatchedWord;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Watches what one process does with the words that its collections have left in {@link Doubt}. */
+/** Watches what one process does with the words that its collections have left in {@link HolderInDoubt}. */
 final class UseWatch {
     /** The debug registers that the collector's counters leave. */
     static final int REGISTERS = 2;
@@ -24,13 +24,13 @@ final class UseWatch {
 
     /** One doubt, with the words that are still watched, and the sample that shows it. */
     private static final class Trial {
-        final Doubt doubt;
+        final HolderInDoubt doubt;
         final Sample sample;
         final List<WatchedWord> words;
         final int watched;
         int touches;
 
-        Trial(Doubt doubt, Sample sample, int watched) {
+        Trial(HolderInDoubt doubt, Sample sample, int watched) {
             this.doubt = doubt;
             this.sample = sample;
             this.words = new ArrayList<>(doubt.words().subList(0, watched));
@@ -59,14 +59,14 @@ final class UseWatch {
     }
 
     /** Takes over the sample's copy. A trial that may still acquit keeps its registers, and any other gives way if it must. */
-    void begin(List<Doubt> doubts, Sample sample) {
+    void begin(List<HolderInDoubt> doubts, Sample sample) {
         lookForChanges();
         doubts.stream()
                 .filter(doubt ->
                         !process.canWatch() && doubt.accusation().isEmpty() && doubt.count() >= Pattern.CONTAINER)
                 .findFirst()
                 .ifPresent(doubt -> history.leaveOpen(doubt.name()));
-        List<Doubt> fresh = doubts.stream()
+        List<HolderInDoubt> fresh = doubts.stream()
                 .filter(doubt ->
                         isReady() || (process.canWatch() && doubt.accusation().isPresent()))
                 .filter(doubt -> trials.stream().noneMatch(trial -> trial.mayAcquit() && isSame(trial.doubt, doubt)))
@@ -81,7 +81,7 @@ final class UseWatch {
         }
         long accused =
                 fresh.stream().filter(doubt -> doubt.accusation().isPresent()).count();
-        for (Doubt doubt : fresh) {
+        for (HolderInDoubt doubt : fresh) {
             boolean shares = doubt.accusation().isPresent() ? accused > 1 : fresh.size() > 1;
             int count = Math.min(
                     REGISTERS - words().size(), shares ? 1 : doubt.words().size());
@@ -132,7 +132,7 @@ final class UseWatch {
         List.copyOf(trials).forEach(this::end);
     }
 
-    private static boolean isSame(Doubt one, Doubt other) {
+    private static boolean isSame(HolderInDoubt one, HolderInDoubt other) {
         return one.accusation().isPresent()
                 && other.accusation().isPresent()
                 && KnownMistakes.shareWords(
@@ -164,7 +164,7 @@ final class UseWatch {
     }
 
     private long lastCollection() {
-        return process.word(history.bearings().counters().collections().orElse(0));
+        return process.word(history.knowledge().counters().collections().orElse(0));
     }
 
     private void convict(Trial trial, WatchedWord word, long code) {

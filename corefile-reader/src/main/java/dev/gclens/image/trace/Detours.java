@@ -7,21 +7,26 @@ import dev.gclens.image.trace.linux.ProcessMemory;
 import dev.gclens.image.trace.linux.Registers;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The function pointers of one process that lead through a {@link Stub}. The stubs lie in the unused end of the vDSO,
  * which is executable, and which every copy of the process includes anyway.
  */
-final class Detours {
+public final class Detours {
     private static final int MAX_STUBS = 8;
 
+    private final Tracee process;
+    private final Tasks tasks;
     private final List<Detour> detours = new ArrayList<>();
     private @Nullable Stub stub;
     private long room;
+    private boolean isUnavailable;
 
     /** A stub at {@code address}, which stands in for {@code function}. */
     record Detour(long address, Stub.Condition condition, int operand, long function) {}
@@ -37,27 +42,57 @@ final class Detours {
         }
     }
 
+    Detours(Tracee process, Tasks tasks) {
+        this.process = process;
+        this.tasks = tasks;
+    }
+
+    /**
+     * Reports the calls through a function pointer that have a given first argument, and says whether it can. The
+     * program may set the pointer at any time, so call this often.
+     *
+     * @param idleFunction one that does nothing, to stand for a pointer that is null
+     */
+    public boolean interceptCallback(long variable, int argument, long idleFunction) {
+        return includes(process.word(variable)) || add(variable, Stub.Condition.FIRST_EQUALS, argument, idleFunction);
+    }
+
+    /** Given a pointer to {@code memset}, sees to it that no large clearing through it makes memory resident. */
+    public boolean spareUntouchedPages(long variable) {
+        return includes(process.word(variable))
+                || add(variable, Stub.Condition.THIRD_AT_LEAST, LargeClearing.LEAST_BYTES, 0);
+    }
+
     void inherit(Detours parent) {
         detours.addAll(parent.detours);
         stub = parent.stub;
         room = parent.room;
     }
 
-    boolean includes(long address) {
+    private boolean includes(long address) {
         return room != 0 && Range.ofLength(room, MAX_STUBS * Stub.SIZE).contains(address);
     }
 
-    /** Points a variable at a new stub, and says whether it could. No thread may be running. */
-    boolean add(Registers thread, long variable, Stub.Condition condition, int operand, long function) {
-        ProcessMemory memory = new ProcessMemory(thread.thread());
-        stub = Stub.of(thread.architecture()).orElse(null);
+    /** Points a variable at a new stub, and says whether it could. An older stub may still be called, and so stays. */
+    private boolean add(long variable, Stub.Condition condition, int operand, long ifNull) {
+        Collection<Task> threads = process.threads();
+        if (isUnavailable || detours.size() == MAX_STUBS || !tasks.stop(threads)) {
+            return false;
+        }
+        Optional<Registers> thread = threads.stream()
+                .flatMap(task -> Stream.ofNullable(task.registers()))
+                .findFirst();
+        ProcessMemory memory = process.memory();
+        stub = thread.flatMap(registers -> Stub.of(registers.architecture())).orElse(stub);
         room = room == 0 ? findRoom(memory) : room;
-        Detour detour = new Detour(room + (long) detours.size() * Stub.SIZE, condition, operand, function);
-        return room != 0
-                && detours.size() < MAX_STUBS
-                && write(memory, detour, Signals.STOP)
-                && detours.add(detour)
-                && memory.write(variable, Long.BYTES, detour.address());
+        long function = process.word(variable);
+        Detour detour = new Detour(
+                room + (long) detours.size() * Stub.SIZE, condition, operand, function == 0 ? ifNull : function);
+        isUnavailable = room == 0
+                || !write(memory, detour, Signals.STOP)
+                || !detours.add(detour)
+                || !memory.write(variable, Long.BYTES, detour.address());
+        return !isUnavailable;
     }
 
     /** The call at which a thread has stopped for some signal, if it had just sent itself a stub's. */

@@ -19,7 +19,7 @@ public interface Observer extends AutoCloseable {
     /** A thread has written to one of the counters given to {@link Tracee#watch}, and has now done so this often. */
     void wrote(int writesByThread);
 
-    /** The callback of {@link Tracee#interceptCallback} is about to be called. */
+    /** The callback of {@link Detours#interceptCallback} is about to be called. */
     void calledBack();
 
     /** An instruction that includes the byte at {@code code} has touched a word given to {@link Tracee#watch}. */

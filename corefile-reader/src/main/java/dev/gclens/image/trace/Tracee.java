@@ -35,7 +35,7 @@ public final class Tracee {
     private final List<Registers> killed = new ArrayList<>();
     private final MemorySegment word = Arena.ofAuto().allocate(JAVA_LONG);
     private @Nullable Observer observer;
-    private final Detours detours = new Detours();
+    private final Detours detours;
     private List<Watchpoints.Watchpoint> watched = List.of();
     private List<WatchedWord> watchedWords = List.of();
     private boolean canWatch = true;
@@ -47,6 +47,7 @@ public final class Tracee {
     Tracee(int id, Tasks tasks) {
         this.id = id;
         this.tasks = tasks;
+        this.detours = new Detours(this, tasks);
     }
 
     int id() {
@@ -145,34 +146,13 @@ public final class Tracee {
         watchedWords = List.copyOf(words);
     }
 
-    /**
-     * Reports the calls through a function pointer that have a given first argument, and says whether it can. The
-     * program may set the pointer at any time, so call this often.
-     *
-     * @param idleFunction one that does nothing, to stand for a pointer that is null
-     */
-    public boolean interceptCallback(long variable, int argument, long idleFunction) {
-        long function = word(variable);
-        return detours.includes(function)
-                || divert(variable, Stub.Condition.FIRST_EQUALS, argument, function == 0 ? idleFunction : function);
-    }
-
-    /** Given a pointer to {@code memset}, sees to it that no large clearing through it makes memory resident. */
-    public boolean spareUntouchedPages(long variable) {
-        long function = word(variable);
-        return detours.includes(function)
-                || divert(variable, Stub.Condition.THIRD_AT_LEAST, LargeClearing.LEAST_BYTES, function);
+    public Detours detours() {
+        return detours;
     }
 
     /** The variables that it was started with, each as {@code NAME=value}; untrusted text. */
     public List<String> environment() {
         return List.of(Proc.read(Proc.path(liveThread(), "environ")).split("\0", -1));
-    }
-
-    private boolean divert(long variable, Stub.Condition condition, int operand, long function) {
-        Registers thread =
-                tasks.stop(threads) && !threads.isEmpty() ? threads.getFirst().registers() : null;
-        return thread != null && detours.add(thread, variable, condition, operand, function);
     }
 
     public void forgoWatchpoints() {
@@ -213,10 +193,6 @@ public final class Tracee {
         if (observer != null) {
             news.accept(observer);
         }
-    }
-
-    Detours detours() {
-        return detours;
     }
 
     List<Watchpoints.Watchpoint> watchedCounters() {

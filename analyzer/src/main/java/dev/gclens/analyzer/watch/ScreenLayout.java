@@ -20,10 +20,10 @@ import java.util.Set;
  * @param stacks those of threads, live or finished
  * @param markers the ids of the collector's own threads
  */
-record Landmarks(
-        LiveHeap.Layout layout, Pointers.Mask mask, RangeSet passedOver, RangeSet stacks, Set<Integer> markers) {
+record ScreenLayout(
+        LiveHeap.Layout tables, Pointers.Mask mask, RangeSet passedOver, RangeSet stacks, Set<Integer> markers) {
     /** Empty unless the collector stores its marks. */
-    static Optional<Landmarks> of(Subject subject) {
+    static Optional<ScreenLayout> of(Subject subject) {
         Collector collector = subject.collector();
         if (!(collector.family() instanceof Family.Bdwgc bdwgc)) {
             return Optional.empty();
@@ -36,7 +36,7 @@ record Landmarks(
         }
         List<Range> stacks = new ArrayList<>(subject.threads().deadStacks().ranges());
         subject.image().threads().forEach(thread -> stacks.add(subject.threads().stack(thread)));
-        return Optional.of(new Landmarks(
+        return Optional.of(new ScreenLayout(
                 bdwgc.layout(),
                 collector.pointers().mask(),
                 new RangeSet(passedOver),

@@ -15,6 +15,7 @@ import dev.gclens.image.RangeSet;
 import dev.gclens.image.trace.WatchedWord;
 import dev.gclens.model.Family;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,18 +28,21 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Takes note of the rulings of one check, for what the tracer is to do about them. */
-final class Hearing {
+final class DoubtFinder {
     private static final int MAX_OPEN = 64;
     /** {@code free} reads and writes a chunk's first two words itself. */
     private static final int FIRST_FREE_WORD = 2;
 
+    private static final Comparator<Ruling> BY_PROMISE = Comparator.comparing(Ruling::outcome)
+            .thenComparingInt(ruling -> -ruling.words().size());
+
     private final Subject subject;
     private final Predicate<HeldWord> wasKept;
     private final Map<Long, Ruling> supported = new HashMap<>();
-    private final List<JudgedHolders.Holder> judged = new ArrayList<>();
-    private final PriorityQueue<Ruling> open = new PriorityQueue<>(this::byPromise);
+    private final List<JudgedHolders.Judged> judged = new ArrayList<>();
+    private final PriorityQueue<Ruling> open = new PriorityQueue<>(BY_PROMISE.reversed());
 
-    Hearing(Subject subject, Predicate<HeldWord> wasKept) {
+    DoubtFinder(Subject subject, Predicate<HeldWord> wasKept) {
         this.subject = subject;
         this.wasKept = wasKept;
     }
@@ -73,8 +77,7 @@ final class Hearing {
 
     /** The holders that had a word which the collection passed over, and that the rules did not refute outright. */
     JudgedHolders judged(List<Finding> findings) {
-        Set<Long> reported = reportedStarts(findings);
-        return new JudgedHolders(judged, reported, collectorCode());
+        return new JudgedHolders(judged, reportedStarts(findings), collectorCode());
     }
 
     private Set<Long> reportedStarts(List<Finding> findings) {
@@ -84,13 +87,13 @@ final class Hearing {
                 .collect(Collectors.toSet());
     }
 
-    private JudgedHolders.Holder remembered(Ruling ruling, long count) {
+    private JudgedHolders.Judged remembered(Ruling ruling, long count) {
         Range range = ruling.holder().range();
         boolean isVariable = subject.map().is(range.start(), Area.Use.STATIC_DATA)
                 || subject.map().is(range.start(), Area.Use.THREAD_LOCAL);
         boolean isCell = subject.heap().cellAt(range.start()) >= 0;
         long anchor = isVariable || isCell ? 0 : ruling.words().getFirst().address();
-        return new JudgedHolders.Holder(range, count, anchor, subject.memory().wordOr(anchor, 0));
+        return new JudgedHolders.Judged(range, count, anchor, subject.memory().wordOr(anchor, 0));
     }
 
     private RangeSet collectorCode() {
@@ -101,10 +104,10 @@ final class Hearing {
     }
 
     /** First the errors that use could overturn, then the holders that it could convict, the most promising first. */
-    List<Doubt> doubts(List<Finding> findings, Predicate<Finding> isOld) {
-        List<Doubt> doubts = new ArrayList<>();
+    List<HolderInDoubt> doubts(List<Finding> findings, Predicate<Finding> wasNeverKept) {
+        List<HolderInDoubt> doubts = new ArrayList<>();
         errors(findings).forEach(error -> {
-            boolean wasDropped = !isOld.test(error) && wasDropped(error);
+            boolean wasDropped = !wasNeverKept.test(error) && wasDropped(error);
             if (wasDropped
                     || (error.confidence() != Confidence.CERTAIN
                             && error.holder().words().size() == 1)) {
@@ -114,17 +117,10 @@ final class Hearing {
         Set<Long> reported = reportedStarts(findings);
         open.stream()
                 .filter(ruling -> !reported.contains(ruling.holder().range().start()))
-                .sorted((one, other) -> byPromise(other, one))
+                .sorted(BY_PROMISE)
                 .forEach(ruling -> doubts.add(doubt(passedOver(ruling).toList(), Optional.empty(), false)));
         doubts.removeIf(doubt -> doubt.words().isEmpty());
         return doubts;
-    }
-
-    private int byPromise(Ruling one, Ruling other) {
-        int byOutcome = other.outcome().compareTo(one.outcome());
-        return byOutcome != 0
-                ? byOutcome
-                : Integer.compare(one.words().size(), other.words().size());
     }
 
     private static Stream<Finding> errors(List<Finding> findings) {
@@ -150,7 +146,7 @@ final class Hearing {
     }
 
     /** A stack is read from its end, and a queue or a search from its start. */
-    private Doubt doubt(List<HeldWord> words, Optional<Finding> accusation, boolean wasDropped) {
+    private HolderInDoubt doubt(List<HeldWord> words, Optional<Finding> accusation, boolean wasDropped) {
         RangeSet collector = collectorCode();
         List<WatchedWord> watched = IntStream.of(words.size() - 1, words.size() > FIRST_FREE_WORD ? FIRST_FREE_WORD : 0)
                 .filter(_ -> !words.isEmpty())
@@ -162,7 +158,7 @@ final class Hearing {
                         subject.heap().range(cellOf(word)),
                         collector))
                 .toList();
-        return new Doubt(
+        return new HolderInDoubt(
                 words.size() < Pattern.CONTAINER
                         ? ""
                         : subject.names().word(words.getFirst().word()),

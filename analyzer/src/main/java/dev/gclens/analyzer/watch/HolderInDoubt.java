@@ -14,4 +14,5 @@ import java.util.Optional;
  * @param accusation the error that it has been reported as, if any
  * @param wasDropped whether its objects were properly kept before, so that the program may be done with it
  */
-record Doubt(String name, List<WatchedWord> words, long count, Optional<Finding> accusation, boolean wasDropped) {}
+record HolderInDoubt(
+        String name, List<WatchedWord> words, long count, Optional<Finding> accusation, boolean wasDropped) {}

@@ -6,36 +6,36 @@ import java.util.Deque;
 import java.util.Optional;
 
 /** What the checks of one process have taught about it, for the tracer and for the later checks. */
-final class Bearings {
+final class Knowledge {
     /** A check or two may come between the dropping of some objects and the collection that frees them. */
     private static final int REMEMBERED_MOMENTS = 4;
 
     private final Deque<KeptWords> kept = new ArrayDeque<>();
     private volatile Counters counters = Counters.UNKNOWN;
-    private volatile Optional<Landmarks> landmarks = Optional.empty();
+    private volatile Optional<ScreenLayout> layout = Optional.empty();
     private Optional<Cleaning> cleaning = Optional.empty();
     private boolean mayHaveTypes = true;
     private boolean hadCandidates;
 
-    synchronized void inherit(Bearings parent) {
+    synchronized void inherit(Knowledge parent) {
         counters = parent.counters;
-        landmarks = parent.landmarks;
+        layout = parent.layout;
     }
 
     Counters counters() {
         return counters;
     }
 
-    Optional<Landmarks> landmarks() {
-        return landmarks;
+    Optional<ScreenLayout> layout() {
+        return layout;
     }
 
     synchronized void learn(Counters found) {
         counters = found.or(counters);
     }
 
-    void learn(Landmarks found) {
-        landmarks = Optional.of(found);
+    void learn(ScreenLayout found) {
+        layout = Optional.of(found);
     }
 
     synchronized void plan(Cleaning planned) {
