@@ -1,7 +1,6 @@
 package dev.gclens.model;
 
 import dev.gclens.image.RangeSet;
-import dev.gclens.model.bdwgc.LiveHeap;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.roots.Root;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.Words;
 import dev.gclens.image.trace.WatchedWord;
-import dev.gclens.model.bdwgc.LiveHeap;
+import dev.gclens.model.LiveHeap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

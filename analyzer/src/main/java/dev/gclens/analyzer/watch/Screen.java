@@ -8,7 +8,7 @@ import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.trace.LiveMemory;
 import dev.gclens.image.trace.Tracee;
-import dev.gclens.model.bdwgc.LiveHeap;
+import dev.gclens.model.LiveHeap;
 import dev.gclens.model.mark.Pointers;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class Screen {
     private Screen(LiveMemory memory, ScreenLayout layout) {
         this.memory = memory;
         this.layout = layout;
-        this.heap = new LiveHeap(memory, layout.tables());
+        this.heap = layout.tables().read(memory);
         // A tag in the high bits hides an address from the collector, and not from the program.
         this.bits = ADDRESS_BITS & layout.mask().bits();
         Range bounds = heap.sections().bounds();
@@ -60,7 +60,7 @@ final class Screen {
         if (screen.heap.sections().ranges().isEmpty()) {
             throw new IOException("its collector's tables cannot be read");
         }
-        LiveHeap.Survey survey = screen.heap.survey(screen::readBlock);
+        LiveHeap.Totals survey = screen.heap.survey(screen::readBlock);
         for (Range cell : screen.largeCells) {
             memory.forEachWordIn(cell, screen.bits, screen.values, screen::readWord);
         }

@@ -6,7 +6,7 @@ import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.model.Collector;
 import dev.gclens.model.Family;
-import dev.gclens.model.bdwgc.LiveHeap;
+import dev.gclens.model.LiveHeap;
 import dev.gclens.model.mark.Pointers;
 import java.util.ArrayList;
 import java.util.List;

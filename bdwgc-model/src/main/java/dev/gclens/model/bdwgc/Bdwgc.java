@@ -157,7 +157,7 @@ public final class Bdwgc {
                         tables.kinds().clearingFlag(tables.geometry()),
                         tables.roots().everAdded(tables.memory(), tables.geometry()),
                         markers,
-                        new LiveHeap.Layout(tables, finalizers)),
+                        new LiveTables.Places(tables, finalizers)),
                 pointers,
                 census,
                 roots,

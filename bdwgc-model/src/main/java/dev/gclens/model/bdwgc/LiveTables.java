@@ -4,29 +4,26 @@ import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.Words;
+import dev.gclens.model.LiveHeap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The heap of a process that has stopped as marking ended, read in place. It builds no table, so that a look costs far
- * less than the collection did.
- */
-public final class LiveHeap {
+/** Reads bdwgc's tables in a stopped process. It builds none of its own, so a look costs far less than a collection. */
+final class LiveTables implements LiveHeap {
     /** A damaged chain may have no end. */
     private static final int LONGEST_CHAIN = 1 << 16;
 
     private final Words memory;
-    private final Layout layout;
+    private final Places layout;
     private final Geometry geometry;
     private final RangeSet sections;
     private @Nullable RangeSet records;
     private long bottomKey = -1;
     private long bottom;
 
-    /** Where one process's collector has its tables, as a snapshot of it has shown. It holds nothing of the snapshot. */
-    public static final class Layout {
+    static final class Places implements Layout {
         private final TopIndex top;
         private final RootTables roots;
         private final SectionTable sections;
@@ -36,7 +33,7 @@ public final class LiveHeap {
         private final long spareHeaders;
         private final KindTable kinds;
 
-        Layout(Tables tables, FinalizerTables finalizers) {
+        Places(Tables tables, FinalizerTables finalizers) {
             top = tables.top();
             roots = tables.roots();
             sections = tables.sections();
@@ -46,38 +43,14 @@ public final class LiveHeap {
             spareHeaders = tables.arrays().spareHeadersField();
             kinds = tables.kinds();
         }
-    }
 
-    /** A block that is in use. A large object is a block of one cell. */
-    public record Block(long start, long header, long cellSize, long descriptor) {
-        public int cells() {
-            return cellSize > Geometry.MAX_SMALL ? 1 : Geometry.BLOCK / (int) cellSize;
-        }
-
-        public boolean isPointerFree() {
-            return descriptor == 0;
-        }
-
-        /** The index of the cell that holds an address, or -1. */
-        public int indexOf(long address) {
-            long index = (address - start) / cellSize;
-            return index < cells() ? (int) index : -1;
-        }
-
-        public long cell(int index) {
-            return start + index * cellSize;
+        @Override
+        public LiveHeap read(Words memory) {
+            return new LiveTables(memory, this);
         }
     }
 
-    /**
-     * What the headers say as a whole.
-     *
-     * @param liveBytes about how much is marked
-     * @param records the pages of the headers, and the mark stack, both of which grow with the heap
-     */
-    public record Survey(long liveBytes, List<Range> records) {}
-
-    public LiveHeap(Words memory, Layout layout) {
+    private LiveTables(Words memory, Places layout) {
         this.memory = memory;
         this.layout = layout;
         this.geometry = layout.marks.geometry();
@@ -85,11 +58,12 @@ public final class LiveHeap {
                 layout.sections.readAgain(memory, geometry, layout.roots).sections());
     }
 
+    @Override
     public RangeSet sections() {
         return sections;
     }
 
-    /** Null if the address is not in the heap, or its block is free. */
+    @Override
     public @Nullable Block blockAt(long address) {
         long start = address & -Geometry.BLOCK;
         long header = headerOf(start);
@@ -98,31 +72,16 @@ public final class LiveHeap {
             start -= header * Geometry.BLOCK;
         }
         long size = header == 0 || isFree(header) ? 0 : field(header, Headers.SIZE_FIELD);
-        return size <= 0 ? null : new Block(start, header, size, field(header, Headers.DESCRIPTOR_FIELD));
+        return size <= 0 ? null : block(start, header, size);
     }
 
-    /** Empty if there is none. */
-    public Range cellAt(long address) {
-        Block block = sections.contains(address) ? blockAt(address) : null;
-        int index = block == null ? -1 : block.indexOf(address);
-        return block == null || index < 0 ? Range.EMPTY : Range.ofLength(block.cell(index), block.cellSize);
-    }
-
-    /** Empty unless the address lies in a cell that has no mark. */
-    public Range unmarkedCellAt(long address) {
-        Block block = blockAt(address);
-        int index = block == null ? -1 : block.indexOf(address);
-        return block == null || index < 0 || isMarked(block, index)
-                ? Range.EMPTY
-                : Range.ofLength(block.cell(index), block.cellSize);
-    }
-
+    @Override
     public boolean isMarked(Block block, int index) {
-        return layout.marks.isMarked(memory, block.header, block.cellSize, index);
+        return layout.marks.isMarked(memory, block.header(), block.cellSize(), index);
     }
 
-    /** Visits each block with marks that has words which are not scanned. */
-    public Survey survey(Consumer<Block> notWhollyScanned) {
+    @Override
+    public Totals survey(Consumer<Block> notWhollyScanned) {
         long marked = 0;
         List<Range> pages = new ArrayList<>();
         for (Range section : sections.ranges()) {
@@ -133,26 +92,22 @@ public final class LiveHeap {
                 long size = header < Geometry.BLOCK ? 0 : field(header, Headers.SIZE_FIELD);
                 if (size > 0) {
                     addPage(header, pages);
-                    marked += isFree(header)
-                            ? 0
-                            : visit(
-                                    new Block(start, header, size, field(header, Headers.DESCRIPTOR_FIELD)),
-                                    notWhollyScanned);
+                    marked += isFree(header) ? 0 : visit(block(start, header, size), notWhollyScanned);
                 }
                 start += Math.max(Geometry.BLOCK, Addresses.alignUp(size, Geometry.BLOCK));
             }
         }
         pages.add(new Range(field(layout.markStackLimit, -1), field(layout.markStackLimit, 0)));
-        return new Survey(marked, pages);
+        return new Totals(marked, pages);
     }
 
-    /** Whether a word is registered as a disappearing link. */
+    @Override
     public boolean isWeakLink(long address) {
         for (long variable : layout.linkTables) {
             long table = memory.wordOr(variable, 0);
             Block block = blockAt(table);
             // The cell may be larger than the table, but not twice as large, except for the very smallest.
-            int most = block == null ? -1 : 63 - Long.numberOfLeadingZeros(block.cellSize / geometry.word());
+            int most = block == null ? -1 : 63 - Long.numberOfLeadingZeros(block.cellSize() / geometry.word());
             for (int bits = most; bits >= Math.max(0, most - 1); bits--) {
                 if (chainHas(field(table, FinalizerTables.bucketOf(address, bits)), address)) {
                     return true;
@@ -162,7 +117,7 @@ public final class LiveHeap {
         return false;
     }
 
-    /** Whether an address is among a kind's lists or the spare headers, which only a suspect makes it worth asking. */
+    @Override
     public boolean isRecord(long address) {
         if (records == null) {
             List<Range> found = new ArrayList<>();
@@ -192,17 +147,22 @@ public final class LiveHeap {
         }
     }
 
+    private Block block(long start, long header, long size) {
+        int cells = size > Geometry.MAX_SMALL ? 1 : Geometry.BLOCK / (int) size;
+        return new Block(start, header, size, cells, field(header, Headers.DESCRIPTOR_FIELD) == 0);
+    }
+
     private long visit(Block block, Consumer<Block> notWhollyScanned) {
-        long count = layout.marks.count(memory, block.header);
+        long count = layout.marks.count(memory, block.header());
         if (count == 0) {
             return 0;
         }
+        long descriptor = field(block.header(), Headers.DESCRIPTOR_FIELD);
         // With interior pointers each request is made a byte longer, and the last word is then never scanned.
-        if ((block.descriptor & Descriptors.TAG) != Descriptors.LENGTH
-                || block.descriptor + geometry.word() < block.cellSize) {
+        if ((descriptor & Descriptors.TAG) != Descriptors.LENGTH || descriptor + geometry.word() < block.cellSize()) {
             notWhollyScanned.accept(block);
         }
-        return Math.min(count, block.cells()) * block.cellSize;
+        return Math.min(count, block.cells()) * block.cellSize();
     }
 
     private boolean chainHas(long first, long address) {
