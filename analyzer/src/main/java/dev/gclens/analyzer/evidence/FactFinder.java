@@ -147,9 +147,7 @@ final class FactFinder {
             case FRESH_FIRST_WORD -> allocator.overwritesFirstWord(range);
             case HEADS_LIST -> cell >= 0 && words.getFirst().address() == range.start() && chains.isProgramsList(cell);
             case IN_UNLISTED_MODULE -> holder.cause() == Cause.EXCLUDED_ROOT && isInUnlistedModule(range.start());
-            case MAY_BE_DEAD ->
-                targets.of(range.start()) == Target.STACK_HELD
-                        && subject.calls().isInHand(targets.cell(range.start()));
+            case MAY_BE_DEAD -> mayBeDead(range.start(), words.size());
             case IN_NEW_BLOCK -> isInNewBlock(subject.heap().cellAt(range.start()), allocator);
             case KEPT_BY_SCRATCH ->
                 cell >= 0
@@ -158,6 +156,16 @@ final class FactFinder {
                         && referrers.of(range.start()) == 0;
             case MAY_BE_FREED -> subject.malloc().allocator() == MallocHeap.Allocator.OTHER;
         };
+    }
+
+    /** In a collection nothing tells garbage that a stray word has revived, and its few old pointers then hit anything. */
+    private boolean mayBeDead(long holder, int words) {
+        int cell = targets.cell(holder);
+        boolean isStackHeld = targets.of(holder) == Target.STACK_HELD;
+        boolean mayBeRevived = subject.collector().vitals().phase() != Vitals.Phase.IDLE
+                && (isStackHeld || subject.collector().rootSet().seenKept() != null);
+        return cell >= 0
+                && ((isStackHeld && subject.calls().isInHand(cell)) || (mayBeRevived && words < Pattern.CONTAINER));
     }
 
     private static boolean isPrograms(@Nullable Area area) {

@@ -67,7 +67,7 @@ record Facts(
         HEADS_LIST,
         /** It lies in a module of which nothing is registered, in a program that names its roots itself. */
         IN_UNLISTED_MODULE,
-        /** It is a cell that only a stack word or register keeps, in a block that the collector may be yet to clear. */
+        /** It is a cell that a stray word may be all that keeps, while the collector is at work. */
         MAY_BE_DEAD,
         /** It is a cell in a block that the collector is setting up, of which the program has nothing yet. */
         IN_NEW_BLOCK,

@@ -42,7 +42,8 @@ class UseTest {
         "-O0, unrooted",
         "-O2 -s, unrooted",
         "-O0, hooked",
-        "-O2 -s, hooked"
+        "-O2 -s, hooked",
+        "-O0 -s, revived"
     })
     void aWordThatIsNeverFollowedPasses(String flags, String scenarios) {
         CheckResult result = watch(flags, scenarios).result();
