@@ -107,6 +107,7 @@ final class FactFinder {
                 (word.value() & 0xFF) == 0
                         && holder.fill() != Holder.Fill.STATED
                         && Texts.printableBytes(subject.memory().wordOr(word.address() - Long.BYTES, 0)) == Long.BYTES;
+            case LOW_BYTE_REPLACED -> holder.fill() == Holder.Fill.RECYCLED && targets.hasLowByteReplaced(word.value());
             case DEAD_SLOT ->
                 holder.fill() == Holder.Fill.FRAMES
                         && word.typed() == null

@@ -34,6 +34,8 @@ record Facts(
         IN_STRING_OBJECT,
         /** Its low byte is zero and follows text, so it is a string's end, over what is left of some address. */
         ENDS_TEXT,
+        /** It is odd in a way that no tag or cursor explains, so a character or a flag lies over an old address. */
+        LOW_BYTE_REPLACED,
         /** No variable in scope covers its stack slot. */
         DEAD_SLOT,
         /** Its target was given back by the program, not found dead by a collection. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class GlibcChunks implements Allocator {
     private static final int PAGE = 4096;
     private static final int MANY_COPIES = 16;
-    private static final int KEPT_PER_LOST = 4;
+    private static final int LARGE_MAJORITY = 4;
 
     private final Subject subject;
     private final Memory memory;
@@ -49,7 +49,7 @@ final class GlibcChunks implements Allocator {
 
     /**
      * Most programs never put a collected object's address into malloc's memory, and its freed part shows that. If that
-     * part is cleaned, the live chunks show whether the program keeps copies of its pointers there.
+     * part is cleaned, the live chunks show whether the program copies pointers there, or leftovers of its stack.
      */
     @Override
     public boolean hasStrayPointers() {
@@ -62,13 +62,20 @@ final class GlibcChunks implements Allocator {
                     if (inFreed[0] || malloc.chunkAt(slot) < 0) {
                         inFreed[0] = inFreed[0] || targets.of(value) != Target.NONE;
                     } else if (cleans()) {
-                        live.merge(targets.of(value), 1L, Long::sum);
+                        live.merge(
+                                targets.hasLowByteReplaced(value) && !targets.isExact(value)
+                                        ? Target.FREE
+                                        : targets.of(value),
+                                1L,
+                                Long::sum);
                     }
                 });
             }
             long kept = live.getOrDefault(Target.KEPT, 0L);
-            hasStrayPointers =
-                    inFreed[0] || (kept >= MANY_COPIES && kept > KEPT_PER_LOST * live.getOrDefault(Target.LOST, 0L));
+            long lost = live.getOrDefault(Target.LOST, 0L);
+            hasStrayPointers = inFreed[0]
+                    || (kept >= MANY_COPIES && kept > LARGE_MAJORITY * lost)
+                    || LARGE_MAJORITY * live.getOrDefault(Target.FREE, 0L) > lost;
         }
         return hasStrayPointers;
     }

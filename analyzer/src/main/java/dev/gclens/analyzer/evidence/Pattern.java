@@ -7,6 +7,7 @@ import dev.gclens.image.Range;
 import dev.gclens.model.mark.Pointers;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** How a holder's pointers lie, and how their targets do. Density alone proves nothing. */
 public final class Pattern {
@@ -27,6 +28,7 @@ public final class Pattern {
     private final long offset;
     private final HeldWord firstAtFault;
     private final boolean hasNamedRecords;
+    private @Nullable Boolean isVaried;
 
     /** One of the words must be at fault. */
     Pattern(Range range, List<HeldWord> words, Fields fields) {
@@ -99,6 +101,24 @@ public final class Pattern {
     /** Whether most elements within a length are pointers. Text and numbers have owners with a length too. */
     boolean fillsLength(Shape shape) {
         return 2L * words.size() > shape.length() && words.size() >= CONTAINER;
+    }
+
+    /** Whether most elements within a length point to an object of their own, however few they are. */
+    boolean suitsLength(Shape shape) {
+        return 2 * words.stream().mapToLong(HeldWord::value).distinct().count()
+                > Math.min(shape.length(), 2 * LONG_RUN);
+    }
+
+    /** Leftovers that are copied come from a stack slot or two, and so differ in their low bytes alone. */
+    boolean isVaried() {
+        if (isVaried == null) {
+            isVaried = words.stream()
+                            .mapToLong(word -> word.value() >>> Byte.SIZE)
+                            .distinct()
+                            .count()
+                    >= CONTAINER;
+        }
+        return isVaried;
     }
 
     boolean beginsAtFirstWord() {

@@ -59,6 +59,14 @@ enum Refutation implements Labelled {
                     && !word.has(Role.POINTER);
         }
     },
+    /** A struct that is built on the stack brings the stack's leftovers along, in its padding and its unions. */
+    PARTIAL_ADDRESS {
+        @Override
+        boolean refutes(Facts facts, Pattern pattern, HeldWord word) {
+            return facts.shows(word, Sign.LOW_BYTE_REPLACED) && !word.has(Role.POINTER) && !pattern.isVaried();
+        }
+    },
+
     /** Beyond a container's length. In memory that was clean, a length that is only guessed may be that of an old copy. */
     BEYOND_LENGTH {
         @Override

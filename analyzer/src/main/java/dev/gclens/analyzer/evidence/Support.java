@@ -84,7 +84,10 @@ enum Support implements Labelled {
                     ? Optional.empty()
                     : all(
                             pattern,
-                            facts.isReusedChunk() || !facts.is(Holder.Fill.RECYCLED) || pattern.fillsLength(shape),
+                            !facts.is(Holder.Fill.RECYCLED)
+                                    || (facts.isReusedChunk()
+                                            ? pattern.suitsLength(shape)
+                                            : pattern.fillsLength(shape)),
                             "The words beside the pointer to this buffer read as a length of "
                                     + Quantities.count(shape.length()) + " and a capacity of "
                                     + Quantities.count(shape.capacity()) + ".");

@@ -51,6 +51,15 @@ public record Targets(Collector collector, Reachability reachability) {
         return (offset < 0 ? value % (2L * wordSize()) : offset) < wordSize();
     }
 
+    /** A tag stays within an object's first word, and seldom has only zeros above it. A cursor points into text. */
+    boolean hasLowByteReplaced(long value) {
+        int cell = cell(value);
+        return value % wordSize() != 0
+                && (isExact(value)
+                        ? (value & 0xFF) < wordSize()
+                        : cell >= 0 && collector.heap().scanLength(cell) != 0);
+    }
+
     /** Whether the value is the address of an object that is still there. */
     boolean isIntact(long value) {
         int cell = cell(value);

@@ -95,6 +95,13 @@ class RulesTest {
     }
 
     @Test
+    void aCharacterOverAnOldAddressIsNoTag() {
+        long old = gc.object(new long[63]);
+        gc.global(gc.malloc(old + 'k', 1, old + '[', 2, old + '+', 3, old + 1, 4));
+        assertRuled("partial-address refutes");
+    }
+
+    @Test
     void aShortHeaderMayCountTheElements() {
         gc.global(gc.atomic(afterNumbers(20, 21)));
         assertThat(errors()).containsExactly("20 filled-array supports");

@@ -74,7 +74,13 @@ final class Ecl implements RuntimeProfile {
                 .with(collector.rootSet().withHookPushing(roots))
                 .withBookkeeping(unlistedEnvironments(
                         collector, new RangeSet(roots.stream().map(Root::range).toList())))
-                .in("ECL", new Tags(heap)));
+                .in(
+                        "ECL",
+                        new Tags(
+                                heap,
+                                new RangeSet(roots.stream()
+                                        .map(root -> Range.ofLength(root.range().start(), 1))
+                                        .toList()))));
     }
 
     /** A thread that is starting or ending has an environment, in a page of its own, that it does not use. */
@@ -109,12 +115,14 @@ final class Ecl implements RuntimeProfile {
     }
 
     /** The first byte is a tag, except in a cons and in the storage of an array. */
-    private record Tags(Heap heap) implements CellNames {
+    private record Tags(Heap heap, RangeSet pushedFrom) implements CellNames {
         private static final Set<String> PLAIN_DATA = Set.of("bignum", "string");
 
         @Override
         public boolean isPlainData(int cell) {
-            return PLAIN_DATA.contains(type(cell));
+            // Beyond the part that the hook pushes, a stack holds only what has been popped.
+            return PLAIN_DATA.contains(type(cell))
+                    || (heap.scanLength(cell) == 0 && pushedFrom.overlaps(heap.range(cell)));
         }
 
         @Override

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One traced process, from an exec or a fork until its next exec or its end. For use only in an observer's calls. */
 public final class Tracee {
+    private static final int COPY_ATTEMPTS = 4;
+
     private final int id;
     private final Tasks tasks;
     private final SequencedSet<Task> threads = new LinkedHashSet<>();
@@ -61,6 +63,19 @@ public final class Tracee {
 
     /** Stops all its threads and copies it. They go on when the observer's call returns. */
     public ProcessCopy copy() throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return copyOnce();
+            } catch (IOException failure) {
+                // A parked thread finishes its call meanwhile, and that may be to unmap memory.
+                if (attempt == COPY_ATTEMPTS || threads.stream().allMatch(thread -> thread.call() == null)) {
+                    throw failure;
+                }
+            }
+        }
+    }
+
+    private ProcessCopy copyOnce() throws IOException {
         if (!tasks.stop(threads)) {
             throw new IOException("one of its threads would not stop");
         }
