@@ -5,6 +5,7 @@ import dev.gclens.analyzer.evidence.Facts.Trait;
 import dev.gclens.analyzer.marking.Shape;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.subject.Area;
+import dev.gclens.analyzer.subject.ReturnAddresses;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.Role;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the {@link Facts} about a holder. It is the only part of judging that reads the snapshot's tables. */
 final class FactFinder {
+    private static final int FRAME_REACH = 4;
+
     private final Subject subject;
     private final Targets targets;
     private final Referrers referrers;
@@ -42,6 +45,7 @@ final class FactFinder {
     private final Map<Cause, Allocator> allocators = new EnumMap<>(Cause.class);
     private final Map<Cause, Peers> peers = new EnumMap<>(Cause.class);
     private final Chains chains;
+    private final ReturnAddresses returns;
     private final OwnMarking ownMarking;
 
     FactFinder(Subject subject, Targets targets, Referrers referrers, Fields fields) {
@@ -51,6 +55,7 @@ final class FactFinder {
         this.fields = fields;
         this.heldWords = new HeldWords(targets, subject.types(), subject.wordSize());
         this.chains = new Chains(subject.collector());
+        this.returns = new ReturnAddresses(subject.image());
         this.ownMarking = new OwnMarking(subject);
         Allocator chunks = new GlibcChunks(subject, targets);
         allocators.put(Cause.MALLOC, chunks);
@@ -108,6 +113,7 @@ final class FactFinder {
                         && holder.fill() != Holder.Fill.STATED
                         && Texts.printableBytes(subject.memory().wordOr(word.address() - Long.BYTES, 0)) == Long.BYTES;
             case LOW_BYTE_REPLACED -> holder.fill() == Holder.Fill.RECYCLED && targets.hasLowByteReplaced(word.value());
+            case AMID_FRAME -> holder.fill() == Holder.Fill.RECYCLED && isAmidFrame(holder.range(), word.address());
             case DEAD_SLOT ->
                 holder.fill() == Holder.Fill.FRAMES
                         && word.typed() == null
@@ -167,6 +173,13 @@ final class FactFinder {
                 && (isStackHeld || subject.collector().rootSet().seenKept() != null);
         return cell >= 0
                 && ((isStackHeld && subject.calls().isInHand(cell)) || (mayBeRevived && words < Pattern.CONTAINER));
+    }
+
+    /** A closure may well point to a variable on the stack, so that takes two such words. */
+    private boolean isAmidFrame(Range holder, long slot) {
+        long reach = (long) FRAME_REACH * subject.wordSize();
+        Range around = new Range(slot - reach, slot + reach + subject.wordSize()).intersection(holder);
+        return fields.count(around, value -> subject.map().is(value, Area.Use.STACK) || returns.includes(value)) >= 2;
     }
 
     private static boolean isPrograms(@Nullable Area area) {

@@ -36,6 +36,8 @@ record Facts(
         ENDS_TEXT,
         /** It is odd in a way that no tag or cursor explains, so a character or a flag lies over an old address. */
         LOW_BYTE_REPLACED,
+        /** Addresses in a stack or return addresses lie next to it, as they do in a frame and in no record. */
+        AMID_FRAME,
         /** No variable in scope covers its stack slot. */
         DEAD_SLOT,
         /** Its target was given back by the program, not found dead by a collection. */

@@ -60,10 +60,12 @@ enum Refutation implements Labelled {
         }
     },
     /** A struct that is built on the stack brings the stack's leftovers along, in its padding and its unions. */
-    PARTIAL_ADDRESS {
+    COPIED_LEFTOVER {
         @Override
         boolean refutes(Facts facts, Pattern pattern, HeldWord word) {
-            return facts.shows(word, Sign.LOW_BYTE_REPLACED) && !word.has(Role.POINTER) && !pattern.isVaried();
+            return !word.has(Role.POINTER)
+                    && (facts.shows(word, Sign.AMID_FRAME)
+                            || (facts.shows(word, Sign.LOW_BYTE_REPLACED) && !pattern.isVaried()));
         }
     },
 
@@ -133,9 +135,10 @@ enum Refutation implements Labelled {
     /** {@code pattern} is that of the words that the rules before this one have left standing. */
     abstract boolean refutes(Facts facts, Pattern pattern, HeldWord word);
 
-    /** A number may be a boxed pointer, and a short list looks just like what is left of the allocator's. */
+    /** A number may be a boxed pointer, and the other two rest on a resemblance. */
     boolean mayYieldToUse(Holder holder, HeldWord word) {
         return (this == DATA_TYPE && word.has(Role.NUMBER))
+                || this == COPIED_LEFTOVER
                 || (this == ALLOCATOR_LINK
                         && word.address() == holder.range().start()
                         && word.value() % Long.BYTES == 0);

@@ -98,7 +98,13 @@ class RulesTest {
     void aCharacterOverAnOldAddressIsNoTag() {
         long old = gc.object(new long[63]);
         gc.global(gc.malloc(old + 'k', 1, old + '[', 2, old + '+', 3, old + 1, 4));
-        assertRuled("partial-address refutes");
+        assertRuled("copied-leftover refutes");
+    }
+
+    @Test
+    void soIsAWordAmongTheRemainsOfAFrame() {
+        gc.global(gc.malloc(gc.codeAddress(), lost(), gc.codeAddress(), 0));
+        assertRuled("copied-leftover refutes");
     }
 
     @Test
