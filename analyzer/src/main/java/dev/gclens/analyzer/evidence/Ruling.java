@@ -37,6 +37,11 @@ public record Ruling(
         return evidence.contains(new Evidence(Support.ALIKE_HOLDERS.label(), true));
     }
 
+    /** Whether it is open because it lies in memory that the program's own marking code reads. */
+    public boolean isLeftToOwnMarking() {
+        return outcome == Outcome.OPEN && proof == Proof.GUESS;
+    }
+
     public long stale() {
         return words.stream().filter(HeldWord::isStale).count();
     }

@@ -53,7 +53,7 @@ final class CollectionWatch {
         boolean wasChecked = true;
         if (!holders.cover(news)) {
             wasChecked = sampler.takeAtCollection().filter(this::judge).isPresent();
-            holders.addCells(wasChecked ? found.suspects() : new WordList(), found.heap());
+            holders.count(wasChecked ? found.suspects() : new WordList(), found.heap());
         } else {
             watchAgain(holders.inDoubt(news, found.heap())
                     .limit(UseWatch.REGISTERS)

@@ -89,6 +89,11 @@ final class DoubtFinder {
 
     private JudgedHolders.Judged remembered(Ruling ruling, long count) {
         Range range = ruling.holder().range();
+        Area area = subject.map().at(range.start());
+        if (ruling.isLeftToOwnMarking() && area != null && !subject.hasTypes()) {
+            // Nothing but use could convict any word there.
+            return new JudgedHolders.Judged(area.range(), count, 0, 0);
+        }
         boolean isVariable = subject.map().is(range.start(), Area.Use.STATIC_DATA)
                 || subject.map().is(range.start(), Area.Use.THREAD_LOCAL);
         boolean isCell = subject.heap().cellAt(range.start()) >= 0;

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,7 @@ final class JudgedHolders {
      * One of them.
      *
      * @param suspects how many it had
-     * @param anchor a word whose {@code value} shows that a chunk or mapping is still the same; 0 for a variable or a cell
+     * @param anchor a word whose {@code value} shows that a chunk or mapping is still the same; 0 if none is needed
      */
     record Judged(Range range, long suspects, long anchor, long value) {}
 
@@ -51,13 +50,18 @@ final class JudgedHolders {
         return this;
     }
 
-    /** Adds the cells among those suspects that a check has just seen, whatever it made of them. */
-    void addCells(WordList suspects, LiveHeap heap) {
-        Map<Range, Long> counts = IntStream.range(0, suspects.size())
-                .mapToObj(index -> heap.cellAt(suspects.address(index)))
-                .filter(cell -> !cell.isEmpty())
-                .collect(Collectors.groupingBy(cell -> cell, Collectors.counting()));
-        counts.forEach((cell, count) -> byStart.put(cell.start(), new Judged(cell, count, 0, 0)));
+    /** Counts the suspects that a check has just seen, and adds the cells among them, whatever it made of those. */
+    void count(WordList suspects, LiveHeap heap) {
+        Map<Judged, Long> counts = new HashMap<>();
+        for (int index = 0; index < suspects.size(); index++) {
+            Range cell = heap.cellAt(suspects.address(index));
+            Judged holder = cell.isEmpty() ? at(suspects.address(index)) : new Judged(cell, 0, 0, 0);
+            if (holder != null) {
+                counts.merge(holder, 1L, Long::sum);
+            }
+        }
+        counts.forEach((holder, count) ->
+                byStart.put(holder.range.start(), new Judged(holder.range, count, holder.anchor, holder.value)));
     }
 
     /** For each collection. */
