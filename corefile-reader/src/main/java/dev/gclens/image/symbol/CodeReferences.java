@@ -51,20 +51,29 @@ public final class CodeReferences {
         }
     }
 
-    /** ADRP puts a page in a register, and a later ADD or 64-bit LDR supplies the offset. */
+    /**
+     * ADRP puts a page in a register, and a later ADD, load or store supplies the offset. An ADD may also give an anchor,
+     * from which all of a file's variables are reached.
+     */
     private static void aarch64(Memory memory, Range code, Set<Long> mentioned) {
         long[] pages = new long[32];
+        long[] bases = new long[32];
         for (long at = code.start(); at + 4 <= code.end(); at += 4) {
             int instruction = (int) memory.unsigned(at, 4);
-            long page = pages[instruction >>> 5 & 31];
-            int offset = instruction >>> 10 & 0xFFF;
+            int source = instruction >>> 5 & 31;
+            int target = instruction & 31;
+            long offset = instruction >>> 10 & 0xFFF;
             if ((instruction & 0x9F00_0000) == 0x9000_0000) {
                 long distance = ((long) (instruction << 8) >> 13 << 2) | (instruction >>> 29 & 3);
-                pages[instruction & 31] = (at & -4096) + (distance << 12);
+                pages[target] = (at & -4096) + (distance << 12);
+                bases[target] = pages[target];
             } else if ((instruction & 0xFFC0_0000) == 0x9100_0000) {
-                mentioned.add(page + offset);
-            } else if ((instruction & 0xFFC0_0000) == 0xF940_0000) {
-                mentioned.add(page + offset * 8L);
+                // Each branch may add to the same page anew.
+                bases[target] = (pages[source] != 0 ? pages[source] : bases[source]) + offset;
+                pages[target] = target == source ? pages[source] : 0;
+                mentioned.add(bases[target]);
+            } else if ((instruction & 0x3F00_0000) == 0x3900_0000) {
+                mentioned.add(bases[source] + (offset << (instruction >>> 30)));
             }
         }
     }

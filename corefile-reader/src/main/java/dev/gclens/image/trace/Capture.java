@@ -6,6 +6,7 @@ import dev.gclens.image.trace.copy.PackedCopy;
 import dev.gclens.image.trace.copy.StoppedProcess;
 import dev.gclens.image.trace.linux.Alarm;
 import dev.gclens.image.trace.linux.CutTransfer;
+import dev.gclens.image.trace.linux.Interruption;
 import dev.gclens.image.trace.linux.Libc;
 import dev.gclens.image.trace.linux.Proc;
 import dev.gclens.image.trace.linux.Ptrace;
@@ -35,6 +36,7 @@ public final class Capture {
     private final int process;
     private final Set<Integer> tried = new HashSet<>();
     private final Map<Integer, Registers> stopped = new LinkedHashMap<>();
+    private final Map<Integer, Interruption> interruptions = new HashMap<>();
     private final Map<Integer, CutTransfer> cut = new HashMap<>();
     private final Set<Integer> leftShort = new TreeSet<>();
     private long stoppedAt;
@@ -141,7 +143,7 @@ public final class Capture {
                 continue;
             }
             if (Ptrace.seize(thread, 0)) {
-                Ptrace.interrupt(thread);
+                interruptions.put(thread, Interruption.of(thread));
             } else if (Libc.errno() != Libc.ESRCH && !hasEnded(thread)) {
                 throw new SnapshotException("process " + process + " cannot be captured, because "
                         + Refusal.of(thread, false).explanation());
@@ -164,11 +166,12 @@ public final class Capture {
                 Ptrace.interrupt(thread);
                 Ptrace.resume(thread, status.pendingSignal(), false);
             } else {
-                Ptrace.undoInterruption(thread);
+                Interruption interruption = interruptions.getOrDefault(thread, Interruption.NONE);
+                interruption.undo(status);
                 Registers registers = Registers.read(thread);
                 if (registers != null) {
                     stopped.put(thread, registers);
-                    CutTransfer.of(registers).ifPresent(transfer -> cut.put(thread, transfer));
+                    CutTransfer.of(registers, interruption).ifPresent(transfer -> cut.put(thread, transfer));
                     return;
                 }
                 requirePatience(thread);

@@ -1,6 +1,7 @@
 package dev.gclens.image.trace;
 
 import dev.gclens.image.Signals;
+import dev.gclens.image.trace.linux.Interruption;
 import dev.gclens.image.trace.linux.ProcessMemory;
 import dev.gclens.image.trace.linux.Ptrace;
 import dev.gclens.image.trace.linux.Registers;
@@ -31,6 +32,7 @@ final class Task {
     private @Nullable Registers registers;
     private @Nullable SystemCall call;
     private @Nullable SignalInfo lastCrashSignal;
+    private Interruption interruption = Interruption.NONE;
     private boolean wasInterrupted;
     private int watchedWrites;
     private boolean isOurs;
@@ -93,13 +95,13 @@ final class Task {
     void interruptIfRunning() {
         if (state == State.RUNNING) {
             wasInterrupted = true;
-            Ptrace.interrupt(id);
+            interruption = Interruption.of(id);
         }
     }
 
     void interruptUnlessStopped() {
         if (state != State.STOPPED) {
-            Ptrace.interrupt(id);
+            interruption = Interruption.of(id);
         }
     }
 
@@ -170,8 +172,9 @@ final class Task {
     void resume(Status stop, int signal, boolean followCalls) {
         Status.Kind kind = stop.kind();
         if (call == null && kind != Status.Kind.SUSPENDED) {
-            Ptrace.undoInterruption(id);
+            interruption.undo(stop);
         }
+        interruption = Interruption.NONE;
         boolean parks =
                 process.isObserved() && (call != null || kind == Status.Kind.VFORK || kind == Status.Kind.SUSPENDED);
         registers = parks ? registers() : null;
@@ -191,7 +194,7 @@ final class Task {
     }
 
     /** Lets go of it, unless a signal of ours is on its way: then it will stop once more. */
-    boolean detach(int signal) {
+    boolean detach(Status stop, int signal) {
         process.detours().silence(new ProcessMemory(id));
         boolean isInStub = process.detours().holds(this);
         if (watchpoints.hasFired() || expectsStop || isInStub) {
@@ -204,7 +207,9 @@ final class Task {
             return false;
         }
         watchpoints.set(List.of());
-        Ptrace.undoInterruption(id);
+        if (call == null) {
+            interruption.undo(stop);
+        }
         Ptrace.detach(id, signal);
         return true;
     }

@@ -126,7 +126,7 @@ public final class Tracer {
         } else if (!leaving.contains(task)) {
             Screening screening = followed.get(task.process());
             task.process().resume(task, status, signal, screening != null && screening.needsCalls());
-        } else if (task.detach(signal)) {
+        } else if (task.detach(status, signal)) {
             programIsUntraced |= task.process().id() == program;
             forget(task);
         }

@@ -37,9 +37,6 @@ public final class Ptrace {
     private static final int GET_SYSCALL_INFO = 0x420e;
 
     private static final int AT_ENTRY = 1;
-    static final int RAX = 10 * 8;
-    static final int ORIG_RAX = 15 * 8;
-    private static final int ERESTARTNOHAND = 514;
 
     private Ptrace() {}
 
@@ -104,23 +101,6 @@ public final class Ptrace {
             return null;
         }
         return SystemCall.of(architecture(info), info[3], Arrays.copyOfRange(info, 4, 10), info[2]);
-    }
-
-    /**
-     * A few calls, such as {@code epoll_wait}, fail with EINTR when a tracer stops them or when a signal arrives that
-     * an untraced process would never see. This has the kernel repeat such a call, unless a handler is about to run.
-     */
-    public static void undoInterruption(int thread) {
-        if (IS_X86 && (int) peek(thread, RAX) == -Libc.EINTR) {
-            int number = (int) peek(thread, ORIG_RAX);
-            Registers registers = Registers.read(thread);
-            // A failed close has still closed the descriptor.
-            if (number >= 0 && registers != null && registers.lastCall() != SystemCall.Kind.CLOSE) {
-                poke(thread, RAX, -ERESTARTNOHAND);
-                // The kernel acts on that code only on its way to a signal or a stop.
-                interrupt(thread);
-            }
-        }
     }
 
     /** Gives the length that was read, or -1. */

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Registers(
         int thread, Architecture architecture, MemorySegment general, Map<Integer, MemorySegment> others) {
+    private static final int ARM_SYSTEM_CALL = 0x404;
     /** Room for the largest set: XSAVE with AMX takes 11 KiB. */
     private static final ThreadLocal<MemorySegment> BUFFER =
             ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(16 << 10));
@@ -57,6 +58,12 @@ public record Registers(
                 general.set(ValueLayout.JAVA_LONG_UNALIGNED, RegisterSets.offsetOf(architecture, name), value));
         Ptrace.writeRegisterSet(
                 thread, RegisterSets.GENERAL, BUFFER.get().copyFrom(general).address(), general.byteSize());
+    }
+
+    /** On aarch64: false once the kernel has forgotten the call, as it has after a return from a signal handler. */
+    boolean isInArmCall() {
+        MemorySegment number = readSet(thread, ARM_SYSTEM_CALL);
+        return number.byteSize() == Integer.BYTES && Fields.signed32(number, 0) >= 0;
     }
 
     /** With the general registers only. */
