@@ -62,7 +62,7 @@ public final class CodeReferences {
             int instruction = (int) memory.unsigned(at, 4);
             int source = instruction >>> 5 & 31;
             int target = instruction & 31;
-            long offset = instruction >>> 10 & 0xFFF;
+            long offset = (long) instruction >>> 10 & 0xFFF;
             if ((instruction & 0x9F00_0000) == 0x9000_0000) {
                 long distance = ((long) (instruction << 8) >> 13 << 2) | (instruction >>> 29 & 3);
                 pages[target] = (at & -4096) + (distance << 12);
