@@ -36,6 +36,10 @@ public record HeldWord(
         return target != Target.KEPT || misfits;
     }
 
+    public boolean isDeclaredNumber() {
+        return has(Role.NUMBER);
+    }
+
     boolean isIntact() {
         return exact && !isStale();
     }

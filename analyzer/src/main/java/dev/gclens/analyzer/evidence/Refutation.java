@@ -137,7 +137,7 @@ enum Refutation implements Labelled {
 
     /** A number may be a boxed pointer, and the other two rest on a resemblance. */
     boolean mayYieldToUse(Holder holder, HeldWord word) {
-        return (this == DATA_TYPE && word.has(Role.NUMBER))
+        return (this == DATA_TYPE && word.isDeclaredNumber())
                 || this == COPIED_LEFTOVER
                 || (this == ALLOCATOR_LINK
                         && word.address() == holder.range().start()

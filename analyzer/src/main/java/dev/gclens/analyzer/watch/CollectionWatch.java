@@ -84,7 +84,8 @@ final class CollectionWatch {
         if (!words.isEmpty() && uses.isReady()) {
             sampler.takeAtCollection()
                     .ifPresent(sample -> uses.begin(
-                            List.of(new HolderInDoubt("", words, words.size(), Optional.empty(), false)), sample));
+                            List.of(new HolderInDoubt("", words, words.size(), Optional.empty(), false, true)),
+                            sample));
         }
     }
 

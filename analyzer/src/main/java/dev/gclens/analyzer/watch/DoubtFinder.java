@@ -33,7 +33,8 @@ final class DoubtFinder {
     /** {@code free} reads and writes a chunk's first two words itself. */
     private static final int FIRST_FREE_WORD = 2;
 
-    private static final Comparator<Ruling> BY_PROMISE = Comparator.comparing(Ruling::outcome)
+    private static final Comparator<Ruling> BY_PROMISE = Comparator.comparing(DoubtFinder::isLongShot)
+            .thenComparing(Ruling::outcome)
             .thenComparingInt(ruling -> -ruling.words().size());
 
     private final Subject subject;
@@ -116,16 +117,23 @@ final class DoubtFinder {
             if (wasDropped
                     || (error.confidence() != Confidence.CERTAIN
                             && error.holder().words().size() == 1)) {
-                doubts.add(doubt(rulingsOf(error).flatMap(this::passedOver).toList(), Optional.of(error), wasDropped));
+                doubts.add(doubt(
+                        rulingsOf(error).flatMap(this::passedOver).toList(), Optional.of(error), wasDropped, false));
             }
         });
         Set<Long> reported = reportedStarts(findings);
         open.stream()
                 .filter(ruling -> !reported.contains(ruling.holder().range().start()))
                 .sorted(BY_PROMISE)
-                .forEach(ruling -> doubts.add(doubt(passedOver(ruling).toList(), Optional.empty(), false)));
+                .forEach(ruling ->
+                        doubts.add(doubt(passedOver(ruling).toList(), Optional.empty(), false, isLongShot(ruling))));
         doubts.removeIf(doubt -> doubt.words().isEmpty());
         return doubts;
+    }
+
+    private static boolean isLongShot(Ruling ruling) {
+        return ruling.outcome().compareTo(Ruling.Outcome.OPEN) > 0
+                && ruling.words().stream().noneMatch(HeldWord::isDeclaredNumber);
     }
 
     private static Stream<Finding> errors(List<Finding> findings) {
@@ -151,7 +159,8 @@ final class DoubtFinder {
     }
 
     /** A stack is read from its end, and a queue or a search from its start. */
-    private HolderInDoubt doubt(List<HeldWord> words, Optional<Finding> accusation, boolean wasDropped) {
+    private HolderInDoubt doubt(
+            List<HeldWord> words, Optional<Finding> accusation, boolean wasDropped, boolean isLongShot) {
         RangeSet collector = collectorCode();
         List<WatchedWord> watched = IntStream.of(words.size() - 1, words.size() > FIRST_FREE_WORD ? FIRST_FREE_WORD : 0)
                 .filter(_ -> !words.isEmpty())
@@ -170,7 +179,8 @@ final class DoubtFinder {
                 watched,
                 words.size(),
                 accusation,
-                wasDropped);
+                wasDropped,
+                isLongShot);
     }
 
     private int cellOf(HeldWord word) {

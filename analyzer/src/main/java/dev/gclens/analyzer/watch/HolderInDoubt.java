@@ -13,6 +13,13 @@ import java.util.Optional;
  * @param count how many such words it has
  * @param accusation the error that it has been reported as, if any
  * @param wasDropped whether its objects were properly kept before, so that the program may be done with it
+ * @param isLongShot whether a rule or an earlier watch speaks against it, so that it should not displace another
+ *
  */
 record HolderInDoubt(
-        String name, List<WatchedWord> words, long count, Optional<Finding> accusation, boolean wasDropped) {}
+        String name,
+        List<WatchedWord> words,
+        long count,
+        Optional<Finding> accusation,
+        boolean wasDropped,
+        boolean isLongShot) {}

@@ -104,7 +104,7 @@ final class Screen {
     /** No program makes a list of nothing but links. */
     private boolean isLink(LiveHeap.Block block, long cell, long value) {
         return isCellLike(block, value)
-                ? !hasData(value, block.cellSize())
+                ? !hasData(cell, block.cellSize()) || !hasData(value, block.cellSize())
                 : PointerFreeCells.isPartlyOverwritten(cell, value, memory.wordSize())
                         || (Texts.beginsWithShortString(value, memory.wordSize())
                                 && heap.cellAt(value).start() != value

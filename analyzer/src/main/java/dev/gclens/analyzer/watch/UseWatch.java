@@ -5,6 +5,7 @@ import dev.gclens.analyzer.result.Finding;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.image.trace.WatchedWord;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Watches what one process does with the words that its collections have left in {@link HolderInDoubt}. */
@@ -58,7 +59,7 @@ final class UseWatch {
         return process.canWatch() && process.wordSize() == Long.BYTES && touchesLeft > 0;
     }
 
-    /** Takes over the sample's copy. A trial that may still acquit keeps its registers, and any other gives way if it must. */
+    /** Takes over the sample's copy. The doubts come best first. */
     void begin(List<HolderInDoubt> doubts, Sample sample) {
         lookForChanges();
         doubts.stream()
@@ -71,20 +72,13 @@ final class UseWatch {
                         isReady() || (process.canWatch() && doubt.accusation().isPresent()))
                 .filter(doubt -> trials.stream().noneMatch(trial -> trial.mayAcquit() && isSame(trial.doubt, doubt)))
                 .toList();
-        int wanted = Math.min(
-                REGISTERS,
-                fresh.stream().mapToInt(doubt -> doubt.words().size()).sum());
-        for (Trial oldest : List.copyOf(trials)) {
-            if (words().size() + wanted > REGISTERS && !oldest.mayAcquit()) {
-                end(oldest);
-            }
-        }
-        long accused =
-                fresh.stream().filter(doubt -> doubt.accusation().isPresent()).count();
-        for (HolderInDoubt doubt : fresh) {
-            boolean shares = doubt.accusation().isPresent() ? accused > 1 : fresh.size() > 1;
-            int count = Math.min(
-                    REGISTERS - words().size(), shares ? 1 : doubt.words().size());
+        for (int index = 0; index < Math.min(REGISTERS, fresh.size()); index++) {
+            HolderInDoubt doubt = fresh.get(index);
+            boolean hasEqual = index + 1 < fresh.size()
+                    && fresh.get(index + 1).accusation().isPresent()
+                            == doubt.accusation().isPresent()
+                    && fresh.get(index + 1).isLongShot() == doubt.isLongShot();
+            int count = makeRoom(hasEqual ? 1 : doubt.words().size(), doubt, sample);
             if (count > 0) {
                 trials.add(new Trial(doubt, sample, count));
             }
@@ -130,6 +124,28 @@ final class UseWatch {
 
     void close() {
         List.copyOf(trials).forEach(this::end);
+    }
+
+    /**
+     * Frees up to so many registers, and says how many are free. Long shots give way first, and then the oldest. A trial
+     * that may still acquit keeps its registers, and a long shot leaves one to each of its betters.
+     */
+    private int makeRoom(int wanted, HolderInDoubt doubt, Sample sample) {
+        List<Trial> yielding = trials.stream()
+                .filter(trial -> !trial.mayAcquit() && !trial.sample.equals(sample))
+                .sorted(Comparator.comparing(trial -> !trial.doubt.isLongShot()))
+                .toList();
+        for (Trial trial : yielding) {
+            while (REGISTERS - words().size() < wanted
+                    && !trial.words.isEmpty()
+                    && (!doubt.isLongShot() || trial.doubt.isLongShot() || trial.words.size() > 1)) {
+                trial.words.removeLast();
+            }
+            if (trial.words.isEmpty()) {
+                end(trial);
+            }
+        }
+        return Math.min(wanted, REGISTERS - words().size());
     }
 
     private static boolean isSame(HolderInDoubt one, HolderInDoubt other) {

@@ -54,6 +54,7 @@ class UseTest {
     @ParameterizedTest
     @CsvSource({
         "-O0, boxed",
+        "-O0, boxed-late",
         "-O2, boxed",
         "-O2 -s, boxed",
         "-O0, logged boxed",
