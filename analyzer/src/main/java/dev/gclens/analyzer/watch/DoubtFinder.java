@@ -132,7 +132,7 @@ final class DoubtFinder {
     }
 
     private static boolean isLongShot(Ruling ruling) {
-        return ruling.outcome().compareTo(Ruling.Outcome.OPEN) > 0
+        return ruling.outcome() == Ruling.Outcome.REFUTED
                 && ruling.words().stream().noneMatch(HeldWord::isDeclaredNumber);
     }
 
