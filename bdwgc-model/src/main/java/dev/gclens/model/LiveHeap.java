@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The heap of a process that has stopped as marking ended, read in place. Valid while the process stays stopped. */
 public interface LiveHeap {
-    /** Where one process's collector has its tables, as a snapshot of it has shown. It holds nothing of the snapshot. */
+    /** Where one process's collector has its tables. It outlasts the snapshot that showed this. */
     interface Layout {
         LiveHeap read(Words memory);
     }

@@ -165,7 +165,7 @@ final class FactFinder {
         };
     }
 
-    /** In a collection nothing tells garbage that a stray word has revived, and its few old pointers then hit anything. */
+    /** In a collection, garbage that a stray word has revived looks alive, and its old pointers hit anything. */
     private boolean mayBeDead(long holder, int words) {
         int cell = targets.cell(holder);
         boolean isStackHeld = targets.of(holder) == Target.STACK_HELD;

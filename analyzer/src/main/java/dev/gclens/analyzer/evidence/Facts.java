@@ -60,7 +60,7 @@ record Facts(
         /** Its owner states a length in bytes, which ends before its first pointer. */
         BEYOND_BYTE_LENGTH,
         COVERS_FREED_ARRAY,
-        /** Its allocator's memory has leftovers or copies of pointers, so that any allocation may have one that means nothing. */
+        /** Its allocator's memory has leftovers or copies of pointers, so any allocation may have a stray one. */
         AMONG_LEFTOVERS,
         TAKEN_BACK,
         /** A field of each slot sets those whose targets are lost apart from the rest. */

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Screens each collection of one process, and gives the full check to those that have a suspect which none has judged. */
+/** Screens each collection of one process, and gives the full check to those with a new suspect. */
 final class CollectionWatch {
     private final Tracee process;
     private final ProcessWatch.Shared shared;

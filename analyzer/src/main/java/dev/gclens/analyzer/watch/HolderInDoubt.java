@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param count how many such words it has
  * @param accusation the error that it has been reported as, if any
  * @param wasDropped whether its objects were properly kept before, so that the program may be done with it
- * @param isLongShot whether a rule has refuted it, or it has been watched before, so that it should not displace another
+ * @param isLongShot whether it has been refuted or watched before, and so should not displace another
  *
  */
 record HolderInDoubt(

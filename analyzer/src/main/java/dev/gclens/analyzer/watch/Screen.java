@@ -151,8 +151,7 @@ final class Screen {
     private boolean missesMarks(long value) {
         long address = layout.mask().apply(value & bits);
         Range cell = heap.unmarkedCellAt(address);
-        // Under a tag, or where a string may have been written over an old address, only an object's own address
-        // counts.
+        // Under a tag, or a string that may lie over an old address, only an object's own address counts.
         return !cell.isEmpty()
                 && (address - cell.start() < memory.wordSize()
                         || (address == layout.mask().apply(value)

@@ -44,10 +44,10 @@ final class UseWatch {
     }
 
     UseWatch(Tracee process, History history, SampleQueue queue, Watch.Listener listener) {
-        this.listener = listener;
         this.process = process;
         this.history = history;
         this.queue = queue;
+        this.listener = listener;
     }
 
     List<WatchedWord> words() {
@@ -127,8 +127,8 @@ final class UseWatch {
     }
 
     /**
-     * Frees up to so many registers, and says how many are free. Long shots give way first, and then the oldest. A trial
-     * that may still acquit keeps its registers, and a long shot leaves one to each of its betters.
+     * Frees up to so many registers, and says how many are free. Long shots give way first, and then the oldest. A
+     * trial that may still acquit keeps its registers, and a long shot leaves one to each of its betters.
      */
     private int makeRoom(int wanted, HolderInDoubt doubt, Sample sample) {
         List<Trial> yielding = trials.stream()

@@ -46,7 +46,7 @@ public record Watch(
         /** The result has only the findings that count. The copy is valid during the call. */
         void found(CheckResult result, ProcessCopy copy);
 
-        /** The program's use of some holder has cleared it, and so the findings that are {@code cleared} count no more. */
+        /** The findings that are {@code cleared} count no more, since the program never read their holder. */
         default void withdrawn(Predicate<Finding> cleared) {}
     }
 

@@ -52,8 +52,8 @@ public final class CodeReferences {
     }
 
     /**
-     * ADRP puts a page in a register, and a later ADD, load or store supplies the offset. An ADD may also give an anchor,
-     * from which all of a file's variables are reached.
+     * ADRP puts a page in a register, and a later ADD, load or store supplies the offset. An ADD may also give an
+     * anchor, from which all of a file's variables are reached.
      */
     private static void aarch64(Memory memory, Range code, Set<Long> mentioned) {
         long[] pages = new long[32];

@@ -58,7 +58,8 @@ record Descriptor(long address, int threadId, long threadPointer, long specificT
         for (long at = from; at < from + (long) SEARCHED_WORDS * word; at += word) {
             Range block = Range.ofLength(memory.wordOr(at, 0), memory.wordOr(at + word, 0));
             long guard = memory.wordOr(at + 2L * word, -1);
-            if (block.contains(descriptor)
+            if (block.start() != 0
+                    && block.contains(descriptor)
                     && block.length() >= SMALLEST_STACK
                     && guard >= 0
                     && guard < descriptor - block.start()
@@ -69,7 +70,7 @@ record Descriptor(long address, int threadId, long threadPointer, long specificT
         return Range.EMPTY;
     }
 
-    /** A null result, the thread's function and its argument read as a block too, from malloc's heap up to the libraries. */
+    /** The thread's result, its function and its argument may read as a block too. */
     private static boolean isMapped(Memory memory, Range range) {
         return memory.mappingsIn(range).stream()
                         .mapToLong(

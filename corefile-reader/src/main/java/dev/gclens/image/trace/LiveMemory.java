@@ -44,7 +44,7 @@ public final class LiveMemory implements Words {
         return pieceAt(address)[((int) address & (PIECE - 1)) >>> wordShift];
     }
 
-    /** The address of the first word from {@code start} on whose {@code bits} lie in {@code values}, or else {@code end}. */
+    /** The address of the first word whose {@code bits} lie in {@code values}, or else {@code end}. */
     public long nextWordIn(long start, long end, long bits, Range values) {
         for (long at = start; at < end; at = (at | (PIECE - 1)) + 1) {
             long piece = at & -PIECE;

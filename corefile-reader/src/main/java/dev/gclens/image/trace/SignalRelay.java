@@ -17,7 +17,7 @@ final class SignalRelay implements AutoCloseable {
     /** More than {@code struct sigaction} takes. */
     private static final int ACTION_WORDS = 32;
 
-    /** The JVM lets no Java code handle SIGQUIT. This handler leaves a trace all the same: the signal is then ignored. */
+    /** No Java code may handle SIGQUIT. This handler leaves a trace all the same: the signal is then ignored. */
     private final long handler = Libc.addressOf("sigignore");
 
     private final int program;

@@ -36,7 +36,7 @@ record Stub(Architecture architecture, String counter, List<String> arguments, L
         };
     }
 
-    /** The operand is below 4096 for the first argument, and a multiple of that for the third. Signal 0 stops nothing. */
+    /** A first argument's operand is below 4096, and a third's a multiple of that. Signal 0 stops nothing. */
     byte[] code(Condition condition, int operand, int signal, long function) {
         ByteBuffer code = ByteBuffer.allocate(SIZE).order(ByteOrder.LITTLE_ENDIAN);
         boolean isFirst = condition == Condition.FIRST_EQUALS;

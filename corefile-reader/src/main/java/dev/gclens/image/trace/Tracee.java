@@ -103,7 +103,7 @@ public final class Tracee {
         return new ProcessCopy(new CorePlan(new StoppedProcess(id, registers, fatal, signalStacks), false));
     }
 
-    /** Stops its threads, but for some that do not matter, and gives them. They go on when the observer's call returns. */
+    /** Stops all its threads but the spared, and gives them. They go on when the observer's call returns. */
     public List<ThreadState> stop(Set<Integer> spared) throws IOException {
         List<Task> wanted = new ArrayList<>(threads);
         wanted.removeIf(thread -> spared.contains(thread.id()));
@@ -152,7 +152,7 @@ public final class Tracee {
         return ranges;
     }
 
-    /** Reports writes to the counters and uses of the words, four in all. Each thread takes this up when it next stops. */
+    /** Reports writes to the counters and uses of the words, four in all. A thread takes this up at its next stop. */
     public void watch(List<Long> counters, List<WatchedWord> words) {
         List<Watchpoints.Watchpoint> wanted = new ArrayList<>();
         counters.forEach(counter -> wanted.add(new Watchpoints.Watchpoint(counter, false)));

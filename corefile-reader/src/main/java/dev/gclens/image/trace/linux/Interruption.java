@@ -19,7 +19,7 @@ public final class Interruption {
     private static final int ERESTARTNOHAND = 514;
     private static final int ARGUMENTS = 6;
 
-    /** On aarch64, where a call's result replaces its first argument: its number, arguments, stack pointer and counter. */
+    /** On aarch64, where the result replaces the first argument: the call's number, arguments, sp and pc. */
     private final List<Long> blockedIn;
 
     /** A system call from which a thread has just returned. */
