@@ -83,9 +83,12 @@ public record PointerFreeCells(Collector collector) implements Allocator {
         int differingBits = Long.SIZE - Long.numberOfLeadingZeros(cell ^ word);
         int characters = Texts.printableBytes(word);
         boolean isText = Texts.beginsWithShortString(word, wordSize);
+        boolean beginsWithSmallNumber = (word & 0xFFFF) < 1 << 10;
+        boolean hasFlagToo =
+                wordSize == 8 && differingBits <= 24 && (word % wordSize != 0 || (word & 0xFF_FFFF) < 1 << 18);
         return differingBits <= BLOCK_BITS
                 || (isText && differingBits <= 8 * (characters + 1))
-                || (differingBits <= 16 && (word & 0xFFFF) < 1 << 10)
+                || (beginsWithSmallNumber && (differingBits <= 16 || hasFlagToo))
                 || (wordSize == 8 && differingBits <= 32 && (word & 0xFFFF_FFFFL) < 1 << 20);
     }
 }

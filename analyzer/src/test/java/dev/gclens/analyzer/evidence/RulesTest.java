@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each rule that needs no types, on the least heap that it decides, beside the heap that differs and is ruled otherwise. */
 class RulesTest {
@@ -37,6 +39,20 @@ class RulesTest {
         long cell = gc.atomic(gc.atomic(0, 0) | 7, 0);
         gc.global(cell);
         assertRuled("allocator-link refutes");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0x7f090e490006, true",
+        "0x7f090e000005, true",
+        "0x7f090e010000, true",
+        "0x7f0900000001, true",
+        "0x7f090e3700c0, false",
+        "0x7f090e001235, false"
+    })
+    void aTagMayCoverUpToFourBytesOfALink(long word, boolean isLink) {
+        assertThat(PointerFreeCells.isPartlyOverwritten(0x7f09_0e49_c5c0L, word, 8))
+                .isEqualTo(isLink);
     }
 
     @Test
