@@ -55,7 +55,7 @@ final class FactFinder {
         this.fields = fields;
         this.heldWords = new HeldWords(targets, subject.types(), subject.wordSize());
         this.chains = new Chains(subject.collector());
-        this.returns = new ReturnAddresses(subject.image());
+        this.returns = subject.calls().returnAddresses();
         this.ownMarking = new OwnMarking(subject);
         Allocator chunks = new GlibcChunks(subject, targets);
         allocators.put(Cause.MALLOC, chunks);

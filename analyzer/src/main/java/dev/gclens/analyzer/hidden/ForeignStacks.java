@@ -32,7 +32,7 @@ final class ForeignStacks {
     ForeignStacks(Subject subject, Reach reach) {
         this.subject = subject;
         this.reach = reach;
-        this.returns = new ReturnAddresses(subject.image());
+        this.returns = subject.calls().returnAddresses();
     }
 
     /** Whether a thread has a frame that is neither the C library's nor the collector's. */

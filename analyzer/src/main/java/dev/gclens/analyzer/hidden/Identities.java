@@ -135,7 +135,7 @@ record Identities(Subject subject, Targets targets, Referrers referrers, Ways wa
         ThreadState thread = word.thread() != null || area == null ? word.thread() : area.thread();
         String[] outermost = {""};
         if (thread != null) {
-            ReturnAddresses returns = new ReturnAddresses(subject.image());
+            ReturnAddresses returns = subject.calls().returnAddresses();
             subject.memory()
                     .forEachWord(
                             new Range(

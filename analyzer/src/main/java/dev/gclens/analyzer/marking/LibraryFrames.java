@@ -35,7 +35,7 @@ final class LibraryFrames {
             // There the saved registers lie at either end of a frame.
             return;
         }
-        ReturnAddresses returns = new ReturnAddresses(subject.image());
+        ReturnAddresses returns = subject.calls().returnAddresses();
         for (Root root : subject.collector().roots()) {
             ThreadState thread = root.thread();
             if (root.kind() == RootKind.STACK

@@ -41,6 +41,10 @@ public final class CollectorCalls {
         }
     }
 
+    public ReturnAddresses returnAddresses() {
+        return returns;
+    }
+
     /** Where the collector's frames end on a thread's stack, or 0 if the thread is not in the collector. */
     public long framesEnd(ThreadState thread) {
         return framesEnds.getOrDefault(thread.id(), 0L);
