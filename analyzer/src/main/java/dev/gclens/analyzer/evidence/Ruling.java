@@ -2,10 +2,12 @@ package dev.gclens.analyzer.evidence;
 
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.result.Evidence;
+import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.TypedWord;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the rules make of one holder.
@@ -26,6 +28,11 @@ public record Ruling(
         /** As rare among the holder's peers as leftovers are. Types could still show otherwise. */
         CHANCE,
         REFUTED
+    }
+
+    public Ruling ownedBy(@Nullable Word referrer) {
+        Holder owned = new Holder(holder.cause(), holder.fill(), holder.range(), holder.words(), referrer);
+        return new Ruling(owned, outcome, proof, words, evidence, sentence);
     }
 
     public long count(Target target) {

@@ -83,15 +83,13 @@ public final class Inquiry {
     private void judgeAll(List<Holder> first, Consumer<Ruling> listener) {
         for (List<Holder> holders = first; !holders.isEmpty(); holders = search.finish()) {
             for (Holder holder : holders) {
-                judge.rule(holder).ifPresent(ruling -> {
-                    listener.accept(ruling);
-                    note(ruling);
-                });
+                judge.rule(holder).ifPresent(ruling -> listener.accept(note(ruling)));
             }
         }
     }
 
-    private void note(Ruling ruling) {
+    /** Gives the ruling, with the word that points to its holder if that is a cell and is accused. */
+    private Ruling note(Ruling ruling) {
         Ruling.Outcome outcome = ruling.outcome();
         boolean isSupported = outcome == Ruling.Outcome.SUPPORTED;
         // A lone word whose target is gone is reported only if its type proves it.
@@ -102,21 +100,21 @@ public final class Inquiry {
         if (outcome != Ruling.Outcome.OPEN) {
             decisions.merge(ruling.evidence().getFirst(), 1L, Long::sum);
         }
+        Holder holder = ruling.holder();
+        Word referrer = holder.referrer();
         if (isSupported || (outcome == Ruling.Outcome.OPEN && ruling.count(Target.LOST) > 0)) {
-            Holder holder = ruling.holder();
-            Word referrer = holder.referrer();
             long start = referrer == null
                     ? holder.range().start()
                     : reach.origin(referrer).address();
+            referrer = referrer == null ? referrerOfCell(holder) : referrer;
             accusations.add(new Accusation(
-                    ruling,
-                    referrer == null ? referrerOfCell(holder) : referrer,
-                    reachedThrough.get(subject.heap().cellAt(start))));
+                    ruling, referrer, reachedThrough.get(subject.heap().cellAt(start))));
         }
         // What a dangling pointer now points to is no longer the program's object, and holds nothing for it.
         if (isSupported && !ruling.isDangling()) {
             follow(ruling);
         }
+        return ruling.ownedBy(referrer);
     }
 
     private @Nullable Word referrerOfCell(Holder holder) {

@@ -84,7 +84,7 @@ final class CollectionWatch {
         if (!words.isEmpty() && uses.isReady()) {
             sampler.takeAtCollection()
                     .ifPresent(sample -> uses.begin(
-                            List.of(new HolderInDoubt("", words, words.size(), Optional.empty(), false, true)),
+                            List.of(new HolderInDoubt("", words, Optional.empty(), Optional.empty(), false, true)),
                             sample));
         }
     }

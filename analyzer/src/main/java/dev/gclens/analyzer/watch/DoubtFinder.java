@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.evidence.HeldWord;
+import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Pattern;
 import dev.gclens.analyzer.evidence.Ruling;
 import dev.gclens.analyzer.evidence.Target;
@@ -9,9 +10,11 @@ import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
+import dev.gclens.image.trace.WatchedOwner;
 import dev.gclens.image.trace.WatchedWord;
 import dev.gclens.model.Family;
 import java.util.ArrayList;
@@ -24,15 +27,11 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Takes note of the rulings of one check, for what the tracer is to do about them. */
 final class DoubtFinder {
     private static final int MAX_OPEN = 64;
-    /** {@code free} reads and writes a chunk's first two words itself. */
-    private static final int FIRST_FREE_WORD = 2;
-
     private static final Comparator<Ruling> BY_PROMISE = Comparator.comparing(DoubtFinder::isLongShot)
             .thenComparing(Ruling::outcome)
             .thenComparingInt(ruling -> -ruling.words().size());
@@ -117,16 +116,14 @@ final class DoubtFinder {
             if (wasDropped
                     || (error.confidence() != Confidence.CERTAIN
                             && error.holder().words().size() == 1)) {
-                doubts.add(doubt(
-                        rulingsOf(error).flatMap(this::passedOver).toList(), Optional.of(error), wasDropped, false));
+                doubts.add(doubt(rulingsOf(error).toList(), Optional.of(error), wasDropped, false));
             }
         });
         Set<Long> reported = reportedStarts(findings);
         open.stream()
                 .filter(ruling -> !reported.contains(ruling.holder().range().start()))
                 .sorted(BY_PROMISE)
-                .forEach(ruling ->
-                        doubts.add(doubt(passedOver(ruling).toList(), Optional.empty(), false, isLongShot(ruling))));
+                .forEach(ruling -> doubts.add(doubt(List.of(ruling), Optional.empty(), false, isLongShot(ruling))));
         doubts.removeIf(doubt -> doubt.words().isEmpty());
         return doubts;
     }
@@ -158,29 +155,39 @@ final class DoubtFinder {
                 : Stream.empty();
     }
 
-    /** A stack is read from its end, and a queue or a search from its start. */
     private HolderInDoubt doubt(
-            List<HeldWord> words, Optional<Finding> accusation, boolean wasDropped, boolean isLongShot) {
+            List<Ruling> rulings, Optional<Finding> accusation, boolean wasDropped, boolean isLongShot) {
         RangeSet collector = collectorCode();
-        List<WatchedWord> watched = IntStream.of(words.size() - 1, words.size() > FIRST_FREE_WORD ? FIRST_FREE_WORD : 0)
-                .filter(_ -> !words.isEmpty())
-                .distinct()
-                .mapToObj(words::get)
+        List<HeldWord> words = rulings.stream().flatMap(this::passedOver).toList();
+        List<WatchedWord> watched = words.stream()
                 .map(word -> new WatchedWord(
                         word.address(),
                         subject.memory().word(word.address()),
                         subject.heap().range(cellOf(word)),
                         collector))
                 .toList();
+        boolean isContainer = words.size() >= Pattern.CONTAINER;
         return new HolderInDoubt(
-                words.size() < Pattern.CONTAINER
-                        ? ""
-                        : subject.names().word(words.getFirst().word()),
+                isContainer ? subject.names().word(words.getFirst().word()) : "",
                 watched,
-                words.size(),
+                words.size() > UseWatch.REGISTERS && rulings.size() == 1 && !isLongShot
+                        ? owner(rulings.getFirst().holder(), watched)
+                        : Optional.empty(),
                 accusation,
                 wasDropped,
                 isLongShot);
+    }
+
+    private Optional<WatchedOwner> owner(Holder holder, List<WatchedWord> words) {
+        Word referrer = holder.referrer();
+        long address = referrer != null ? referrer.address() : 0;
+        long value = subject.memory().wordOr(address, 0);
+        // In a mapping the holder is only the run of pointers, which may begin after the container does.
+        Range container = new Range(
+                Math.min(value, holder.range().start()), holder.range().end());
+        return value == 0 || address % Long.BYTES != 0
+                ? Optional.empty()
+                : Optional.of(new WatchedOwner(address, container, words));
     }
 
     private int cellOf(HeldWord word) {

@@ -112,15 +112,13 @@ final class History {
         return neverKept.includes(finding);
     }
 
-    synchronized void acquit(Finding finding, long collections, int watched, long words) {
+    synchronized void acquit(Finding finding, long collections, long words) {
         acquittals.add(new Acquittal(
                 collections,
                 finding,
                 new Limit(
                         finding.holder().name() + " had " + Quantities.count(words, "word")
-                                + " with a dead object's address. The program never read the "
-                                + Quantities.count(watched)
-                                + " that gclens watched, so none counts as a pointer.",
+                                + " with a dead object's address. The program was never seen to read one, so none counts as a pointer.",
                         false)));
     }
 

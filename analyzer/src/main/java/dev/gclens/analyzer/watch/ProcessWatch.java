@@ -5,6 +5,7 @@ import dev.gclens.image.Signals;
 import dev.gclens.image.trace.LiveMemory;
 import dev.gclens.image.trace.Observer;
 import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.WatchedOwner;
 import dev.gclens.image.trace.WatchedWord;
 import dev.gclens.image.trace.linux.SystemCall;
 import dev.gclens.model.bdwgc.CollectionCallback;
@@ -138,6 +139,12 @@ final class ProcessWatch implements Observer {
         arm();
     }
 
+    @Override
+    public void visited(WatchedOwner owner) {
+        uses.visited(owner);
+        arm();
+    }
+
     private boolean checkIfCollected() {
         long count = read(counters().collections());
         if (count <= collections) {
@@ -224,7 +231,7 @@ final class ProcessWatch implements Observer {
         if (canWatch(counters.allocated()) && heapFill.isWatching()) {
             addresses.add(counters.allocated().getAsLong());
         }
-        process.watch(addresses, uses.words());
+        process.watch(addresses, uses.watched());
     }
 
     private void interceptCallback(Optional<CollectionCallback> callback) {

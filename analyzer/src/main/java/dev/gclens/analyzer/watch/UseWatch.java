@@ -3,6 +3,8 @@ package dev.gclens.analyzer.watch;
 import dev.gclens.analyzer.evidence.Pattern;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.Watched;
+import dev.gclens.image.trace.WatchedOwner;
 import dev.gclens.image.trace.WatchedWord;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,8 +14,6 @@ import java.util.List;
 final class UseWatch {
     /** The debug registers that the collector's counters leave. */
     static final int REGISTERS = 2;
-    /** Each touch may cost a thousand single steps. */
-    private static final int MAX_TOUCHES = 4;
 
     private final Tracee process;
     private final History history;
@@ -23,26 +23,6 @@ final class UseWatch {
     private final List<Long> overwritten = new ArrayList<>();
     private int touchesLeft = 64;
 
-    /** One doubt, with the words that are still watched, and the sample that shows it. */
-    private static final class Trial {
-        final HolderInDoubt doubt;
-        final Sample sample;
-        final List<WatchedWord> words;
-        final int watched;
-        int touches;
-
-        Trial(HolderInDoubt doubt, Sample sample, int watched) {
-            this.doubt = doubt;
-            this.sample = sample;
-            this.words = new ArrayList<>(doubt.words().subList(0, watched));
-            this.watched = watched;
-        }
-
-        boolean mayAcquit() {
-            return doubt.accusation().isPresent() && touches == 0;
-        }
-    }
-
     UseWatch(Tracee process, History history, SampleQueue queue, Watch.Listener listener) {
         this.process = process;
         this.history = history;
@@ -50,8 +30,8 @@ final class UseWatch {
         this.listener = listener;
     }
 
-    List<WatchedWord> words() {
-        return trials.stream().flatMap(trial -> trial.words.stream()).toList();
+    List<Watched> watched() {
+        return trials.stream().flatMap(trial -> trial.watched().stream()).toList();
     }
 
     /** Whether a holder that is not accused would be watched. */
@@ -63,14 +43,15 @@ final class UseWatch {
     void begin(List<HolderInDoubt> doubts, Sample sample) {
         lookForChanges();
         doubts.stream()
-                .filter(doubt ->
-                        !process.canWatch() && doubt.accusation().isEmpty() && doubt.count() >= Pattern.CONTAINER)
+                .filter(doubt -> !process.canWatch()
+                        && doubt.accusation().isEmpty()
+                        && doubt.words().size() >= Pattern.CONTAINER)
                 .findFirst()
                 .ifPresent(doubt -> history.leaveOpen(doubt.name()));
         List<HolderInDoubt> fresh = doubts.stream()
                 .filter(doubt ->
                         isReady() || (process.canWatch() && doubt.accusation().isPresent()))
-                .filter(doubt -> trials.stream().noneMatch(trial -> trial.mayAcquit() && isSame(trial.doubt, doubt)))
+                .filter(doubt -> trials.stream().noneMatch(trial -> trial.mayAcquit() && isSame(trial.doubt(), doubt)))
                 .toList();
         for (int index = 0; index < Math.min(REGISTERS, fresh.size()); index++) {
             HolderInDoubt doubt = fresh.get(index);
@@ -78,7 +59,8 @@ final class UseWatch {
                     && fresh.get(index + 1).accusation().isPresent()
                             == doubt.accusation().isPresent()
                     && fresh.get(index + 1).isLongShot() == doubt.isLongShot();
-            int count = makeRoom(hasEqual ? 1 : doubt.words().size(), doubt, sample);
+            int count =
+                    makeRoom(hasEqual ? 1 : Math.min(REGISTERS, doubt.words().size()), doubt, sample);
             if (count > 0) {
                 trials.add(new Trial(doubt, sample, count));
             }
@@ -88,7 +70,7 @@ final class UseWatch {
 
     void used(WatchedWord word, WatchedWord.Use use, long code) {
         for (Trial trial : List.copyOf(trials)) {
-            if (trial.words.contains(word)) {
+            if (trial.concerns(word)) {
                 switch (use) {
                     case OVERWRITTEN -> dismiss(trial, word);
                     case TOUCHED -> touched(trial);
@@ -98,13 +80,30 @@ final class UseWatch {
         }
     }
 
-    /** No watchpoint fires when memory is unmapped, or when the kernel writes to it. */
+    void visited(WatchedOwner owner) {
+        lookForChanges();
+        for (Trial trial : List.copyOf(trials)) {
+            if (trial.watched().contains(owner)) {
+                trial.visited();
+                if (!owner.container().contains(process.word(owner.address()))) {
+                    trial.replace(owner, this::isUnchanged);
+                }
+                endIfSpent(trial);
+            }
+        }
+    }
+
+    /** No watchpoint fires when memory is unmapped, when the kernel writes to it, or during single steps. */
     private void lookForChanges() {
-        for (WatchedWord word : words()) {
-            if (process.word(word.address()) != word.value()) {
+        for (Watched watched : watched()) {
+            if (watched instanceof WatchedWord word && !isUnchanged(word)) {
                 used(word, WatchedWord.Use.OVERWRITTEN, 0);
             }
         }
+    }
+
+    private boolean isUnchanged(WatchedWord word) {
+        return process.word(word.address()) == word.value();
     }
 
     /** The watched words that have been overwritten since this was last asked. */
@@ -118,7 +117,7 @@ final class UseWatch {
     /** The process has come to an end of its own. */
     void conclude() {
         lookForChanges();
-        trials.stream().filter(trial -> trial.doubt.wasDropped()).forEach(this::acquit);
+        trials.stream().filter(trial -> trial.doubt().wasDropped()).forEach(this::acquit);
         close();
     }
 
@@ -132,20 +131,22 @@ final class UseWatch {
      */
     private int makeRoom(int wanted, HolderInDoubt doubt, Sample sample) {
         List<Trial> yielding = trials.stream()
-                .filter(trial -> !trial.mayAcquit() && !trial.sample.equals(sample))
-                .sorted(Comparator.comparing(trial -> !trial.doubt.isLongShot()))
+                .filter(trial -> !trial.mayAcquit() && !trial.sample().equals(sample))
+                .sorted(Comparator.comparing(trial -> !trial.doubt().isLongShot()))
                 .toList();
         for (Trial trial : yielding) {
-            while (REGISTERS - words().size() < wanted
-                    && !trial.words.isEmpty()
-                    && (!doubt.isLongShot() || trial.doubt.isLongShot() || trial.words.size() > 1)) {
-                trial.words.removeLast();
+            while (REGISTERS - watched().size() < wanted
+                    && trial.hasWords()
+                    && (!doubt.isLongShot()
+                            || trial.doubt().isLongShot()
+                            || trial.watched().size() > 1)) {
+                trial.giveUpRegister();
             }
-            if (trial.words.isEmpty()) {
+            if (!trial.hasWords()) {
                 end(trial);
             }
         }
-        return Math.min(wanted, REGISTERS - words().size());
+        return Math.min(wanted, REGISTERS - watched().size());
     }
 
     private static boolean isSame(HolderInDoubt one, HolderInDoubt other) {
@@ -157,8 +158,8 @@ final class UseWatch {
 
     private void dismiss(Trial trial, WatchedWord word) {
         overwritten.add(word.address());
-        trial.words.remove(word);
-        if (trial.words.isEmpty()) {
+        trial.replace(word, this::isUnchanged);
+        if (!trial.hasWords()) {
             acquit(trial);
             end(trial);
         }
@@ -166,15 +167,20 @@ final class UseWatch {
 
     private void touched(Trial trial) {
         touchesLeft--;
-        if (++trial.touches == MAX_TOUCHES) {
+        trial.touched();
+        endIfSpent(trial);
+    }
+
+    private void endIfSpent(Trial trial) {
+        if (trial.isSpent()) {
             end(trial);
         }
     }
 
     private void acquit(Trial trial) {
         if (trial.mayAcquit() && process.canWatch()) {
-            Finding accusation = trial.doubt.accusation().orElseThrow();
-            history.acquit(accusation, lastCollection(), trial.watched, trial.doubt.count());
+            Finding accusation = trial.doubt().accusation().orElseThrow();
+            history.acquit(accusation, lastCollection(), trial.doubt().words().size());
             queue.then(() -> listener.withdrawn(finding -> History.isClearedWith(accusation, finding)));
         }
     }
@@ -185,17 +191,17 @@ final class UseWatch {
 
     private void convict(Trial trial, WatchedWord word, long code) {
         trials.remove(trial);
-        queue.await(trial.sample.following(word.address(), code), history);
-        closeIfUnused(trial.sample);
+        queue.await(trial.sample().following(word.address(), code), history);
+        closeIfUnused(trial.sample());
     }
 
     private void end(Trial trial) {
         trials.remove(trial);
-        closeIfUnused(trial.sample);
+        closeIfUnused(trial.sample());
     }
 
     private void closeIfUnused(Sample sample) {
-        if (trials.stream().noneMatch(trial -> trial.sample.equals(sample))) {
+        if (trials.stream().noneMatch(trial -> trial.sample().equals(sample))) {
             sample.copy().close();
         }
     }

@@ -39,6 +39,8 @@ class UseTest {
         "-O2, printed",
         "-O0, dropped",
         "-O2 -s, dropped",
+        "-O0, dropped cleared",
+        "-O2 -s, in-chunk cleared",
         "-O0, unrooted",
         "-O2 -s, unrooted",
         "-O0, hooked",
@@ -62,6 +64,9 @@ class UseTest {
         "-O2 -s, boxed logged",
         "-O0, dropped read",
         "-O2 -s, unrooted read",
+        "-O0, dropped look-up",
+        "-O2 -s, in-chunk look-up",
+        "-O2 -s, in-cell look-up",
         "-O2 -s, hooked boxed"
     })
     void oneThatIsFollowedIsCertain(String flags, String scenarios) {
@@ -101,8 +106,8 @@ class UseTest {
     }
 
     @Test
-    void anAcquittalSaysHowMuchWasWatched() {
+    void anAcquittalIsReported() {
         assertThat(watch("-O2 -s", "logged").result().limits())
-                .anyMatch(limit -> limit.text().contains("never read the 2 that gclens watched"));
+                .anyMatch(limit -> limit.text().contains("never seen to read one"));
     }
 }

@@ -25,6 +25,9 @@ public interface Observer extends AutoCloseable {
     /** An instruction that includes the byte at {@code code} has touched a word given to {@link Tracee#watch}. */
     void used(WatchedWord word, WatchedWord.Use use, long code);
 
+    /** A thread has touched the owner, and {@link #used} has told of any word that it went on to load. */
+    void visited(WatchedOwner owner);
+
     void threadStarted();
 
     /** A thread that is not the last one is about to end. */

@@ -1,5 +1,6 @@
 package dev.gclens.image.trace;
 
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.Signals;
 import dev.gclens.image.trace.linux.Instruction;
 import dev.gclens.image.trace.linux.Libc;
@@ -7,6 +8,9 @@ import dev.gclens.image.trace.linux.ProcessMemory;
 import dev.gclens.image.trace.linux.Ptrace;
 import dev.gclens.image.trace.linux.Registers;
 import dev.gclens.image.trace.linux.Status;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiPredicate;
 
 /**
  * Finds out what a thread has just done with a watched word. A load alone proves little, since an address may be a key
@@ -15,6 +19,8 @@ import dev.gclens.image.trace.linux.Status;
 record Stepper(Task task, Tasks tasks) {
     /** Enough for a few calls without optimisation, or for the loader to bind a function on the way. */
     private static final int MAX_STEPS = 1000;
+
+    private static final int STEPS_TO_ELEMENT = 200;
 
     /** The thread has stopped at {@code code}, just after the access. Afterwards it may have news of its own. */
     WatchedWord.Use useOf(WatchedWord word, long code) {
@@ -28,26 +34,47 @@ record Stepper(Task task, Tasks tasks) {
         if (!isLoad || Instruction.endsInStore(before) || word.ignoredCode().contains(code)) {
             return WatchedWord.Use.TOUCHED;
         }
-        // The word may well be cleared between the load and the use.
+        boolean isFollowed = runUntil(
+                        MAX_STEPS,
+                        word.ignoredCode(),
+                        (_, operand) -> word.target().contains(operand))
+                .isPresent();
+        return isFollowed ? WatchedWord.Use.FOLLOWED : WatchedWord.Use.TOUCHED;
+    }
+
+    /** The thread has just touched an owner. Gives the word that it goes on to load, and leaves it just after that. */
+    Optional<WatchedWord> loadThrough(WatchedOwner owner, WatchedOwner.Site site) {
+        OptionalLong slot = runUntil(
+                STEPS_TO_ELEMENT,
+                RangeSet.EMPTY,
+                (instruction, operand) -> instruction.isLoad()
+                        && owner.load(site, operand)
+                                .filter(word -> task.process().word(operand) == word.value())
+                                .isPresent());
+        return slot.isPresent() && step() ? owner.load(site, slot.getAsLong()) : Optional.empty();
+    }
+
+    /** Stops before the first instruction that is wanted, and gives the address of its operand. */
+    private OptionalLong runUntil(int maxSteps, RangeSet ignoredCode, BiPredicate<Instruction, Long> isWanted) {
+        // A watched word may well be cleared between the load and the use.
         task.watch(task.process().watchedCounters());
-        for (int steps = 0; steps < MAX_STEPS; steps++) {
+        for (int steps = 0; steps < maxSteps; steps++) {
             Registers registers = Registers.readGeneral(task.id());
             long at = registers == null ? 0 : registers.get("rip");
-            byte[] next = memory.bytes(at, Instruction.LONGEST);
+            byte[] next = task.process().memory().bytes(at, Instruction.LONGEST);
             if (registers == null || next.length == 0 || entersKernel(next)) {
                 break;
             }
-            if (!word.ignoredCode().contains(at)
-                    && Instruction.in(next)
-                            .filter(instruction -> word.target().contains(instruction.address(registers)))
-                            .isPresent()) {
-                return WatchedWord.Use.FOLLOWED;
+            Instruction instruction =
+                    ignoredCode.contains(at) ? null : Instruction.in(next).orElse(null);
+            if (instruction != null && isWanted.test(instruction, instruction.address(registers))) {
+                return OptionalLong.of(instruction.address(registers));
             }
             if (!step()) {
                 break;
             }
         }
-        return WatchedWord.Use.TOUCHED;
+        return OptionalLong.empty();
     }
 
     /** A system call may block for as long as the threads that it waits for are stopped. */

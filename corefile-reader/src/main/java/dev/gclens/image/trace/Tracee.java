@@ -39,7 +39,7 @@ public final class Tracee {
     private @Nullable Observer observer;
     private final Detours detours;
     private List<Watchpoints.Watchpoint> watched = List.of();
-    private List<WatchedWord> watchedWords = List.of();
+    private List<Watched> watchedWords = List.of();
     private boolean canWatch = true;
     private boolean followsCalls;
     private boolean hasRun;
@@ -153,7 +153,7 @@ public final class Tracee {
     }
 
     /** Reports writes to the counters and uses of the words, four in all. A thread takes this up at its next stop. */
-    public void watch(List<Long> counters, List<WatchedWord> words) {
+    public void watch(List<Long> counters, List<Watched> words) {
         List<Watchpoints.Watchpoint> wanted = new ArrayList<>();
         counters.forEach(counter -> wanted.add(new Watchpoints.Watchpoint(counter, false)));
         words.forEach(word -> wanted.add(new Watchpoints.Watchpoint(word.address(), true)));
@@ -214,7 +214,7 @@ public final class Tracee {
         return watched.stream().filter(each -> !each.includesReads()).toList();
     }
 
-    Optional<WatchedWord> watchedWord(long address) {
+    Optional<Watched> watchedAt(long address) {
         return watchedWords.stream().filter(word -> word.address() == address).findFirst();
     }
 

@@ -24,7 +24,7 @@ record Traps(Tasks tasks) {
             if (!watchpoint.includesReads()) {
                 task.process().tell(observer -> observer.wrote(task.countWrite()));
             } else if (task.isOurs()) {
-                task.process().watchedWord(watchpoint.address()).ifPresent(word -> touched(task, word));
+                task.process().watchedAt(watchpoint.address()).ifPresent(word -> touched(task, word));
             }
         }
         return fired.isEmpty() ? signal : 0;
@@ -37,13 +37,26 @@ record Traps(Tasks tasks) {
         }
     }
 
-    private void touched(Task task, WatchedWord word) {
+    private void touched(Task task, Watched watched) {
         Registers registers = Registers.readGeneral(task.id());
-        if (registers != null) {
-            long code = registers.get("rip");
-            WatchedWord.Use use = new Stepper(task, tasks).useOf(word, code);
-            task.restoreMask();
-            task.process().tell(observer -> observer.used(word, use, code - 1));
+        if (registers == null) {
+            return;
         }
+        long code = registers.get("rip");
+        Stepper stepper = new Stepper(task, tasks);
+        switch (watched) {
+            case WatchedWord word -> {
+                WatchedWord.Use use = stepper.useOf(word, code);
+                task.process().tell(observer -> observer.used(word, use, code - 1));
+            }
+            case WatchedOwner owner -> {
+                WatchedOwner.Site site = new WatchedOwner.Site(code, registers.get("rsp"));
+                if (owner.visit(site)) {
+                    stepper.loadThrough(owner, site).ifPresent(word -> touched(task, word));
+                }
+                task.process().tell(observer -> observer.visited(owner));
+            }
+        }
+        task.restoreMask();
     }
 }

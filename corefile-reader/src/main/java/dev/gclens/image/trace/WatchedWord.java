@@ -9,7 +9,7 @@ import dev.gclens.image.RangeSet;
  * @param target the object that it points to
  * @param ignoredCode that of the allocator, which touches the object's memory for reasons of its own
  */
-public record WatchedWord(long address, long value, Range target, RangeSet ignoredCode) {
+public record WatchedWord(long address, long value, Range target, RangeSet ignoredCode) implements Watched {
     /** What a thread did with the word. */
     public enum Use {
         OVERWRITTEN,

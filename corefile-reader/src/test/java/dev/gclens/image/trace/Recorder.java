@@ -62,6 +62,9 @@ final class Recorder implements Observer {
     public void used(WatchedWord word, WatchedWord.Use use, long code) {}
 
     @Override
+    public void visited(WatchedOwner owner) {}
+
+    @Override
     public void threadStarted() {}
 
     @Override

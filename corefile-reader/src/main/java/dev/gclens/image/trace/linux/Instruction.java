@@ -69,6 +69,11 @@ public record Instruction(int opcode, boolean isWide, int length, int base, int 
                         .isPresent());
     }
 
+    /** Whether it loads a whole word into a general register. */
+    public boolean isLoad() {
+        return isWide && LOADS.contains(opcode);
+    }
+
     /** Where the operand lies, if a register has a part in that. */
     public long address(Registers registers) {
         return (base < 0 ? 0 : registers.get(REGISTERS.get(base)))
