@@ -55,6 +55,12 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
                 marker.markWhole(finalizer.cell());
             }
         }
+        if (collector.roots().stream()
+                .anyMatch(root ->
+                        !root.certain() && collector.territory().bookkeeping().overlaps(root.range()))) {
+            // A collector that scans its own mark stack finds there the dead objects that it scans in any case.
+            collector.census().alwaysScanned().forEach(marker::mark);
+        }
         if (collector.pointers().hasFirstBlockOnlyCells()) {
             // Some builds scan these with a routine that takes pointers beyond any object's first block.
             collector.census().uncollectable().forEach(cell -> markEagerly(collector, marker, cell));
@@ -66,7 +72,7 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
         boolean unknownProcedure = !opaque.isEmpty() && !collector.rootSet().opaqueCellsExplained();
         if (collector.rootSet().seenKept() == null
                 && (unknownProcedure || collector.rootSet().hook() != 0)) {
-            blindSpots.add(unknownCode(unknownProcedure));
+            blindSpots.add(unknownCode(unknownProcedure, collector.rootSet().hook()));
             markFromOutside(collector, marker);
         }
         missingRoots(collector, marker).ifPresent(blindSpots::add);
@@ -133,10 +139,12 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
         } while (!unread.isEmpty());
     }
 
-    private static BlindSpot unknownCode(boolean isProcedure) {
+    private static BlindSpot unknownCode(boolean isProcedure, long hook) {
         String code = isProcedure
                 ? "Some objects are scanned by the program's own mark procedure"
-                : "The program has a root hook (GC_set_push_other_roots)";
+                : hook == RootSet.UNSEEN_HOOK
+                        ? "Only its executable, given with --exe, could show that the program has no root hook"
+                        : "The program has a root hook (GC_set_push_other_roots)";
         return new BlindSpot(
                 code + ", which gclens cannot run, so whatever it might keep is `possible`. State the ranges that it"
                         + " pushes with --hook-root START-END, or `--hook-root none`.",

@@ -23,6 +23,9 @@ public record RootSet(
         long hook,
         boolean opaqueCellsExplained,
         @Nullable CellSet seenKept) {
+    /** For a program that may have a hook, for all that the snapshot shows. */
+    public static final long UNSEEN_HOOK = -1;
+
     public RootSet(List<Root> roots, List<ThreadState> unregistered, long hook, boolean opaqueCellsExplained) {
         this(roots, unregistered, hook, opaqueCellsExplained, null);
     }

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A process's address space. Unmapped or missing memory is never read as zeros: such a read throws. */
@@ -82,6 +83,12 @@ public final class Memory implements Words {
     /** The parts of {@code range} that are not known to be zeros. */
     public List<Range> worthScanning(Range range) {
         return knownZeros.gapsIn(range);
+    }
+
+    /** Whether the snapshot has left out memory that the process could write. */
+    public boolean lacksWritable() {
+        return mappings().stream()
+                .anyMatch(mapping -> mapping.writable() && mapping.content() == Mapping.Content.MISSING);
     }
 
     /** Whether all of these bytes can be read. */
@@ -178,6 +185,13 @@ public final class Memory implements Words {
     /** Visits the non-zero aligned words that lie wholly in {@code range}, passing over what cannot be read. */
     public void forEachWord(Range range, WordVisitor visitor) {
         forEachWordIn(range, new Range(1, 0), visitor);
+    }
+
+    /** Whether the test holds for one of the words that {@link #forEachWord} visits. */
+    public boolean anyWord(Range range, LongPredicate test) {
+        boolean[] found = {false};
+        forEachWord(range, (_, value) -> found[0] = found[0] || test.test(value));
+        return found[0];
     }
 
     /** Like {@link #forEachWord}, for just the words whose value lies in {@code values}, compared without sign. */

@@ -66,7 +66,7 @@ public final class Examination {
                 marked().heap,
                 found.worstFirst(),
                 found.decisions(),
-                Limits.of(subject, reachability().prediction(), hasNamesToShow && readsTypes, found.hasOpenHolders()));
+                Limits.of(subject, reachability().prediction(), hasNamesToShow && readsTypes, found.lacks()));
     }
 
     Survey survey() {

@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.check;
 
 import dev.gclens.analyzer.doubtful.FalseRetentions;
+import dev.gclens.analyzer.evidence.Lack;
 import dev.gclens.analyzer.evidence.Ruling;
 import dev.gclens.analyzer.grading.Detector;
 import dev.gclens.analyzer.grading.Severities;
@@ -27,9 +28,9 @@ import java.util.function.Consumer;
  * Runs the detectors of a collector's kind, in the order that gives each object to the finding that matters most.
  *
  * @param hidden the cells that the program holds only where the collector does not look
- * @param hasOpenHolders whether types could have changed the verdict on some holder
+ * @param lacks what could have settled the holders that are open
  */
-public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellSet hidden, boolean hasOpenHolders) {
+public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellSet hidden, Set<Lack> lacks) {
     /** What the user asks beyond the defaults. */
     public record Policy(boolean unfreed, OptionalLong maxFalseRetention) {}
 
@@ -39,7 +40,7 @@ public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellS
         CellSet claimed = subject.heap().noCells();
         if (reachability.prediction().lacksRoots()) {
             // Whatever is missing might keep any object, or refer to any chunk.
-            return new Findings(List.of(), List.of(), claimed, false);
+            return new Findings(List.of(), List.of(), claimed, Set.of());
         }
         Severities severities = new Severities(
                 reachability.prediction().isBlind() ? OptionalLong.empty() : policy.maxFalseRetention(),
@@ -82,7 +83,6 @@ public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellS
         }
         findings.sort(Comparator.comparing(Finding::severity)
                 .thenComparingLong(finding -> -finding.stake().bytes()));
-        return new Findings(
-                Finding.toldApart(findings), pointers.decisions(), hidden.claimed(), pointers.hasOpenHolders());
+        return new Findings(Finding.toldApart(findings), pointers.decisions(), hidden.claimed(), pointers.lacks());
     }
 }

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.check;
 
+import dev.gclens.analyzer.evidence.Lack;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Area;
@@ -14,14 +15,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Says what an analysis could not see. */
 public final class Limits {
     private Limits() {}
 
     /** Call it last, since it reports on the debug information that was read. */
-    public static List<Limit> of(
-            Subject subject, Prediction prediction, boolean hasNamesToShow, boolean hasOpenHolders) {
+    public static List<Limit> of(Subject subject, Prediction prediction, boolean hasNamesToShow, Set<Lack> lacks) {
         boolean isBdwgc = subject.collector().family() instanceof Family.Bdwgc;
         List<Limit> limits = new ArrayList<>();
         for (BlindSpot spot : prediction.blindSpots()) {
@@ -56,12 +57,22 @@ public final class Limits {
         if (subject.malloc().allocator() == MallocHeap.Allocator.OTHER
                 && isBdwgc
                 && !subject.image().modules().isEmpty()) {
+            boolean isOpen = lacks.contains(Lack.MALLOC_RECORDS);
             limits.add(new Limit(
-                    "The program's malloc is not glibc's, so its chunks are read"
-                            + " as plain mappings, and none is reported as leaked.",
-                    false));
+                    "The records of the program's malloc are unknown or do not validate, so its live and freed chunks look alike"
+                            + (isOpen
+                                    ? ", and some may hold invisible pointers: run it with the C library's malloc."
+                                    : ", and none is reported as leaked."),
+                    isOpen,
+                    isOpen));
         }
-        List<String> failures = hasOpenHolders ? subject.types().failures() : List.of();
+        if (lacks.contains(Lack.SLOT_FLAGS)) {
+            limits.add(new Limit(
+                    "An array's records have a dead object's address and otherwise zeros, so they may be in use or released: give the program debug information, or use `gclens run`.",
+                    true,
+                    true));
+        }
+        List<String> failures = lacks.contains(Lack.TYPES) ? subject.types().failures() : List.of();
         for (String failure : failures) {
             limits.add(new Limit(
                     "Some words may be invisible pointers, and only their types could tell. " + failure, true, true));

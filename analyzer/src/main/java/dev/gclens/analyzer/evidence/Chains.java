@@ -4,7 +4,6 @@ import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.model.Collector;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
-import dev.gclens.model.mark.Pointers;
 import java.util.stream.LongStream;
 
 /**
@@ -43,7 +42,7 @@ final class Chains {
             falling += cell == last - 1 ? 1 : 0;
             last = cell;
         }
-        boolean hasCellBelow = heap.address(last) % Pointers.FIRST_BLOCK != 0;
+        boolean hasCellBelow = heap.address(last) % heap.blockSize() != 0;
         boolean endsEarly = heap.word(last, 0) == 0
                 && hasCellBelow
                 && collector.census().listed().contains(last - 1);

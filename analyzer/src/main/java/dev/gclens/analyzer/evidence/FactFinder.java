@@ -19,7 +19,6 @@ import dev.gclens.model.Family;
 import dev.gclens.model.Vitals;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
-import dev.gclens.model.mark.Pointers;
 import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
 import java.util.EnumMap;
@@ -57,7 +56,7 @@ final class FactFinder {
         this.chains = new Chains(subject.collector());
         this.returns = subject.calls().returnAddresses();
         this.ownMarking = new OwnMarking(subject);
-        Allocator chunks = new GlibcChunks(subject, targets);
+        Allocator chunks = MallocChunks.of(subject, targets);
         allocators.put(Cause.MALLOC, chunks);
         allocators.put(Cause.MMAP, new MappedSlots(subject.memory(), subject.map()));
         peers.put(Cause.MALLOC, new Peers(targets, referrers, fields, chunks, this::forEachChunk));
@@ -124,7 +123,7 @@ final class FactFinder {
             case FREED_BY_HAND -> word.target() == Target.FREE && targets.isFreedByHand(word.value());
             case BLANK_TARGET -> holder.fill() == Holder.Fill.FRAMES && isBlank(targets.cell(word.value()));
             case ENDS_MAPPING ->
-                word.value() % Pointers.FIRST_BLOCK == 0
+                word.value() % subject.heap().blockSize() == 0
                         && isPrograms(subject.map().at(word.value() - 1));
         };
     }
@@ -151,6 +150,10 @@ final class FactFinder {
             case TAKEN_BACK -> holder.fill() == Holder.Fill.RAW && allocator.hasTakenBack(holder);
             case FLAGS_FAULTY_SLOTS ->
                 holder.fill() != Holder.Fill.FRAMES && new Pools(subject.memory()).separatesFaults(range, words);
+            case BLANK_SLOTS ->
+                holder.fill() != Holder.Fill.FRAMES
+                        && !subject.observed().isTraced()
+                        && new Pools(subject.memory()).areBlank(words);
             case FRESH_FIRST_WORD -> allocator.overwritesFirstWord(range);
             case HEADS_LIST -> cell >= 0 && words.getFirst().address() == range.start() && chains.isProgramsList(cell);
             case IN_UNLISTED_MODULE -> holder.cause() == Cause.EXCLUDED_ROOT && isInUnlistedModule(range.start());
@@ -161,7 +164,8 @@ final class FactFinder {
                         && targets.of(range.start()) == Target.STACK_HELD
                         && subject.calls().isOnlyInScratch(cell)
                         && referrers.of(range.start()) == 0;
-            case MAY_BE_FREED -> subject.malloc().allocator() == MallocHeap.Allocator.OTHER;
+            case MAY_BE_FREED ->
+                holder.fill() == Holder.Fill.RAW && subject.malloc().allocator() == MallocHeap.Allocator.OTHER;
         };
     }
 
@@ -188,8 +192,8 @@ final class FactFinder {
 
     private boolean isBlank(int cell) {
         Range range = cell < 0 ? Range.EMPTY : subject.heap().range(cell);
-        boolean mayBeListed =
-                subject.collector().vitals().phase() != Vitals.Phase.IDLE && range.length() <= Pointers.FIRST_BLOCK / 2;
+        boolean mayBeListed = subject.collector().vitals().phase() != Vitals.Phase.IDLE
+                && range.length() <= subject.heap().largestSmall();
         return mayBeListed && fields.count(new Range(range.start() + subject.wordSize(), range.end()), _ -> true) == 0;
     }
 
@@ -203,12 +207,12 @@ final class FactFinder {
             return false;
         }
         long size = heap.size(cell);
-        long block = Addresses.alignDown(heap.address(cell), Pointers.FIRST_BLOCK);
-        boolean mayBeUnready = size > Pointers.FIRST_BLOCK / 2
+        long block = Addresses.alignDown(heap.address(cell), subject.heap().blockSize());
+        boolean mayBeUnready = size > subject.heap().largestSmall()
                 ? heap.scanLength(cell) != 0 || allocator.cleans()
                 : subject.collector().vitals().phase() == Vitals.Phase.IDLE;
         return mayBeUnready
-                && LongStream.range(0, Math.max(1, Pointers.FIRST_BLOCK / size))
+                && LongStream.range(0, Math.max(1, subject.heap().blockSize() / size))
                         .map(index -> block + index * size)
                         .mapToObj(targets::of)
                         .allMatch(target -> target == Target.LOST || target == Target.STACK_HELD);

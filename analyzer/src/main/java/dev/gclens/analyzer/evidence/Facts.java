@@ -65,6 +65,8 @@ record Facts(
         TAKEN_BACK,
         /** A field of each slot sets those whose targets are lost apart from the rest. */
         FLAGS_FAULTY_SLOTS,
+        /** It is an untyped array of records with nothing but a pointer and zeros, as released slots are, and nobody watches it. */
+        BLANK_SLOTS,
         /** Its first word is the program's or the allocator's, and never its last owner's. */
         FRESH_FIRST_WORD,
         /** Its first word begins a list that no allocator would have made. */

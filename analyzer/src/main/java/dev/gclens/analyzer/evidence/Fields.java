@@ -7,7 +7,6 @@ import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
 import dev.gclens.image.malloc.MallocHeap;
-import dev.gclens.model.mark.Pointers;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 
@@ -21,8 +20,12 @@ record Fields(ProcessImage image, MemoryMap map, MallocHeap malloc, Targets targ
         return image.isCode(memory().wordOr(slot, 0));
     }
 
+    int blockSize() {
+        return targets.collector().heap().blockSize();
+    }
+
     boolean isSmallObject(long address) {
-        return targets.size(address) < Pointers.FIRST_BLOCK;
+        return targets.size(address) < blockSize();
     }
 
     /** Whether each word is zero, a small number or two, or a live address: neither text nor an allocator's link. */

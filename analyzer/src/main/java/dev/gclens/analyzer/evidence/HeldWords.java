@@ -16,8 +16,6 @@ record HeldWords(Targets targets, TypeMap types, int wordSize) {
     /** After this many alike words of one variable or buffer, the rest of it is taken to be the same. */
     private static final int PATIENCE = 2048;
 
-    private static final long MAX_SMALL_CELL = 2048;
-
     List<HeldWord> of(Holder holder) {
         List<Word> words = holder.words();
         boolean wereReused = holder.cause() != Cause.INTERIOR_OFFSET && straddleCells(words);
@@ -68,7 +66,7 @@ record HeldWords(Targets targets, TypeMap types, int wordSize) {
             long size = targets.size(one);
             boolean straddles = (one | other) % (2L * wordSize) == 0
                     && Math.abs(one - other) < size
-                    && size <= MAX_SMALL_CELL
+                    && size <= targets.collector().heap().largestSmall()
                     && targets.cell(one) != targets.cell(other)
                     && targets.offset(Math.max(one, other)) > 0;
             count += straddles ? 1 : 0;

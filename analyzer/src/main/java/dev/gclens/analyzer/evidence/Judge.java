@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Combines the rules: what any of them refutes is dropped, and the first that supports the rest decides. */
 public final class Judge {
@@ -48,9 +49,7 @@ public final class Judge {
                 pattern = new Pattern(holder.range(), standing, fields);
             }
         }
-        for (Support rule : facts.has(Facts.Trait.OWN_MARKING)
-                ? EnumSet.of(Support.FOLLOWED, Support.POINTER_TYPE)
-                : EnumSet.allOf(Support.class)) {
+        for (Support rule : rulesFor(facts)) {
             Support.Backing backing = rule.backs(facts, pattern).orElse(null);
             if (backing != null) {
                 evidence.addFirst(new Evidence(rule.label(), true));
@@ -74,7 +73,27 @@ public final class Judge {
                 facts.has(Facts.Trait.OWN_MARKING) ? Proof.GUESS : Proof.OPEN,
                 open,
                 evidence,
-                "Such words may as well be left over or mere numbers, and nothing shows whether the program will read them.");
+                "Such words may as well be left over or mere numbers, and nothing shows whether the program will read them.",
+                lacks(facts, pattern));
+    }
+
+    private static Set<Support> rulesFor(Facts facts) {
+        if (facts.has(Facts.Trait.OWN_MARKING)) {
+            return EnumSet.of(Support.FOLLOWED, Support.POINTER_TYPE);
+        }
+        return facts.has(Facts.Trait.BLANK_SLOTS)
+                ? EnumSet.range(Support.FOLLOWED, Support.STATED_LENGTH)
+                : EnumSet.allOf(Support.class);
+    }
+
+    private static Set<Lack> lacks(Facts facts, Pattern pattern) {
+        if (facts.has(Facts.Trait.BLANK_SLOTS)
+                && Support.first(EnumSet.allOf(Support.class), facts, pattern).isPresent()) {
+            return Set.of(Lack.SLOT_FLAGS);
+        }
+        return facts.has(Facts.Trait.MAY_BE_FREED) && pattern.isMoreThanChance()
+                ? Set.of(Lack.MALLOC_RECORDS)
+                : Set.of();
     }
 
     private static boolean hasFault(List<HeldWord> words) {

@@ -4,7 +4,6 @@ import dev.gclens.analyzer.marking.Shape;
 import dev.gclens.analyzer.subject.Names;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Range;
-import dev.gclens.model.mark.Pointers;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -94,8 +93,7 @@ public final class Pattern {
     boolean isOfPageAddresses() {
         return words.size() > 1
                 && words.stream()
-                        .allMatch(
-                                word -> word.value() % Pointers.FIRST_BLOCK == 0 && fields.isSmallObject(word.value()));
+                        .allMatch(word -> word.value() % fields.blockSize() == 0 && fields.isSmallObject(word.value()));
     }
 
     /** Whether most elements within a length are pointers. Text and numbers have owners with a length too. */

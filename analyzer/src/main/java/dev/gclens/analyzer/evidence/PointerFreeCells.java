@@ -9,7 +9,6 @@ import dev.gclens.model.heap.Heap;
 /** bdwgc does not clear a pointer-free cell, not even the link that its first word held on the free list. */
 public record PointerFreeCells(Collector collector) implements Allocator {
     private static final int BLOCK_BITS = 12;
-    private static final long MAX_SMALL = 2048;
 
     @Override
     public boolean isLink(Range allocation, long slot, long value) {
@@ -31,6 +30,13 @@ public record PointerFreeCells(Collector collector) implements Allocator {
         // Until something is freed, each list runs from a cell to the one below.
         boolean isAnyOrder =
                 !collector.census().neverReused() || collector.census().frees().bytes() > 0;
+        // GC_realloc takes the link along, if the program grows a cell before it has written anything.
+        if (next >= 0 && heap.size(next) < heap.size(cell) && heap.kind(next).equals(heap.kind(cell))) {
+            return !collector
+                    .memory()
+                    .anyWord(
+                            new Range(allocation.start() + collector.memory().wordSize(), allocation.end()), _ -> true);
+        }
         return isWhole
                 ? isAnyOrder || next == cell - 1
                 : isPartlyOverwritten(
@@ -56,7 +62,7 @@ public record PointerFreeCells(Collector collector) implements Allocator {
     @Override
     public boolean coversFreedArray(Holder holder) {
         Range cell = holder.range();
-        return cell.length() > MAX_SMALL
+        return cell.length() > collector.heap().largestSmall()
                 && endsInSlack(holder)
                 && collector.territory().sections().contains(collector.memory().wordOr(cell.end(), 0));
     }
@@ -64,7 +70,7 @@ public record PointerFreeCells(Collector collector) implements Allocator {
     /** A large object was never on a list. */
     @Override
     public boolean overwritesFirstWord(Range allocation) {
-        return allocation.length() <= MAX_SMALL;
+        return allocation.length() <= collector.heap().largestSmall();
     }
 
     /** The block was once cut into cells of another size, and the word goes on with their list, or another with the word. */

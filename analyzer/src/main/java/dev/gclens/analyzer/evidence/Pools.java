@@ -4,6 +4,7 @@ import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import java.util.List;
 import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 
 /** Tells without types that an array's slots were released: a word of each says so, and says otherwise where it is in use. */
 record Pools(Memory memory) {
@@ -11,11 +12,10 @@ record Pools(Memory memory) {
 
     /** Whether some field sets all the words that are at fault apart from all the others. */
     boolean separatesFaults(Range pool, List<HeldWord> words) {
-        long stride = Pattern.stride(
-                words.stream().limit(Pattern.CONTAINER).map(HeldWord::word).toList());
+        long stride = stride(words);
         int wordSize = memory.wordSize();
         long faults = words.stream().filter(HeldWord::isAtFault).count();
-        if (stride <= wordSize || stride > (long) MAX_SLOT_WORDS * wordSize || words.size() - faults < 2) {
+        if (stride == 0 || words.size() - faults < 2) {
             return false;
         }
         for (long distance = wordSize - stride; distance < stride; distance += wordSize) {
@@ -28,6 +28,26 @@ record Pools(Memory memory) {
             }
         }
         return false;
+    }
+
+    /** Whether each slot of an untyped array has its pointer and otherwise zeros, one of which may be such a field. */
+    boolean areBlank(List<HeldWord> words) {
+        long stride = stride(words);
+        Range slots = new Range(words.getFirst().address(), words.getLast().address());
+        if (stride == 0
+                || slots.length() != stride * (words.size() - 1)
+                || words.stream().anyMatch(word -> word.typed() != null || !word.isAtFault())) {
+            return false;
+        }
+        return LongStream.iterate(slots.start(), at -> at < slots.end(), at -> at + memory.wordSize())
+                .allMatch(at -> (at - slots.start()) % stride == 0 || memory.wordOr(at, 1) == 0);
+    }
+
+    /** 0 unless the words are fields of small records. */
+    private long stride(List<HeldWord> words) {
+        long stride = Pattern.stride(
+                words.stream().limit(Pattern.CONTAINER).map(HeldWord::word).toList());
+        return stride > memory.wordSize() && stride <= (long) MAX_SLOT_WORDS * memory.wordSize() ? stride : 0;
     }
 
     /** The last slot of a free list links to nothing, and is one of the {@code exceptions}. */

@@ -6,6 +6,7 @@ import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.TypedWord;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +17,26 @@ import org.jspecify.annotations.Nullable;
  *     those that use could still show to be pointers
  * @param evidence the rule that decided, if one did, and then those that refuted some words
  * @param sentence why, for the report
+ * @param lacks what would have settled an open holder, apart from types
  */
 public record Ruling(
-        Holder holder, Outcome outcome, Proof proof, List<HeldWord> words, List<Evidence> evidence, String sentence) {
+        Holder holder,
+        Outcome outcome,
+        Proof proof,
+        List<HeldWord> words,
+        List<Evidence> evidence,
+        String sentence,
+        Set<Lack> lacks) {
+    Ruling(
+            Holder holder,
+            Outcome outcome,
+            Proof proof,
+            List<HeldWord> words,
+            List<Evidence> evidence,
+            String sentence) {
+        this(holder, outcome, proof, words, evidence, sentence, Set.of());
+    }
+
     public static final Evidence FOLLOWED = new Evidence(Support.FOLLOWED.label(), true);
 
     /** Whether the program means the words. */
@@ -32,7 +50,7 @@ public record Ruling(
 
     public Ruling ownedBy(@Nullable Word referrer) {
         Holder owned = new Holder(holder.cause(), holder.fill(), holder.range(), holder.words(), referrer);
-        return new Ruling(owned, outcome, proof, words, evidence, sentence);
+        return new Ruling(owned, outcome, proof, words, evidence, sentence, lacks);
     }
 
     public long count(Target target) {

@@ -11,7 +11,7 @@ import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.Container;
 import dev.gclens.analyzer.types.Role;
 import dev.gclens.analyzer.types.TypedWord;
-import dev.gclens.model.mark.Pointers;
+import dev.gclens.model.heap.Heap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -115,7 +115,9 @@ enum Support implements Labelled {
             boolean areMany = pattern.words().size() >= Pattern.CONTAINER;
             Predicate<HeldWord> isAssigned =
                     word -> word.typed() == null || word.typed().proven() || word.has(Role.UNKNOWN);
-            Predicate<HeldWord> isObject = word -> areMany || (word.exact() && !facts.shows(word, Sign.BLANK_TARGET));
+            // The collector's frames leave the addresses of blocks behind.
+            Predicate<HeldWord> isObject = word -> (areMany && (word.exact() || word.value() % Heap.USUAL_BLOCK != 0))
+                    || (word.exact() && !facts.shows(word, Sign.BLANK_TARGET));
             return some(
                     facts.is(Holder.Fill.FRAMES) ? pattern.where(isAssigned.and(isObject)) : List.of(),
                     "The words lie in live frames or registers.");
@@ -136,7 +138,10 @@ enum Support implements Labelled {
             boolean isOwned = facts.holder().referrer() != null;
             boolean isLong = pattern.words().size() >= Pattern.LONG_RUN;
             boolean suitsTargets = facts.isReusedChunk()
-                    ? isOwned || (isLong && pattern.beginsAtFirstWord() && pattern.hasNoFreeTarget())
+                    ? (isOwned || (isLong && pattern.beginsAtFirstWord() && pattern.hasNoFreeTarget()))
+                            && (facts.has(Trait.FRESH_FIRST_WORD)
+                                    || !facts.has(Trait.AMONG_LEFTOVERS)
+                                    || pattern.isMostlyLostAndIntact())
                     : pattern.isMostlyLostAndIntact()
                             && (isLong || (pattern.beginsAtFirstWord() && facts.has(Trait.FRESH_FIRST_WORD)));
             return all(
@@ -169,7 +174,7 @@ enum Support implements Labelled {
                                     .size()
                             >= Pattern.LONG_RUN;
             boolean fillPage = pattern.words().size() >= Pattern.LONG_RUN
-                    && facts.holder().range().start() % Pointers.FIRST_BLOCK == 0;
+                    && facts.holder().range().start() % Heap.USUAL_BLOCK == 0;
             return all(
                     pattern,
                     (areIntact || fillPage) && !facts.has(Trait.MAY_BE_FREED),
@@ -245,7 +250,7 @@ enum Support implements Labelled {
     /** {@code pattern} is that of the words that no rule refutes. Present only if one that it backs is at fault. */
     abstract Optional<Backing> backs(Facts facts, Pattern pattern);
 
-    private static Optional<Backing> first(Set<Support> rules, Facts facts, Pattern pattern) {
+    static Optional<Backing> first(Set<Support> rules, Facts facts, Pattern pattern) {
         return rules.stream()
                 .flatMap(rule -> rule.backs(facts, pattern).stream())
                 .findFirst();

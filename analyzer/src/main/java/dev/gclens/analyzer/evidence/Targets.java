@@ -3,7 +3,6 @@ package dev.gclens.analyzer.evidence;
 import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.model.Census;
 import dev.gclens.model.Collector;
-import dev.gclens.model.mark.Pointers;
 
 /** Says what the values of hidden words point to. */
 public record Targets(Collector collector, Reachability reachability) {
@@ -72,7 +71,8 @@ public record Targets(Collector collector, Reachability reachability) {
         int cell = cell(value);
         return cell >= 0
                 ? frees.cells().contains(cell)
-                : frees.bytes() > Pointers.FIRST_BLOCK / 2 && value % Pointers.FIRST_BLOCK == 0;
+                : frees.bytes() > collector.heap().largestSmall()
+                        && value % collector.heap().blockSize() == 0;
     }
 
     private int wordSize() {

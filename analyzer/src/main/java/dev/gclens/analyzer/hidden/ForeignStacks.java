@@ -37,13 +37,9 @@ final class ForeignStacks {
 
     /** Whether a thread has a frame that is neither the C library's nor the collector's. */
     boolean runsProgram(ThreadState thread, Range frames) {
-        boolean[] found = {
-            isProgram(thread.programCounter()) || subject.image().modules().isEmpty()
-        };
-        subject.memory()
-                .forEachWord(
-                        frames, (_, value) -> found[0] = found[0] || (isProgram(value) && returns.includes(value)));
-        return found[0];
+        return isProgram(thread.programCounter())
+                || subject.image().modules().isEmpty()
+                || subject.memory().anyWord(frames, value -> isProgram(value) && returns.includes(value));
     }
 
     private boolean isProgram(long code) {
@@ -121,14 +117,10 @@ final class ForeignStacks {
     }
 
     private boolean hasReturnAddress(Range range) {
-        boolean[] found = {false};
-        subject.memory().forEachWord(range, (slot, value) -> found[0] = found[0] || returns.includes(value));
-        return found[0];
+        return subject.memory().anyWord(range, returns::includes);
     }
 
     private boolean isZero(Range range) {
-        boolean[] written = {false};
-        subject.memory().forEachWord(range, (slot, value) -> written[0] = true);
-        return !written[0];
+        return !subject.memory().anyWord(range, _ -> true);
     }
 }

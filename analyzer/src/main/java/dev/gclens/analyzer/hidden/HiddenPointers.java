@@ -1,17 +1,19 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.evidence.Lack;
 import dev.gclens.analyzer.grading.Detector;
 import dev.gclens.analyzer.result.Decision;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What the search for invisible and dangling pointers has found, and the rules have made of it.
  *
  * @param chunksInUse the malloc chunks that the program was found to reach
- * @param hasOpenHolders whether types could have changed the verdict on some holder
+ * @param lacks what could have settled the holders that are open
  */
-public record HiddenPointers(List<Loss> losses, List<Decision> decisions, BitSet chunksInUse, boolean hasOpenHolders) {
+public record HiddenPointers(List<Loss> losses, List<Decision> decisions, BitSet chunksInUse, Set<Lack> lacks) {
     /** Notes on words that are probably stale are of use only while they are few. */
     private static final int MAX_NOTES = 3;
 

@@ -3,6 +3,7 @@ package dev.gclens.analyzer.hidden;
 import dev.gclens.analyzer.evidence.HeldWord;
 import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Judge;
+import dev.gclens.analyzer.evidence.Lack;
 import dev.gclens.analyzer.evidence.Referrers;
 import dev.gclens.analyzer.evidence.Ruling;
 import dev.gclens.analyzer.evidence.Target;
@@ -18,10 +19,12 @@ import dev.gclens.analyzer.subject.Word;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +43,7 @@ public final class Inquiry {
     private final Map<Integer, Holder> reachedThrough = new HashMap<>();
     private final Map<Evidence, Long> decisions = new LinkedHashMap<>();
     private final List<Accusation> accusations = new ArrayList<>();
-    private boolean hasOpenHolders;
+    private final Set<Lack> lacks = EnumSet.noneOf(Lack.class);
 
     public Inquiry(Subject subject, Survey survey, Doubts doubts, Reachability reachability, Paths paths) {
         this.subject = subject;
@@ -74,10 +77,7 @@ public final class Inquiry {
         List<Decision> counts = new ArrayList<>();
         decisions.forEach((evidence, holders) -> counts.add(new Decision(evidence, holders)));
         return new HiddenPointers(
-                new Mistakes(subject, targets, referrers, ways).among(accusations),
-                counts,
-                reach.liveChunks(),
-                hasOpenHolders);
+                new Mistakes(subject, targets, referrers, ways).among(accusations), counts, reach.liveChunks(), lacks);
     }
 
     private void judgeAll(List<Holder> first, Consumer<Ruling> listener) {
@@ -96,7 +96,10 @@ public final class Inquiry {
         boolean isSettled = isSupported
                 && ruling.count(Target.STACK_HELD) == 0
                 && (ruling.isDangling() || ruling.count(Target.LOST) > 0);
-        hasOpenHolders |= outcome != Ruling.Outcome.REFUTED && !isSettled;
+        if (outcome != Ruling.Outcome.REFUTED && !isSettled) {
+            lacks.add(Lack.TYPES);
+            lacks.addAll(ruling.lacks());
+        }
         if (outcome != Ruling.Outcome.OPEN) {
             decisions.merge(ruling.evidence().getFirst(), 1L, Long::sum);
         }

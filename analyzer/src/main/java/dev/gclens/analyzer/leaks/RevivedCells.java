@@ -14,8 +14,6 @@ final class RevivedCells {
     /** So many cells that are all zeros may each be the last of a list. */
     private static final int MAX_LONE_CELLS = 4;
 
-    private static final int MAX_SMALL_CELL = 2048;
-
     private RevivedCells() {}
 
     /** Those of the cells that are on free lists: empty but for a link to another cell of their size. */
@@ -28,7 +26,7 @@ final class RevivedCells {
             boolean isNew = subject.calls().isInHand(cell);
             boolean mayBeFree = subject.collector().family() instanceof Family.Bdwgc
                     && (isNew || !subject.census().neverReused());
-            if (mayBeFree && heap.size(cell) <= MAX_SMALL_CELL && isEmptyBeyondLink(subject, heap.range(cell))) {
+            if (mayBeFree && heap.size(cell) <= heap.largestSmall() && isEmptyBeyondLink(subject, heap.range(cell))) {
                 int next = heap.cellStartingAt(heap.word(cell, 0));
                 if (next >= 0 && heap.size(next) == heap.size(cell) && isEmptyBeyondLink(subject, heap.range(next))) {
                     listed.add(cell);

@@ -18,8 +18,6 @@ public final class CollectorCalls {
     /** The allocator's frames, and those of the C library below them, take less than this. */
     private static final int MAX_DEPTH = 4 << 10;
 
-    private static final int BLOCK = 4096;
-
     private final Subject subject;
     private final ReturnAddresses returns;
     private final Map<Integer, Long> framesEnds = new HashMap<>();
@@ -32,11 +30,14 @@ public final class CollectorCalls {
             long end = findFramesEnd(thread);
             if (end != 0) {
                 framesEnds.put(thread.id(), end);
-                thread.registers().forEach(register -> blocksInHand.add(register.value() / BLOCK));
+                thread.registers()
+                        .forEach(register -> blocksInHand.add(
+                                register.value() / subject.heap().blockSize()));
                 subject.memory()
                         .forEachWord(
                                 new Range(thread.stackPointer(), end),
-                                (slot, value) -> blocksInHand.add(value / BLOCK));
+                                (slot, value) ->
+                                        blocksInHand.add(value / subject.heap().blockSize()));
             }
         }
     }
@@ -62,7 +63,8 @@ public final class CollectorCalls {
 
     /** Whether a thread in the collector points into the cell's block, and so may be setting it up. */
     public boolean isInHand(int cell) {
-        return blocksInHand.contains(subject.heap().address(cell) / BLOCK);
+        return blocksInHand.contains(
+                subject.heap().address(cell) / subject.heap().blockSize());
     }
 
     /** Whether some register points to a cell, and each that does is the collector's to overwrite. */

@@ -46,7 +46,8 @@ public final class MemoryMap {
         }
         for (ThreadState thread : image.threads()) {
             for (List<Range> ranges : List.of(threads.specifics(thread), threads.threadLocal(thread))) {
-                ranges.forEach(range -> claim(new Area(range, Area.Use.THREAD_LOCAL, thread, null)));
+                ranges.forEach(
+                        range -> claim(new Area(withinChunk(range, malloc), Area.Use.THREAD_LOCAL, thread, null)));
             }
             claim(new Area(threads.descriptor(thread), Area.Use.THREAD_DESCRIPTOR, thread, null));
             claim(new Area(threads.stack(thread), Area.Use.STACK, thread, null));
@@ -120,6 +121,12 @@ public final class MemoryMap {
     public boolean is(long address, Area.Use use) {
         Area area = at(address);
         return area != null && area.use() == use;
+    }
+
+    /** The length of a library's block may be only a guess. */
+    private static Range withinChunk(Range block, MallocHeap malloc) {
+        int chunk = malloc.chunkAt(block.start());
+        return chunk < 0 ? block : block.intersection(Range.ofLength(malloc.start(chunk), malloc.size(chunk)));
     }
 
     private void claimAll(RangeSet ranges, Area.Use use) {

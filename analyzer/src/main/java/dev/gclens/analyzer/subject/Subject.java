@@ -41,8 +41,8 @@ public final class Subject {
         this.observed = observed;
         this.symbols = debug.symbols();
         this.threads = threads;
-        this.malloc =
-                MallocHeap.of(collector.image(), threads, collector.territory().sections());
+        this.malloc = MallocHeap.of(
+                collector.image(), symbols, threads, collector.territory().sections());
         this.map = new MemoryMap(collector, threads, malloc);
         this.types = TypeMap.of(debug, new LiveMemory(), TypeMap.DEFAULT_BUDGET);
         this.names = new Names(this);

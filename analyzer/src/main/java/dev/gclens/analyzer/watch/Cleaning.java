@@ -30,7 +30,8 @@ record Cleaning(
             return Optional.empty();
         }
         Optional<MallocTuning> malloc = MallocTuning.find(subject.image(), subject.symbols())
-                .filter(_ -> subject.malloc().allocator() != MallocHeap.Allocator.OTHER);
+                .filter(_ -> subject.malloc().allocator() == MallocHeap.Allocator.GLIBC
+                        || subject.malloc().allocator() == MallocHeap.Allocator.UNUSED);
         return Optional.of(new Cleaning(
                 bdwgc.clearingFlag(),
                 memsetOfModuleAt(bdwgc.clearingFlag(), subject),

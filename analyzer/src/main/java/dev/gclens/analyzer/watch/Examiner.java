@@ -101,7 +101,7 @@ final class Examiner implements AutoCloseable {
     /** Whether any holder was judged, or anything found but the stray words that every stack and library has. */
     private static boolean hasCandidates(CheckResult result, Findings findings) {
         return !result.decisions().isEmpty()
-                || findings.hasOpenHolders()
+                || !findings.lacks().isEmpty()
                 || result.findings().stream()
                         .anyMatch(finding -> finding.severity() != Severity.NOTE
                                 || (finding.cause() != Cause.STALE_STACK && finding.cause() != Cause.RUNTIME_INTERNAL));

@@ -31,10 +31,11 @@ final class OutsideMemory {
             listing = text;
             mappings = LiveMapping.parse(text);
         }
-        List<Range> ranges = among(mappings, threads, collectors, layout);
+        List<Range> ranges = among(process, mappings, threads, collectors, layout);
         boolean needsFlags = ranges.stream().anyMatch(range -> range.length() >= VAST) || text.contains(" /dev/");
         return needsFlags
                 ? among(
+                        process,
                         LiveMapping.measured(process.memory().thread()).stream()
                                 .filter(mapping -> !mapping.isReadable() || mapping.isWorthReading())
                                 .toList(),
@@ -45,7 +46,11 @@ final class OutsideMemory {
     }
 
     private static List<Range> among(
-            List<LiveMapping> mappings, List<ThreadState> threads, RangeSet collectors, ScreenLayout layout) {
+            Tracee process,
+            List<LiveMapping> mappings,
+            List<ThreadState> threads,
+            RangeSet collectors,
+            ScreenLayout layout) {
         List<Range> ranges = new ArrayList<>();
         LiveMapping below = null;
         for (LiveMapping mapping : mappings) {
@@ -56,14 +61,31 @@ final class OutsideMemory {
                             && mapping.name().isEmpty());
             if (isData) {
                 boolean isStack = mapping.name().equals("[stack]") || (below != null && guards(below, mapping));
-                Range used = isStack ? inUse(mapping.range(), threads, layout.stacks()) : mapping.range();
-                collectors
-                        .gapsIn(used)
-                        .forEach(part -> ranges.addAll(layout.passedOver().gapsIn(part)));
+                for (Range used : isStack
+                        ? List.of(inUse(mapping.range(), threads, layout.stacks()))
+                        : withoutDeadFrames(process, mapping.range(), threads, layout.stacks())) {
+                    collectors
+                            .gapsIn(used)
+                            .forEach(part -> ranges.addAll(layout.passedOver().gapsIn(part)));
+                }
             }
             below = mapping;
         }
         return ranges;
+    }
+
+    /** From glibc 2.42 stacks share a mapping with their guards, which show that a known stack is still one. */
+    private static List<Range> withoutDeadFrames(
+            Tracee process, Range mapping, List<ThreadState> threads, RangeSet knownStacks) {
+        if (!knownStacks.overlaps(mapping)) {
+            return List.of(mapping);
+        }
+        List<Range> dead = knownStacks.ranges().stream()
+                .filter(stack -> mapping.contains(stack) && process.memory().bytes(stack.start() - 1, 1).length == 0)
+                .map(stack -> new Range(
+                        stack.start(), inUse(stack, threads, knownStacks).start()))
+                .toList();
+        return new RangeSet(dead).gapsIn(mapping);
     }
 
     private static boolean guards(LiveMapping guard, LiveMapping stack) {

@@ -9,7 +9,6 @@ import dev.gclens.image.ThreadState;
 import dev.gclens.image.trace.LiveMemory;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.model.LiveHeap;
-import dev.gclens.model.mark.Pointers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +20,6 @@ import java.util.stream.Stream;
  */
 final class Screen {
     private static final long ADDRESS_BITS = (1L << 48) - 1;
-    private static final long LARGEST_SMALL = Pointers.FIRST_BLOCK / 2;
 
     private final LiveMemory memory;
     private final ScreenLayout layout;
@@ -78,7 +76,7 @@ final class Screen {
     }
 
     private void readBlock(LiveHeap.Block block) {
-        if (block.cellSize() > LARGEST_SMALL) {
+        if (block.cells() == 1) {
             largeCells.add(Range.ofLength(block.start(), heap.isMarked(block, 0) ? block.cellSize() : 0));
             return;
         }

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Puts bdwgc's tables together into a {@link Collector}. */
 public final class Bdwgc {
@@ -53,11 +54,37 @@ public final class Bdwgc {
      */
     public static Optional<Collector> find(
             ProcessImage image, Symbols symbols, ThreadMemory threads, ModelOptions options) {
-        Geometry geometry = new Geometry(image.memory().wordSize());
-        List<TopIndex> found = TopIndex.search(image.memory(), geometry, likelyPlaces(image));
-        if (found.isEmpty()) {
-            return Optional.empty();
+        List<Range> places = likelyPlaces(image);
+        LayoutException failure = null;
+        for (Geometry geometry : Geometry.possible(image.memory().wordSize())) {
+            List<TopIndex> found = TopIndex.search(image.memory(), geometry, places);
+            try {
+                if (!found.isEmpty()) {
+                    return Optional.of(from(found, image, geometry, symbols, threads, options));
+                }
+            } catch (LayoutException unfit) {
+                // The index of one geometry can pass for that of another.
+                failure = failure == null ? unfit : failure;
+            }
         }
+        if (failure == null
+                && symbols.addressOf("GC_gc_no").stream()
+                        .anyMatch(count -> image.memory().wordOr(count, 0) != 0)) {
+            failure = new LayoutException("index of blocks");
+        }
+        if (failure != null) {
+            throw failure.explained(image, symbols);
+        }
+        return Optional.empty();
+    }
+
+    private static Collector from(
+            List<TopIndex> found,
+            ProcessImage image,
+            Geometry geometry,
+            Symbols symbols,
+            ThreadMemory threads,
+            ModelOptions options) {
         TopIndex largest = Collections.max(
                 found, Comparator.comparingInt(top -> top.bottoms().size()));
         Bdwgc bdwgc = new Bdwgc(Tables.from(image, geometry, largest), symbols, threads, options);
@@ -66,7 +93,7 @@ public final class Bdwgc {
                     "The process has more than one copy of bdwgc, and only the one with the largest heap was analysed.",
                     BlindSpot.Effect.HIDES_ERRORS));
         }
-        return Optional.of(bdwgc.assemble());
+        return bdwgc.assemble();
     }
 
     /** Whether the collector is part of the program, initialised or not. */
@@ -129,12 +156,10 @@ public final class Bdwgc {
                 && !variables.flag("GC_dont_precollect").orElse(false);
         Census census = cells.census(freeLists, sweep, internal, neverCollected, findsLeaks);
 
-        StaticRoots statics =
-                new StaticRoots(tables, variables, collected > 0 && sweep.phase() != Vitals.Phase.MARKING);
-        RootSet roots = stackRoots(threads, pointers)
-                .with(statics.roots())
-                .with(finalizers.roots())
-                .with(ownRoots(threads, statics));
+        RootSet stacks = stackRoots(threads, pointers);
+        StaticRoots statics = new StaticRoots(
+                tables, variables, collected > 0 && sweep.phase() != Vitals.Phase.MARKING, knownStacks(records));
+        RootSet roots = stacks.with(statics.roots()).with(finalizers.roots()).with(ownRoots(threads, statics));
         blindSpots.addAll(statics.blindSpots());
 
         Bookkeeping bookkeeping = new Bookkeeping(tables, variables);
@@ -168,6 +193,16 @@ public final class Bdwgc {
                 blindSpots);
     }
 
+    /** A byte of each. */
+    private RangeSet knownStacks(List<ThreadRecord> records) {
+        Stream<Long> ofMarkers = tables.image().threads().stream()
+                .filter(thread -> markers.contains(thread.id()))
+                .map(ThreadState::stackPointer);
+        return new RangeSet(Stream.concat(records.stream().map(ThreadRecord::stackEnd), ofMarkers)
+                .map(end -> new Range(end - 1, end))
+                .toList());
+    }
+
     private Optional<ThreadTable> findThreads() {
         Set<Long> ids = new HashSet<>();
         for (ThreadState thread : tables.image().threads()) {
@@ -182,11 +217,6 @@ public final class Bdwgc {
                 || tables.marks().inBytes()
                 || variables.symbols().addressOf("GC_register_my_thread").isPresent();
         boolean lost = threads.isEmpty() && threaded;
-        if (lost && tables.image().threads().size() > 1) {
-            blindSpots.add(new BlindSpot(
-                    "The collector's table of threads cannot be found, so every thread is taken as registered.",
-                    BlindSpot.Effect.HIDES_ERRORS));
-        }
         boolean eager =
                 !pointers.allInterior() || !pointers.mask().isNone() || (threaded && tables.release() == Release.V7_6);
         List<ThreadRecord> records =
@@ -194,12 +224,19 @@ public final class Bdwgc {
         StackRoots stacks = new StackRoots(tables, variables, threadMemory, records, eager);
         blindSpots.addAll(stacks.blindSpots());
         markers.addAll(stacks.markers());
-        OptionalLong hook = variables.clientCallback("GC_push_other_roots", "GC_set_push_other_roots");
-        if (hook.isEmpty() && threads.isPresent()) {
-            hook = new StrippedHook(tables, threads.get().table()).find();
+        if (lost && tables.image().threads().size() - markers.size() > 1) {
+            blindSpots.add(new BlindSpot(
+                    "The collector's table of threads cannot be found, so every thread is taken as registered.",
+                    BlindSpot.Effect.HIDES_ERRORS));
         }
-        if (hook.isEmpty() && options.hookRoots() == null) {
-            blindSpots.add(BlindSpot.harmless("Without the collector's symbols or the executable, a root hook"
+        OptionalLong hook = variables.clientCallback("GC_push_other_roots", "GC_set_push_other_roots");
+        if (hook.isEmpty() && tables.module().isPresent()) {
+            hook = new StrippedHook(tables, variables.symbols(), tables.module().get()).find(threads);
+        }
+        if (hook.isEmpty() && tables.module().filter(LoadedModule::isExecutable).isPresent()) {
+            hook = OptionalLong.of(RootSet.UNSEEN_HOOK);
+        } else if (hook.isEmpty() && options.hookRoots() == null) {
+            blindSpots.add(BlindSpot.harmless("Without the collector's file, a root hook"
                     + " (GC_set_push_other_roots) cannot be seen, and none is assumed; if the program has one, state"
                     + " its ranges with --hook-root."));
         }

@@ -18,8 +18,6 @@ final class Bookkeeping {
     /** Longer than any header. */
     private static final int HEADER = 600;
 
-    private static final int LOCAL_MARK_STACK_ENTRIES = 4096;
-
     /** Static variables that a program linked with libgc.a shows by name, besides those that begin with GC_. */
     private static final List<String> LOCAL_VARIABLES = List.of("last_addr", "first_thread", "first_crtn");
 
@@ -36,8 +34,10 @@ final class Bookkeeping {
 
     Territory territory() {
         addScratch();
+
         List<Range> blackLists = findBlackLists(new RangeSet(scratch));
         scratch.addAll(blackLists);
+        scratch.addAll(tables.sections().allMemory(tables.memory(), tables.geometry()));
         List<Range> bookkeeping = new ArrayList<>();
         for (Range range : Range.union(scratch)) {
             bookkeeping.addAll(sections.gapsIn(range));
@@ -71,8 +71,8 @@ final class Bookkeeping {
         Headers headers = tables.headers();
         long page = 0;
         for (int block = 0; block < headers.count(); block++) {
-            if (headers.header(block) / Geometry.BLOCK != page) {
-                page = headers.header(block) / Geometry.BLOCK;
+            if (headers.header(block) / tables.geometry().block() != page) {
+                page = headers.header(block) / tables.geometry().block();
                 addPages(headers.header(block), HEADER);
             }
         }
@@ -85,25 +85,29 @@ final class Bookkeeping {
             header = tables.field(header, 0);
         }
         for (long bottom : tables.top().bottoms().values()) {
-            addPages(bottom, geometry.words(TopIndex.BOTTOM_WORDS));
+            addPages(bottom, geometry.words(geometry.bottomWords()));
         }
         for (KindTable.Entry kind : tables.kinds().kinds()) {
             addPages(kind.sweepLists(), geometry.words(geometry.sizeClasses()));
         }
-        addPages(tables.top().empty(), geometry.words(TopIndex.BOTTOM_WORDS));
+        addPages(tables.top().empty(), geometry.words(geometry.bottomWords()));
         addPages(
                 tables.arrays().markStack().start(), tables.arrays().markStack().length());
         addPages(
                 tables.sections().entries().start(), tables.sections().entries().length());
-        addPages(tables.arrays().parallelMarkStack(), geometry.words(2L * LOCAL_MARK_STACK_ENTRIES));
+        addPages(tables.arrays().parallelMarkStack(), geometry.words(2L * geometry.block()));
     }
 
     /** Scratch memory comes in whole pages, which the collector shares with nobody. */
     private void addPages(long start, long length) {
-        Range pages =
-                new Range(Addresses.alignDown(start, Geometry.BLOCK), Addresses.alignUp(start + 1, Geometry.BLOCK));
-        Range wanted =
-                length > HEADER ? new Range(pages.start(), Addresses.alignUp(start + length, Geometry.BLOCK)) : pages;
+        Range pages = new Range(
+                Addresses.alignDown(start, tables.geometry().block()),
+                Addresses.alignUp(start + 1, tables.geometry().block()));
+        Range wanted = length > HEADER
+                ? new Range(
+                        pages.start(),
+                        Addresses.alignUp(start + length, tables.geometry().block()))
+                : pages;
         boolean known = !scratch.isEmpty() && scratch.getLast().contains(wanted);
         if (!known && start > 0 && tables.image().moduleAt(start).isEmpty()) {
             boolean follows = !scratch.isEmpty() && scratch.getLast().end() == wanted.start();
@@ -113,7 +117,8 @@ final class Bookkeeping {
 
     /** The old and the growing black list are equal bitmaps in scratch memory, whose pointers are neighbours. */
     private List<Range> findBlackLists(RangeSet known) {
-        long length = (tables.roots().largeConfig() ? 1 << 21 : 1 << 18) / 8;
+        long length =
+                (tables.roots().largeConfig() ? 1 << 21 : tables.geometry().isSmallConfig() ? 1 << 15 : 1 << 18) / 8;
         List<Range> lists = new ArrayList<>();
         for (Range holders :
                 tables.release() == Release.V8_3 ? List.of(tables.arrays().head()) : tables.variables()) {
@@ -131,7 +136,9 @@ final class Bookkeeping {
     }
 
     private boolean mayBeBlackList(Range range, RangeSet known) {
-        Range inner = new Range(range.start() + Geometry.BLOCK, range.end() - Geometry.BLOCK);
+        Range inner = new Range(
+                range.start() + tables.geometry().block(),
+                range.end() - tables.geometry().block());
         Range around = new Range(range.start() - 2 * range.length(), range.end() + 2 * range.length());
         if (range.start() % tables.geometry().granule() != 0
                 || !tables.memory().has(range.start(), range.length())
@@ -157,9 +164,11 @@ final class Bookkeeping {
             BitSet bits = BitSet.valueOf(tables.memory().bytes(list.start(), (int) list.length()));
             for (Range run :
                     bits.isEmpty() ? List.<Range>of() : tables.headers().free()) {
-                for (long block = run.start(); block < run.end() && sections.contains(block); block += Geometry.BLOCK) {
-                    if (bits.get((int) (block / Geometry.BLOCK % (list.length() * 8)))) {
-                        blocks.add(Range.ofLength(block, Geometry.BLOCK));
+                for (long block = run.start();
+                        block < run.end() && sections.contains(block);
+                        block += tables.geometry().block()) {
+                    if (bits.get((int) (block / tables.geometry().block() % (list.length() * 8)))) {
+                        blocks.add(Range.ofLength(block, tables.geometry().block()));
                     }
                 }
             }

@@ -20,7 +20,7 @@ final class Cells {
         this.headers = tables.headers();
         this.descriptors = new Descriptors(tables);
         Kind[] kinds = tables.kinds().names(tables.geometry());
-        Blocks blocks = new Blocks().expecting(headers.count());
+        Blocks blocks = new Blocks(tables.geometry().block()).expecting(headers.count());
         for (int block = 0; block < headers.count(); block++) {
             long descriptor = headers.descriptor(block);
             Kind kind = kinds[headers.kind(block)];
@@ -80,7 +80,8 @@ final class Cells {
         });
         Census.Frees frees = new Census.Frees(freed, tables.arrays().bytesFreedSinceCollection());
         // Only a large object gives its blocks back when it is freed. A small cell goes to another object of its kind.
-        boolean neverReused = neverCollected && frees.bytes() <= Geometry.BLOCK / 2;
+        boolean neverReused =
+                neverCollected && frees.bytes() <= tables.geometry().maxSmall();
         return new Census(listed, dead, internal, uncollectable, alwaysScanned, frees, neverReused, findsLeaks);
     }
 

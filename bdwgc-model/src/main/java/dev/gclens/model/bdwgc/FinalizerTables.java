@@ -190,7 +190,7 @@ final class FinalizerTables {
         }
         // GC_realloc may widen a large object after its finalizer was registered.
         long size = tables.field(entry, release.finalizerSize);
-        if (size != heap.size(cell) && (size <= Geometry.MAX_SMALL || size > heap.size(cell))) {
+        if (size != heap.size(cell) && (size <= tables.geometry().maxSmall() || size > heap.size(cell))) {
             return null;
         }
         long clientData = entry + tables.geometry().words(release.finalizerClientData);

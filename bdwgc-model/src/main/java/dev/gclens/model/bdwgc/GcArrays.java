@@ -162,12 +162,12 @@ final class GcArrays {
     /** The table of valid offsets follows the free lists, the size map and, if there are any, the object maps. */
     long validOffsetsTable(KindTable kinds, StoredMarks marks) {
         long arrays = kinds.builtInKinds(geometry) + (marks.byGranule() ? 1L : 0L);
-        return head.end() + geometry.words(arrays * geometry.sizeClasses() + Geometry.MAX_SMALL + 1);
+        return head.end() + geometry.words(arrays * geometry.sizeClasses() + geometry.maxSmall() + 1);
     }
 
     BitSet validOffsets(KindTable kinds, StoredMarks marks) {
         long table = validOffsetsTable(kinds, marks);
-        byte[] flags = memory.bytes(table, Geometry.BLOCK);
+        byte[] flags = memory.bytes(table, geometry.block());
         BitSet valid = new BitSet();
         for (int offset = 0; offset < flags.length; offset++) {
             if (flags[offset] != 1 && (offset == 0 || flags[offset] != 0)) {

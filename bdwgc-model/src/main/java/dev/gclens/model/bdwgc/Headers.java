@@ -39,19 +39,19 @@ final class Headers {
     Headers(Memory memory, Geometry geometry, TopIndex top) {
         this.memory = memory;
         this.geometry = geometry;
-        int capacity = top.bottoms().size() * Geometry.BOTTOM_SLOTS;
+        int capacity = top.bottoms().size() * geometry.bottomSlots();
         starts = new long[capacity];
         headers = new long[capacity];
         sizes = new long[capacity];
         tags = new int[capacity];
         for (Map.Entry<Long, Long> bottom : top.bottoms().entrySet()) {
             long slots = bottom.getValue();
-            long first = bottom.getKey() << TopIndex.KEY_SHIFT;
+            long first = bottom.getKey() << geometry.keyShift();
             // Smaller entries only count the way back to a large object's first block.
             memory.forEachWordIn(
-                    Range.ofLength(slots, geometry.words(Geometry.BOTTOM_SLOTS)),
-                    new Range(Geometry.BLOCK, 0),
-                    (slot, header) -> read(first + (slot - slots) / geometry.word() * Geometry.BLOCK, header));
+                    Range.ofLength(slots, geometry.words(geometry.bottomSlots())),
+                    new Range(geometry.block(), 0),
+                    (slot, header) -> read(first + (slot - slots) / geometry.word() * geometry.block(), header));
         }
         if (damaged > Math.max(2, count)) {
             throw new LayoutException("table of block headers");
@@ -81,7 +81,7 @@ final class Headers {
     }
 
     private boolean fits(long start, long size) {
-        return size <= Geometry.MAX_SMALL ? size % geometry.granule() == 0 : isMappedAtEnd(start, size);
+        return size <= geometry.maxSmall() ? size % geometry.granule() == 0 : isMappedAtEnd(start, size);
     }
 
     /** A snapshot may lack a large object's memory altogether, but one that has its start also has its end. */
@@ -117,7 +117,7 @@ final class Headers {
 
     /** The block that starts in the same page as an address, or a negative number. */
     int blockAt(long address) {
-        return Arrays.binarySearch(starts, 0, count, Addresses.alignDown(address, Geometry.BLOCK));
+        return Arrays.binarySearch(starts, 0, count, Addresses.alignDown(address, geometry.block()));
     }
 
     long start(int block) {
@@ -133,11 +133,11 @@ final class Headers {
     }
 
     int cells(int block) {
-        return isLarge(block) ? 1 : Geometry.BLOCK / (int) sizes[block];
+        return isLarge(block) ? 1 : geometry.block() / (int) sizes[block];
     }
 
     boolean isLarge(int block) {
-        return sizes[block] > Geometry.MAX_SMALL;
+        return sizes[block] > geometry.maxSmall();
     }
 
     long descriptor(int block) {

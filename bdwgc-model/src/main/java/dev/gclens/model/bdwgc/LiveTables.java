@@ -25,7 +25,7 @@ final class LiveTables implements LiveHeap {
 
     static final class Places implements Layout {
         private final TopIndex top;
-        private final RootTables roots;
+
         private final SectionTable sections;
         private final StoredMarks.Format marks;
         private final List<Long> linkTables;
@@ -35,7 +35,7 @@ final class LiveTables implements LiveHeap {
 
         Places(Tables tables, FinalizerTables finalizers) {
             top = tables.top();
-            roots = tables.roots();
+
             sections = tables.sections();
             marks = tables.marks().format();
             linkTables = finalizers.linkTables();
@@ -54,8 +54,7 @@ final class LiveTables implements LiveHeap {
         this.memory = memory;
         this.layout = layout;
         this.geometry = layout.marks.geometry();
-        this.sections = new RangeSet(
-                layout.sections.readAgain(memory, geometry, layout.roots).sections());
+        this.sections = new RangeSet(layout.sections.readAgain(memory, geometry).sections());
     }
 
     @Override
@@ -65,11 +64,11 @@ final class LiveTables implements LiveHeap {
 
     @Override
     public @Nullable Block blockAt(long address) {
-        long start = address & -Geometry.BLOCK;
+        long start = address & -geometry.block();
         long header = headerOf(start);
         // Smaller entries count the way back to a large object's first block.
-        for (; header > 0 && header < Geometry.BLOCK; header = headerOf(start)) {
-            start -= header * Geometry.BLOCK;
+        for (; header > 0 && header < geometry.block(); header = headerOf(start)) {
+            start -= header * geometry.block();
         }
         long size = header == 0 || isFree(header) ? 0 : field(header, Headers.SIZE_FIELD);
         return size <= 0 ? null : block(start, header, size);
@@ -89,12 +88,12 @@ final class LiveTables implements LiveHeap {
             while (start < section.end()) {
                 long header = headerOf(start);
                 // The header of a free run gives the run's length.
-                long size = header < Geometry.BLOCK ? 0 : field(header, Headers.SIZE_FIELD);
+                long size = header < geometry.block() ? 0 : field(header, Headers.SIZE_FIELD);
                 if (size > 0) {
                     addPage(header, pages);
                     marked += isFree(header) ? 0 : visit(block(start, header, size), notWhollyScanned);
                 }
-                start += Math.max(Geometry.BLOCK, Addresses.alignUp(size, Geometry.BLOCK));
+                start += Math.max(geometry.block(), Addresses.alignUp(size, geometry.block()));
             }
         }
         pages.add(new Range(field(layout.markStackLimit, -1), field(layout.markStackLimit, 0)));
@@ -126,7 +125,7 @@ final class LiveTables implements LiveHeap {
                 found.add(Range.ofLength(kind.sweepLists(), geometry.words(geometry.sizeClasses())));
             }
             long spare = memory.wordOr(layout.spareHeaders, 0);
-            for (long left = sections.length() / Geometry.BLOCK;
+            for (long left = sections.length() / geometry.block();
                     left > 0 && spare != 0;
                     left--, spare = field(spare, 0)) {
                 addPage(spare, found);
@@ -137,18 +136,18 @@ final class LiveTables implements LiveHeap {
     }
 
     /** Headers mostly follow one another. */
-    private static void addPage(long header, List<Range> pages) {
+    private void addPage(long header, List<Range> pages) {
         long end = header + Long.BYTES * Headers.AFTER_DESCRIPTOR;
         Range last = pages.isEmpty() ? Range.EMPTY : pages.getLast();
         if (header < last.start() || end > last.end()) {
-            Range page = new Range(header, end).inWholePages(Geometry.BLOCK);
+            Range page = new Range(header, end).inWholePages(geometry.block());
             boolean follows = page.start() >= last.start() && page.start() <= last.end();
             pages.add(follows ? new Range(pages.removeLast().start(), page.end()) : page);
         }
     }
 
     private Block block(long start, long header, long size) {
-        int cells = size > Geometry.MAX_SMALL ? 1 : Geometry.BLOCK / (int) size;
+        int cells = size > geometry.maxSmall() ? 1 : geometry.block() / (int) size;
         return new Block(start, header, size, cells, field(header, Headers.DESCRIPTOR_FIELD) == 0);
     }
 
@@ -177,11 +176,11 @@ final class LiveTables implements LiveHeap {
     }
 
     private long headerOf(long block) {
-        if (block >>> TopIndex.KEY_SHIFT != bottomKey) {
-            bottomKey = block >>> TopIndex.KEY_SHIFT;
+        if (block >>> geometry.keyShift() != bottomKey) {
+            bottomKey = block >>> geometry.keyShift();
             bottom = layout.top.bottomOf(memory, geometry, block);
         }
-        return field(bottom, block / Geometry.BLOCK & (Geometry.BOTTOM_SLOTS - 1));
+        return field(bottom, block / geometry.block() & (geometry.bottomSlots() - 1));
     }
 
     private boolean isFree(long header) {

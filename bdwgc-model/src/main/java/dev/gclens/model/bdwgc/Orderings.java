@@ -35,7 +35,9 @@ final class Orderings {
     /** Whether an address could be one of the collector's procedures. */
     boolean mayBe(long procedure) {
         return known.containsKey(procedure)
-                || tables.module().map(module -> module.contains(procedure)).orElse(procedure > Geometry.BLOCK);
+                || tables.module()
+                        .map(module -> module.contains(procedure))
+                        .orElse(procedure > tables.geometry().block());
     }
 
     Ordering of(long procedure) {

@@ -8,12 +8,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The heap sections, which are listed just before the static roots.
+ * The heap sections, which are listed just before the static roots: up to 8.0 in place, and since then through a pointer.
  *
- * @param inline whether the list itself lies there, as up to 8.0, and not a pointer to it
+ * @param place what GC_arrays has of them. With REDIRECT_MALLOC and threads, a list of all the collector's memory
+ *     follows the pointer.
  */
-record SectionTable(Range entries, List<Range> sections, boolean inline) {
+record SectionTable(Range entries, List<Range> sections, Range place, boolean inline) {
     private static final int MAX_SECTIONS = 81_920;
+
+    /** Of the list of all memory: none, the defaults, and LARGE_CONFIG's. */
+    private static final int[] CAPACITIES = {0, 512, 1024, 7680, MAX_SECTIONS};
 
     static SectionTable find(Memory memory, Geometry geometry, RootTables tables, Headers headers) {
         SectionTable table = read(memory, geometry, tables);
@@ -31,36 +35,54 @@ record SectionTable(Range entries, List<Range> sections, boolean inline) {
     private static SectionTable read(Words memory, Geometry geometry, RootTables tables) {
         long before = tables.roots().start();
         long pair = geometry.words(2);
-        long start = memory.wordOr(before - geometry.word(), 0);
-        boolean inline = sectionAt(memory, geometry, start).isEmpty();
-        if (inline) {
-            start = before;
-            while (before - start < MAX_SECTIONS * pair && memory.wordOr(start - pair, -1) == 0) {
-                start -= pair;
-            }
-            while (!sectionAt(memory, geometry, start - pair).isEmpty()) {
-                start -= pair;
+        for (int capacity : CAPACITIES) {
+            Range place = new Range(before - capacity * pair - geometry.word(), before);
+            SectionTable table = from(memory, geometry, place, false);
+            if (!table.sections.isEmpty()) {
+                return table;
             }
         }
-        return from(memory, geometry, start, inline ? before : 0);
+        long start = before;
+        while (before - start < MAX_SECTIONS * pair && memory.wordOr(start - pair, -1) == 0) {
+            start -= pair;
+        }
+        while (!sectionAt(memory, geometry, start - pair).isEmpty()) {
+            start -= pair;
+        }
+        return from(memory, geometry, new Range(start, before), true);
     }
 
     /** The same table, as it is now in the same process. */
-    SectionTable readAgain(Words memory, Geometry geometry, RootTables tables) {
-        long before = tables.roots().start();
-        return inline
-                ? from(memory, geometry, entries.start(), before)
-                : from(memory, geometry, memory.wordOr(before - geometry.word(), 0), 0);
+    SectionTable readAgain(Words memory, Geometry geometry) {
+        return from(memory, geometry, place, inline);
     }
 
-    /** The limit is 0 unless the list is inline. */
-    private static SectionTable from(Words memory, Geometry geometry, long start, long limit) {
+    /** Whether the collector scans every writable mapping, for which it must know its own. */
+    boolean listsAllMemory() {
+        return !inline && place.length() > Long.BYTES;
+    }
+
+    /** The heap and the scratch memory, if the collector lists them. */
+    List<Range> allMemory(Words memory, Geometry geometry) {
+        List<Range> ranges = new ArrayList<>();
+        for (long entry = place.start() + geometry.word();
+                listsAllMemory() && entry < place.end() && memory.wordOr(entry, 0) != 0;
+                entry += geometry.words(2)) {
+            ranges.add(Range.ofLength(memory.wordOr(entry, 0), memory.wordOr(entry + geometry.word(), 0)));
+        }
+        return ranges;
+    }
+
+    private static SectionTable from(Words memory, Geometry geometry, Range place, boolean inline) {
         List<Range> sections = new ArrayList<>();
+        long start = inline ? place.start() : memory.wordOr(place.start(), 0);
         long end = start;
-        for (; !sectionAt(memory, geometry, end).isEmpty() && (limit == 0 || end < limit); end += geometry.words(2)) {
+        for (;
+                !sectionAt(memory, geometry, end).isEmpty() && (!inline || end < place.end());
+                end += geometry.words(2)) {
             sections.add(sectionAt(memory, geometry, end));
         }
-        return new SectionTable(new Range(start, end), sections, limit != 0);
+        return new SectionTable(new Range(start, end), sections, place, inline);
     }
 
     /** Whether the heap lies so low, as on i386, that a count of its bytes may be an address in it. */
@@ -80,7 +102,7 @@ record SectionTable(Range entries, List<Range> sections, boolean inline) {
     private static Range sectionAt(Words memory, Geometry geometry, long entry) {
         long start = memory.wordOr(entry, 0);
         long bytes = memory.wordOr(entry + geometry.word(), 0);
-        boolean sound = start > 0 && start < 1L << 57 && bytes < 1L << 47 && (start | bytes) % Geometry.BLOCK == 0;
+        boolean sound = start > 0 && start < 1L << 57 && bytes < 1L << 47 && (start | bytes) % geometry.block() == 0;
         return Range.ofLength(start, sound ? bytes : 0);
     }
 }

@@ -27,7 +27,6 @@ final class StackRoots {
     private static final int FRAME_GAP = 4096;
 
     private static final int MAX_ACTIVE_SECTIONS = 10_000;
-    private static final int MARKER_STACK_ENTRIES = 4096;
 
     private final Tables tables;
     private final ProcessImage image;
@@ -58,19 +57,17 @@ final class StackRoots {
             // An id is used again once its thread has ended, while the old record awaits a join.
             byId.merge(record.id(), record, (first, second) -> first.finished() ? second : first);
         }
-        Set<Long> markerIds = image.threads().size() > 1 ? idsAmongVariables() : Set.of();
+        OwnThreads own = new OwnThreads(tables, symbols, threads);
         for (ThreadState thread : image.threads()) {
             ThreadRecord record = byId.get(threads.pthreadId(thread));
             boolean unidentified = threads.pthreadId(thread) == 0 || byId.isEmpty();
-            if (records == null
+            if (record == null && own.includes(thread)) {
+                markers.add(thread.id());
+            } else if (records == null
                     || (unidentified && thread.equals(image.threads().getFirst()))) {
                 addRunning(thread, thread.id() == image.processId() ? mainStackEnd : 0, 0);
             } else if (record == null) {
-                if (isMarker(thread, markerIds)) {
-                    markers.add(thread.id());
-                } else {
-                    unscanned.add(thread);
-                }
+                unscanned.add(thread);
             } else if (!record.finished()) {
                 addRegistered(thread, record);
             }
@@ -199,24 +196,6 @@ final class StackRoots {
         Range own = threads.stack(thread);
         Mapping mapping = image.memory().mappingAt(end - 1);
         return new Range(own.contains(end - 1) ? own.start() : mapping == null ? end : mapping.start(), end);
-    }
-
-    /**
-     * The collector's own marker threads are unregistered on purpose. It keeps their ids, and each has a large frame.
-     */
-    private boolean isMarker(ThreadState thread, Set<Long> markerIds) {
-        long depth = threads.stack(thread).end() - thread.stackPointer();
-        boolean deep = depth >= tables.geometry().words(2L * MARKER_STACK_ENTRIES);
-        return markerIds.contains(threads.pthreadId(thread))
-                && (deep || tables.library().isPresent());
-    }
-
-    private Set<Long> idsAmongVariables() {
-        Set<Long> values = new HashSet<>();
-        for (Range range : tables.variables()) {
-            image.memory().forEachWord(range, (_, value) -> values.add(value));
-        }
-        return values;
     }
 
     Set<Integer> markers() {

@@ -25,7 +25,7 @@ final class StaticRoots {
     private final boolean scansModules;
 
     /** The table is empty before the first collection, and is rebuilt during each. */
-    StaticRoots(Tables tables, Variables variables, boolean tableIsCurrent) {
+    StaticRoots(Tables tables, Variables variables, boolean tableIsCurrent, RangeSet knownStacks) {
         this.tables = tables;
         this.excluded = tables.roots().excluded();
         this.changing = changing(tables, variables);
@@ -40,7 +40,9 @@ final class StaticRoots {
             }
         }
         scansModules = variables.flag("GC_no_dls").map(off -> !off).orElse(!recorded.isEmpty() || !tableIsCurrent);
-        if (scansModules) {
+        if (scansModules && tables.sections().listsAllMemory()) {
+            addMappings(knownStacks);
+        } else if (scansModules) {
             boolean vetoed =
                     variables.hasClientCallback("GC_has_static_roots", "GC_register_has_static_roots_callback");
             addModules(new RangeSet(recorded), vetoed);
@@ -89,6 +91,23 @@ final class StaticRoots {
                 .forEach(this::add);
     }
 
+    /** All that is writable, but for the collector's own memory and the mappings with a stack that it knows. */
+    private void addMappings(RangeSet knownStacks) {
+        ProcessImage image = tables.image();
+        RangeSet own = new RangeSet(tables.sections().allMemory(tables.memory(), tables.geometry()));
+        for (Mapping mapping : tables.memory().mappings()) {
+            boolean isStack =
+                    knownStacks.overlaps(mapping.range()) || mapping.range().contains(image.initialStackPointer());
+            if (mapping.writable() && mapping.content() != Mapping.Content.UNTOUCHED && !isStack) {
+                Root root = image.moduleAt(mapping.end() - 1)
+                        .or(() -> image.moduleAt(mapping.start()))
+                        .map(module -> Root.of(RootKind.STATIC_DATA, module.name(), mapping.range()))
+                        .orElseGet(() -> Root.of(RootKind.ADDED, "a writable mapping", mapping.range()));
+                root.without(own).forEach(this::add);
+            }
+        }
+    }
+
     private void addModules(RangeSet recorded, boolean mayBeVetoed) {
         List<String> undecided = new ArrayList<>();
         for (LoadedModule module : tables.image().modules()) {
@@ -127,7 +146,9 @@ final class StaticRoots {
      * The collector's own variables that a collection changes before it scans them, and that may look like addresses.
      */
     private static RangeSet changing(Tables tables, Variables variables) {
-        List<Range> ranges = new ArrayList<>();
+        // With REDIRECT_MALLOC it adds the mapping of the first thread's descriptor, into which its mark stack has
+        // merged.
+        List<Range> ranges = new ArrayList<>(List.of(tables.arrays().markStack()));
         if (tables.sections().includesSmallNumbers()) {
             ranges.addAll(tables.library().map(StaticRoots::dataOf).orElse(List.of()));
         }

@@ -25,7 +25,7 @@ final class StoredMarks {
         for (int block = 0; block < sample; block++) {
             // A build that marks by granule has a pointer to a map here; the others have a count.
             long field = memory.wordOr(headers.header(block) + geometry.words(Headers.AFTER_DESCRIPTOR), 0);
-            withMap += field > Geometry.BLOCK ? 1 : 0;
+            withMap += field > geometry.block() ? 1 : 0;
         }
         byGranule = withMap * 2 >= sample;
         int asBytes = 0;
@@ -70,7 +70,7 @@ final class StoredMarks {
         }
 
         private int stride(long cellSize) {
-            return byGranule && cellSize <= Geometry.MAX_SMALL ? (int) cellSize / geometry.granule() : 1;
+            return byGranule && cellSize <= geometry.maxSmall() ? (int) cellSize / geometry.granule() : 1;
         }
 
         private long marks(long header) {
@@ -116,7 +116,7 @@ final class StoredMarks {
     /** The mark just past a block's last cell is always set. */
     private int sentinel(int block) {
         return byGranule && headers.isLarge(block)
-                ? Geometry.BLOCK / geometry.granule()
+                ? geometry.block() / geometry.granule()
                 : headers.cells(block) * stride(block);
     }
 
@@ -132,7 +132,7 @@ final class StoredMarks {
 
     private boolean hasShortHeaders(int sample) {
         for (int block = 1; block < sample; block++) {
-            if (Math.abs(headers.header(block) - headers.header(block - 1)) < Geometry.BLOCK / geometry.granule()) {
+            if (Math.abs(headers.header(block) - headers.header(block - 1)) < geometry.block() / geometry.granule()) {
                 return true;
             }
         }

@@ -1,67 +1,97 @@
 package dev.gclens.model.bdwgc;
 
-import dev.gclens.image.Architecture;
 import dev.gclens.image.LoadedModule;
-import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
-import dev.gclens.image.elf.ElfFile;
-import dev.gclens.image.elf.ProgramHeader;
 import dev.gclens.image.symbol.CodeReferences;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import dev.gclens.image.symbol.Symbols;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
-/**
- * Finds GC_push_other_roots without symbols. It is the variable that the module's file sets to the function that pushes
- * the stacks, and that function is known by its use of the table of threads.
- */
-record StrippedHook(Tables tables, Range threadTable) {
-    /** The function names the table within this many bytes. */
+/** Finds GC_push_other_roots without symbols, from the module's file and its code. */
+record StrippedHook(Tables tables, Symbols symbols, LoadedModule module) {
+    /** For a function whose length is not known. */
     private static final int REACH = 512;
 
-    private static final int JUMP = 0xE9;
-    private static final int LANDING_PAD = 0xFA1E_0FF3;
-
-    /**
-     * The client's hook, or 0 if the variable has its first value. Absent without the file, and other than on x86-64.
-     */
-    OptionalLong find() {
-        LoadedModule module = tables.module().orElse(null);
-        if (module == null || module.file() == null || tables.image().architecture() != Architecture.X86_64) {
+    /** The client's hook, or 0 if there is none. Absent if the snapshot does not show that. */
+    OptionalLong find(Optional<ThreadTable> threads) {
+        if (module.file() == null) {
             return OptionalLong.empty();
         }
-        try (Arena arena = Arena.ofConfined()) {
-            return ElfFile.open(module.file(), arena)
-                    .map(file -> findIn(file, module))
-                    .orElse(OptionalLong.empty());
+        Map<Long, Long> initial = symbols.initialPointers(module, new RangeSet(tables.variables()));
+        Optional<Long> variable =
+                threads.flatMap(table -> pushingStacks(initial, table.table().start()));
+        if (variable.isEmpty()) {
+            return calledWithRoots(initial);
         }
+        long current = tables.field(variable.get(), 0);
+        return OptionalLong.of(current == initial.get(variable.get()) ? 0 : current);
     }
 
-    private OptionalLong findIn(ElfFile file, LoadedModule module) {
-        RangeSet variables = new RangeSet(tables.variables());
-        for (ProgramHeader segment : file.programHeaders()) {
-            long start = segment.range(module.bias()).start();
-            if (segment.type() != ProgramHeader.LOAD || !variables.overlaps(segment.range(module.bias()))) {
-                continue;
+    /** With threads, the variable starts out as a function that uses their table, or that only calls one which does. */
+    private Optional<Long> pushingStacks(Map<Long, Long> initial, long threadTable) {
+        return initial.keySet().stream()
+                .sorted()
+                .filter(variable -> tables.image().isCode(initial.get(variable)))
+                .filter(variable -> {
+                    Set<Long> mentioned = mentionedBy(initial.get(variable));
+                    List<Long> callees =
+                            mentioned.stream().filter(this::isFunction).toList();
+                    return mentioned.contains(threadTable)
+                            || (callees.size() == 1
+                                    && mentionedBy(callees.getFirst()).contains(threadTable));
+                })
+                .findFirst();
+    }
+
+    /** Otherwise it is a function that was stored later, in a variable that the code which pushes the roots names. */
+    private OptionalLong calledWithRoots(Map<Long, Long> initial) {
+        Map<Long, Long> stored = new HashMap<>();
+        for (Range range : tables.variables()) {
+            tables.memory().forEachWord(range, (slot, value) -> {
+                if (tables.image().isCode(value) && value != initial.getOrDefault(slot, 0L) && !usesArrays(value)) {
+                    stored.put(slot, value);
+                }
+            });
+        }
+        for (LoadedModule.Segment segment : stored.isEmpty() ? List.<LoadedModule.Segment>of() : module.segments()) {
+            if (segment.executable()
+                    && !tables.memory()
+                            .has(segment.range().start(), segment.range().length())) {
+                return OptionalLong.empty();
             }
-            MemorySegment bytes = file.bytes(segment);
-            for (long offset = -start & 7; offset + Long.BYTES <= bytes.byteSize(); offset += Long.BYTES) {
-                long initial = Memory.word(bytes, offset, Long.BYTES) + module.bias();
-                if (variables.contains(start + offset) && tables.image().isCode(initial) && pushesStacks(initial)) {
-                    long current = tables.field(start + offset, 0);
-                    return OptionalLong.of(current == initial ? 0 : current);
+            for (CodeReferences.Reference reference : segment.executable()
+                    ? CodeReferences.to(tables.image(), segment.range(), stored::containsKey)
+                    : List.<CodeReferences.Reference>of()) {
+                Range function = symbols.functionAt(reference.site())
+                        .orElse(new Range(reference.site() - REACH, reference.site()));
+                Set<Long> mentioned = CodeReferences.in(tables.image(), function);
+                if (mentioned.stream().anyMatch(tables.arrays().extent()::contains)
+                        && mentioned.stream().anyMatch(tables.kinds().extent()::contains)) {
+                    return OptionalLong.of(stored.getOrDefault(reference.address(), 0L));
                 }
             }
         }
-        return OptionalLong.empty();
+        return OptionalLong.of(0);
     }
 
-    /** The default either has that work inlined, or jumps straight to it. */
-    private boolean pushesStacks(long function) {
-        long first = (int) tables.field(function, 0) == LANDING_PAD ? function + 4 : function;
-        long code = tables.field(first, 0);
-        long body = (code & 0xFF) == JUMP ? first + 5 + (int) (code >>> 8) : first;
-        return CodeReferences.in(tables.image(), Range.ofLength(body, REACH)).contains(threadTable.start());
+    private boolean isFunction(long address) {
+        return symbols.functionAt(address)
+                .filter(function -> function.start() == address)
+                .isPresent();
+    }
+
+    /** As the callbacks do that the collector itself stores. */
+    private boolean usesArrays(long function) {
+        return isFunction(function)
+                && mentionedBy(function).stream().anyMatch(tables.arrays().extent()::contains);
+    }
+
+    private Set<Long> mentionedBy(long function) {
+        return CodeReferences.in(tables.image(), symbols.functionAt(function).orElse(Range.ofLength(function, REACH)));
     }
 }

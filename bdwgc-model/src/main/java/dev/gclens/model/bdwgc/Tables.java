@@ -45,13 +45,11 @@ record Tables(
 
     /** Only incremental mode writes to the bitmaps of dirty pages, which lie between the offsets and the sections. */
     boolean isIncremental() {
-        long end =
-                sections.inline() ? sections.entries().start() : roots.roots().start() - geometry.word();
-        boolean[] dirty = {false};
-        memory().forEachWord(
-                        new Range(arrays.validOffsetsTable(kinds, marks) + Geometry.BLOCK, end),
-                        (slot, bits) -> dirty[0] = true);
-        return dirty[0];
+        return memory().anyWord(
+                        new Range(
+                                arrays.validOffsetsTable(kinds, marks) + geometry.block(),
+                                sections.place().start()),
+                        _ -> true);
     }
 
     /** The ranges that are registered as static roots. */

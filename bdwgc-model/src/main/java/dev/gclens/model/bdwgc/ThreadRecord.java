@@ -63,7 +63,7 @@ record ThreadRecord(
         if ((flags & 0xE0) != 0
                 || blocked > 1
                 || flags >>> 40 != 0
-                || (isMain ? stackEnd != 0 : stackEnd < Geometry.BLOCK)) {
+                || (isMain ? stackEnd != 0 : stackEnd < tables.geometry().block())) {
             return null;
         }
         // The saved stack pointer and a small count of suspensions change places between releases.

@@ -15,16 +15,9 @@ import org.jspecify.annotations.Nullable;
  * found from it.
  *
  * @param empty the all-zero bottom index that fills unused slots
- * @param bottoms the bottom indices, by key: an address without its low 22 bits
+ * @param bottoms the bottom indices, by key
  */
 record TopIndex(Range table, long empty, NavigableMap<Long, Long> bottoms) {
-    static final int KEY_SHIFT = 22;
-
-    /** A bottom index's key and hash link follow its slots and two links. */
-    private static final int KEY = Geometry.BOTTOM_SLOTS + 2;
-
-    static final int BOTTOM_WORDS = KEY + 2;
-
     private static final long EMPTY = -2;
     /** Each link stands for 8 GiB of addresses. A damaged chain may have no end. */
     private static final int LONGEST_CHAIN = 1024;
@@ -46,13 +39,13 @@ record TopIndex(Range table, long empty, NavigableMap<Long, Long> bottoms) {
 
     /** The bottom index that has an address now, in the same process; the empty one if there is none. */
     long bottomOf(Words memory, Geometry geometry, long address) {
-        long key = address >>> KEY_SHIFT;
+        long key = address >>> geometry.keyShift();
         long bottom = memory.wordOr(table.start() + geometry.words(key % geometry.topSlots()), 0);
         for (int left = LONGEST_CHAIN; left > 0 && bottom != empty && bottom != 0; left--) {
-            if (memory.wordOr(bottom + geometry.words(KEY), 0) == key) {
+            if (memory.wordOr(bottom + geometry.words(geometry.bottomWords() - 2), 0) == key) {
                 return bottom;
             }
-            bottom = geometry.word() == 8 ? memory.wordOr(bottom + geometry.words(KEY + 1), 0) : 0;
+            bottom = geometry.word() == 8 ? memory.wordOr(bottom + geometry.words(geometry.bottomWords() - 1), 0) : 0;
         }
         return empty;
     }
@@ -100,7 +93,9 @@ record TopIndex(Range table, long empty, NavigableMap<Long, Long> bottoms) {
                     return null;
                 } else {
                     // Only a 64-bit table is hashed.
-                    bottom = geometry.word() == 8 ? memory.word(bottom + geometry.words(KEY + 1)) : empty;
+                    bottom = geometry.word() == 8
+                            ? memory.word(bottom + geometry.words(geometry.bottomWords() - 1))
+                            : empty;
                 }
             }
         }
@@ -109,17 +104,17 @@ record TopIndex(Range table, long empty, NavigableMap<Long, Long> bottoms) {
 
     /** The key of what may be a bottom index, {@code EMPTY} if all of it is zero, or -1 if it cannot be one. */
     private static long keyOf(Memory memory, Geometry geometry, long bottom) {
-        if (bottom % geometry.word() != 0 || !memory.has(bottom, geometry.words(BOTTOM_WORDS))) {
+        if (bottom % geometry.word() != 0 || !memory.has(bottom, geometry.words(geometry.bottomWords()))) {
             return -1;
         }
-        long key = memory.word(bottom + geometry.words(KEY));
+        long key = memory.word(bottom + geometry.words(geometry.bottomWords() - 2));
         int zeros = 0;
-        while (key == 0 && zeros < BOTTOM_WORDS && memory.word(bottom + geometry.words(zeros)) == 0) {
+        while (key == 0 && zeros < geometry.bottomWords() && memory.word(bottom + geometry.words(zeros)) == 0) {
             zeros++;
         }
-        if (zeros == BOTTOM_WORDS) {
+        if (zeros == geometry.bottomWords()) {
             return EMPTY;
         }
-        return key >>> (Math.min(geometry.wordBits(), 57) - KEY_SHIFT) == 0 ? key : -1;
+        return key >>> (Math.min(geometry.wordBits(), 57) - geometry.keyShift()) == 0 ? key : -1;
     }
 }

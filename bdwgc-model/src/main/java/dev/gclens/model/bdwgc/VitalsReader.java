@@ -21,6 +21,12 @@ record VitalsReader(Tables tables, Variables variables) {
         if (tables.roots().largeConfig()) {
             settings.add("LARGE_CONFIG");
         }
+        if (tables.geometry().isSmallConfig()) {
+            settings.add("SMALL_CONFIG");
+        }
+        if (tables.sections().listsAllMemory()) {
+            settings.add("all mappings scanned");
+        }
         if (!pointers.mask().isNone()) {
             settings.add("pointer mask " + Addresses.hex(pointers.mask().bits()));
         }

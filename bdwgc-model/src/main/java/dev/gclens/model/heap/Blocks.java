@@ -23,6 +23,17 @@ public final class Blocks {
     @Nullable
     CellLayout[] layouts = new CellLayout[64];
 
+    final int blockSize;
+
+    public Blocks() {
+        this(Heap.USUAL_BLOCK);
+    }
+
+    /** For a collector that cuts blocks of this size into cells. It is a power of two, and no more than the usual. */
+    public Blocks(int blockSize) {
+        this.blockSize = blockSize;
+    }
+
     /** Makes room for this many blocks in all, which spares the copying. */
     public Blocks expecting(int capacity) {
         resize(Math.max(starts.length, capacity));

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Every cell of a heap, allocated or not. It does not know which words count as pointers, or what is kept. */
 public final class Heap {
     public static final int GROUP_SIZE = 64;
+    public static final int USUAL_BLOCK = 4096;
 
     private final Memory memory;
     private final int wordSize;
@@ -46,6 +47,15 @@ public final class Heap {
         return memory;
     }
 
+    public int blockSize() {
+        return blocks.blockSize;
+    }
+
+    /** A larger cell has whole blocks to itself, and is never on a free list. */
+    public int largestSmall() {
+        return blocks.blockSize / 2;
+    }
+
     public int groupCount() {
         return blockOfGroup.length;
     }
@@ -74,7 +84,7 @@ public final class Heap {
 
     /** No address outside these has a location. A large cell reaches to the end of its page. */
     public Range bounds() {
-        return blocks.count == 0 ? new Range(0, 0) : new Range(blocks.starts[0], blocks.end() + PageIndex.PAGE);
+        return blocks.count == 0 ? new Range(0, 0) : new Range(blocks.starts[0], blocks.end() + blocks.blockSize);
     }
 
     public CellSet noCells() {

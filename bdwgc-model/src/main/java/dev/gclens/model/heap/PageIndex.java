@@ -11,21 +11,23 @@ import org.jspecify.annotations.Nullable;
  * first group (from bit 33), its cell size (from bit 21) and that size's reciprocal.
  */
 final class PageIndex implements AddressIndex {
-    private static final int PAGE_BITS = 12;
-    static final int PAGE = 1 << PAGE_BITS;
     private static final int LEAF_BITS = 28;
-    private static final int LEAF_PAGES = 1 << (LEAF_BITS - PAGE_BITS);
+
     private static final int MAX_LEAVES = 2048;
 
     /** The least precision at which multiplying equals dividing, for offsets below 4096 and sizes up to 2048. */
     private static final int RECIPROCAL_BITS = 23;
 
     private final Blocks blocks;
+    private final int pageBytes;
+    private final int pageBits;
     private final long origin;
     private final long[] @Nullable [] leaves;
 
     PageIndex(Blocks blocks) {
         this.blocks = blocks;
+        pageBytes = blocks.blockSize;
+        pageBits = Integer.numberOfTrailingZeros(pageBytes);
         origin = Addresses.alignDown(blocks.starts[0], 1L << LEAF_BITS);
         leaves = new long[(int) ((blocks.end() - origin) >>> LEAF_BITS) + 1][];
         for (int block = 0; block < blocks.count; block++) {
@@ -33,7 +35,7 @@ final class PageIndex implements AddressIndex {
             long entry = blocks.cellCounts[block] == 1
                     ? ~block
                     : (long) blocks.firstGroups[block] << 33 | size << 21 | Math.ceilDiv(1L << RECIPROCAL_BITS, size);
-            for (long page = blocks.starts[block]; page < blocks.end(block); page += PAGE) {
+            for (long page = blocks.starts[block]; page < blocks.end(block); page += pageBytes) {
                 put(page, entry);
             }
         }
@@ -44,10 +46,10 @@ final class PageIndex implements AddressIndex {
         long leaves = 0;
         for (int block = 0; block < blocks.count; block++) {
             long size = blocks.cellSizes[block];
-            boolean shaped = size > PAGE / 2
+            boolean shaped = size > blocks.blockSize / 2
                     ? blocks.cellCounts[block] == 1
-                    : size >= 8 && blocks.cellCounts[block] == PAGE / size;
-            if (!shaped || blocks.starts[block] % PAGE != 0) {
+                    : size >= 8 && blocks.cellCounts[block] == blocks.blockSize / size;
+            if (!shaped || blocks.starts[block] % blocks.blockSize != 0) {
                 return false;
             }
             long previous = block == 0 ? -1 : blocks.end(block - 1) >>> LEAF_BITS;
@@ -60,21 +62,21 @@ final class PageIndex implements AddressIndex {
     public long locate(long address) {
         long top = (address - origin) >>> LEAF_BITS;
         long[] leaf = top < leaves.length ? leaves[(int) top] : null;
-        long entry = leaf == null ? 0 : leaf[(int) (address >>> PAGE_BITS) & (LEAF_PAGES - 1)];
+        long entry = leaf == null ? 0 : leaf[placeOf(address)];
         if (entry <= 0) {
             return entry == 0 ? Location.NONE : locateLarge((int) ~entry, address);
         }
         int size = (int) (entry >>> 21) & 0xFFF;
-        int inPage = (int) address & (PAGE - 1);
+        int inPage = (int) address & (pageBytes - 1);
         int index = (int) ((inPage * (entry & 0x1F_FFFF)) >>> RECIPROCAL_BITS);
         int base = index * size;
-        return base + size > PAGE ? Location.NONE : (long) (inPage - base) << 32 | ((entry >>> 33 << 6) + index);
+        return base + size > pageBytes ? Location.NONE : (long) (inPage - base) << 32 | ((entry >>> 33 << 6) + index);
     }
 
     /** All of a large cell's first page counts as the cell, as in bdwgc; on later pages its size is the bound. */
     private long locateLarge(int block, long address) {
         long offset = address - blocks.starts[block];
-        return offset < Math.max(PAGE, blocks.cellSizes[block])
+        return offset < Math.max(pageBytes, blocks.cellSizes[block])
                 ? Location.of(blocks.firstGroups[block] * Heap.GROUP_SIZE, offset)
                 : Location.NONE;
     }
@@ -83,9 +85,13 @@ final class PageIndex implements AddressIndex {
         int top = (int) ((page - origin) >>> LEAF_BITS);
         long[] leaf = leaves[top];
         if (leaf == null) {
-            leaf = new long[LEAF_PAGES];
+            leaf = new long[1 << (LEAF_BITS - pageBits)];
             leaves[top] = leaf;
         }
-        leaf[(int) (page >>> PAGE_BITS) & (LEAF_PAGES - 1)] = entry;
+        leaf[placeOf(page)] = entry;
+    }
+
+    private int placeOf(long address) {
+        return ((int) address & ((1 << LEAF_BITS) - 1)) >>> pageBits;
     }
 }

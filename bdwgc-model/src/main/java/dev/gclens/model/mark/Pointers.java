@@ -10,9 +10,6 @@ import java.util.BitSet;
 
 /** A collector's rules for taking a word as a reference to a cell. */
 public final class Pointers {
-    /** Offsets from here on lie beyond an object's first block, where displacements cannot be registered. */
-    public static final int FIRST_BLOCK = 4096;
-
     private final Heap heap;
     private final boolean allInterior;
     private final boolean[] validOffsets;
@@ -35,16 +32,16 @@ public final class Pointers {
     /**
      * Makes the rules.
      *
-     * @param validOffsets the offsets below {@link #FIRST_BLOCK} that count; if all do, so do all later ones
+     * @param validOffsets the offsets below a block's size that count; if all do, so do all later ones
      * @param firstBlockOnly large cells that only a pointer into their first block keeps
      */
     public Pointers(Heap heap, BitSet validOffsets, CellSet firstBlockOnly, Mask mask) {
         this.heap = heap;
-        this.allInterior = validOffsets.nextClearBit(0) >= FIRST_BLOCK;
-        this.validOffsets = new boolean[FIRST_BLOCK];
+        this.allInterior = validOffsets.nextClearBit(0) >= heap.blockSize();
+        this.validOffsets = new boolean[heap.blockSize()];
         this.firstBlockOnly = firstBlockOnly;
         this.mask = mask;
-        for (int offset = 0; offset < FIRST_BLOCK; offset++) {
+        for (int offset = 0; offset < heap.blockSize(); offset++) {
             this.validOffsets[offset] = validOffsets.get(offset);
         }
     }
@@ -52,7 +49,7 @@ public final class Pointers {
     /** The rule that any address inside a cell refers to it. */
     public static Pointers anywhereInside(Heap heap) {
         BitSet offsets = new BitSet();
-        offsets.set(0, FIRST_BLOCK);
+        offsets.set(0, heap.blockSize());
         return new Pointers(heap, offsets, heap.noCells(), Mask.NONE);
     }
 
@@ -85,7 +82,7 @@ public final class Pointers {
         if (offset <= 0) {
             return location;
         }
-        boolean valid = offset < FIRST_BLOCK
+        boolean valid = offset < validOffsets.length
                 ? validOffsets[offset]
                 : allInterior && !firstBlockOnly.contains(Location.cell(location));
         return valid ? location : Location.NONE;

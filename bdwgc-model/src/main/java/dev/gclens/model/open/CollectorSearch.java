@@ -86,12 +86,10 @@ public final class CollectorSearch {
     }
 
     private static SnapshotException absence(ProcessImage image, Symbols symbols) {
-        for (Mapping mapping : image.memory().mappings()) {
-            if (mapping.writable() && mapping.content() == Mapping.Content.MISSING) {
-                return new SnapshotException("no collector can be found in what the snapshot has, and it lacks writable"
-                        + " memory: take a whole one, after `ulimit -c unlimited`"
-                        + " and with the default coredump_filter");
-            }
+        if (image.memory().lacksWritable()) {
+            return new SnapshotException("no collector can be found in what the snapshot has, and it lacks writable"
+                    + " memory: take a whole one, after `ulimit -c unlimited`"
+                    + " and with the default coredump_filter");
         }
         return new NoCollectorException(
                 Bdwgc.isLinked(image, symbols)

@@ -27,7 +27,7 @@ class OracleTest {
 
     static List<Libgc> builds() {
         List<Libgc> builds = new ArrayList<>(Libgc.all());
-        builds.add(Libgc.I386);
+        builds.addAll(List.of(Libgc.I386, Libgc.SMALL_BLOCKS, Libgc.REDIRECT_MALLOC));
         return builds;
     }
 
@@ -106,7 +106,8 @@ class OracleTest {
 
     private static void judge(
             String label, Libgc libgc, int seeds, double possibleShare, IntFunction<Observation> observer) {
-        ModelOptions options = new ModelOptions(List.of(), List.of(), null, libgc.pointerMask());
+        ModelOptions options =
+                new ModelOptions(List.of(), List.of(), label.endsWith("gone") ? List.of() : null, libgc.pointerMask());
         Agreement total = Agreement.NONE;
         for (int seed = 1; seed <= seeds; seed++) {
             Observation observation = observer.apply(seed);
@@ -122,8 +123,9 @@ class OracleTest {
             System.out.println(label + ", " + seeds + " seeds: " + total);
         }
         // A share holds over many heaps; a single one may have a long chain behind one doubtful word.
+        // With REDIRECT_MALLOC the collector scans its own mark stack.
         assertThat((double) total.possible() / total.cells())
                 .as("possible cells, %s", label)
-                .isLessThan(seeds >= 30 ? possibleShare : 0.02);
+                .isLessThan(label.contains("redirect") ? 0.1 : seeds >= 30 ? possibleShare : 0.02);
     }
 }

@@ -43,7 +43,8 @@ final class TableDamage {
                 image.kernelWords(),
                 image.remarks(),
                 image.arena());
-        Geometry geometry = new Geometry(memory.wordSize());
+        Geometry geometry = Geometry.possible(memory.wordSize())
+                .get(sound.vitals().settings().contains("SMALL_CONFIG") ? 1 : 0);
         List<Range> variables = sound.territory().variables().ranges();
         Tables found = Tables.from(
                 image, geometry, TopIndex.search(memory, geometry, variables).getFirst());
@@ -57,7 +58,7 @@ final class TableDamage {
         add(List.of(Range.ofLength(found.kinds().address(), geometry.words(6 * 16))));
         add(found.variables());
         add(found.top().bottoms().values().stream()
-                .map(bottom -> Range.ofLength(bottom, geometry.words(TopIndex.BOTTOM_WORDS)))
+                .map(bottom -> Range.ofLength(bottom, geometry.words(geometry.bottomWords())))
                 .toList());
         add(IntStream.range(0, headers.count())
                 .mapToObj(block -> Range.ofLength(headers.header(block), geometry.words(7)))

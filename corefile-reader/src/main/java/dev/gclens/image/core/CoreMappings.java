@@ -2,9 +2,11 @@ package dev.gclens.image.core;
 
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Mapping.Content;
+import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.SnapshotException;
+import dev.gclens.image.ThreadState;
 import dev.gclens.image.core.CoreNotes.MappedFile;
 import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.elf.ProgramHeader;
@@ -30,6 +32,7 @@ final class CoreMappings {
     private long savedBytes;
     private long lostBytes;
     private boolean hasPrivateMemory;
+    private boolean hasBlankedStack;
 
     CoreMappings(ElfFile core, List<ProgramHeader> headers, CoreNotes notes) {
         this.core = core;
@@ -69,7 +72,27 @@ final class CoreMappings {
         return new RangeSet(omitted);
     }
 
+    /** gdb writes zeros for a whole mapping that has a guard made by {@code madvise}. A thread's pointer never leads to zeros. */
+    void dropBlanked(List<ThreadState> threads) {
+        Memory memory = new Memory(core.wordSize(), mappings());
+        for (ThreadState thread : threads) {
+            long pointer = thread.threadPointer();
+            Mapping home = memory.mappingAt(pointer);
+            if (home != null
+                    && home.range().contains(thread.stackPointer())
+                    && memory.wordOr(pointer, 1) == 0
+                    && memory.wordOr(pointer - core.wordSize(), 1) == 0) {
+                put(home.range(), true, false, Content.MISSING, MemorySegment.NULL, null);
+                hasBlankedStack = true;
+            }
+        }
+    }
+
     List<String> remarks() {
+        if (hasBlankedStack) {
+            return List.of(
+                    "The core has only zeros for a thread's stack, as gdb before 18 writes one whose guard was made by madvise: take the snapshot with `gclens capture`.");
+        }
         if (lostBytes == 0) {
             return List.of();
         }

@@ -31,6 +31,7 @@ public final class CoreReader {
             throw damaged("it lists no Linux threads");
         }
         CoreMappings mappings = new CoreMappings(core, headers, notes);
+        mappings.dropBlanked(threads);
         return new ProcessParts(
                 architecture,
                 notes.processId(),

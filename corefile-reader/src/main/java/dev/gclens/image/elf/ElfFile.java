@@ -167,6 +167,7 @@ public final class ElfFile {
             sections.add(new Section(
                     Fields.text(names, Fields.unsigned32(header, 0)),
                     Fields.signed32(header, 4),
+                    Memory.word(header, 8L + wordSize, wordSize),
                     Fields.signed32(header, 8 + 4L * wordSize),
                     sectionBytes(header)));
         }

@@ -9,6 +9,7 @@ public record ProgramHeader(
     public static final int DYNAMIC = 2;
     public static final int NOTE = 4;
     public static final int TLS = 7;
+
     public static final int RELRO = 0x6474e552;
 
     public boolean writable() {

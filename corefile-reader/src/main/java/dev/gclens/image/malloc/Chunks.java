@@ -44,9 +44,10 @@ record Chunks(Memory memory, int word, int alignment) {
                 && (size & (alignment - 1)) == 0;
     }
 
-    /** What {@code malloc_usable_size} says. */
+    /** What {@code malloc_usable_size} says. Before 2.43 a mapped chunk reaches to a page's end, and has no word beyond. */
     long usableSize(long payload) {
         long field = sizeField(payload - headerSize());
-        return (field & ~FLAGS) - ((field & MAPPED) != 0 ? headerSize() : word);
+        long size = field & ~FLAGS;
+        return size - ((field & MAPPED) != 0 && (payload - headerSize() + size) % PAGE == 0 ? headerSize() : word);
     }
 }

@@ -47,6 +47,10 @@ final class MallocSearch {
         }
         searchPages(foreign, parameters.map(MallocParameters::mappedBytes).orElse(Long.MAX_VALUE));
 
+        parameters
+                .filter(known -> mapped.bytes() < known.mappedBytes())
+                .ifPresent(_ -> damage.report(
+                        "arena", main.address(), "counts more chunks with a mapping of their own than were found"));
         table.sort();
         CachedChunks cached = new CachedChunks(chunks, table, damage);
         arenas.forEach(cached::dropFastBins);
@@ -63,10 +67,11 @@ final class MallocSearch {
 
         List<Range> extent = new ArrayList<>(walk.extent());
         extent.addAll(mapped.extent());
+        long[] starts = table.remaining();
         return new MallocHeap(
                 MallocHeap.Allocator.GLIBC,
-                chunks,
-                table.remaining(),
+                starts,
+                id -> chunks.usableSize(starts[id]),
                 new RangeSet(extent),
                 new RangeSet(bookkeeping),
                 damage.sentences());
@@ -76,7 +81,8 @@ final class MallocSearch {
         long top = main.top();
         long end = top + chunks.size(top);
         long start = parameters.map(MallocParameters::firstBreak).orElse(end - main.systemBytes());
-        if (parameters.isPresent() && end != start + main.systemBytes()) {
+        // A thread may have stopped at the page fault of writing a new top chunk's size.
+        if (parameters.isPresent() && end != start + main.systemBytes() && chunks.sizeField(top) != 0) {
             damage.report("top chunk", top, "is not in the snapshot, or has an impossible size");
         }
         walk.walkBreak(new Range(start, start + main.systemBytes()), top);

@@ -29,15 +29,17 @@ final class MappedChunks {
     long addIfAt(long page) {
         long header = chunks.firstFrom(page);
         long field = chunks.sizeField(header);
-        long end = header + (field & ~Chunks.FLAGS);
+        long chunkEnd = header + (field & ~Chunks.FLAGS);
+        // From glibc 2.43 the size leaves out the last two words.
+        long end = Addresses.alignUp(chunkEnd, Chunks.PAGE);
         if ((field & Chunks.FLAGS) != Chunks.MAPPED
-                || end <= header
-                || end % Chunks.PAGE != 0
-                || !isHeader(header, page, end)
+                || chunkEnd <= header
+                || (end != chunkEnd && end != chunkEnd + chunks.headerSize())
+                || !isHeader(header, page, chunkEnd)
                 || chunks.memory().mappingAt(end - 1) == null) {
             return page;
         }
-        table.add(alignedHeader(header, page, end) + chunks.headerSize());
+        table.add(alignedHeader(header, page, chunkEnd) + chunks.headerSize());
         extent.add(new Range(page, end));
         bytes += end - page;
         return end;
@@ -55,8 +57,9 @@ final class MappedChunks {
         return first;
     }
 
+    /** Bit 0 of the first word may say that the pages are huge. */
     private boolean isHeader(long header, long page, long end) {
-        return chunks.previousSize(header) == header - page
+        return (chunks.previousSize(header) & ~1L) == header - page
                 && chunks.sizeField(header) == ((end - header) | Chunks.MAPPED);
     }
 }

@@ -4,25 +4,24 @@ import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongPredicate;
 
 /** The addresses that a stretch of machine code mentions. No instruction is decoded, so most are noise: test each. */
 public final class CodeReferences {
+    /** An address, and a byte of the instruction that mentions it. */
+    public record Reference(long site, long address) {}
+
     private CodeReferences() {}
 
     /** Empty if the snapshot lacks the code. Addresses reached through the global offset table are included. */
     public static Set<Long> in(ProcessImage image, Range code) {
         Memory memory = image.memory();
         Set<Long> mentioned = new LinkedHashSet<>();
-        if (memory.has(code.start(), code.length())) {
-            switch (image.architecture()) {
-                case X86_64 -> x86(memory, code, false, mentioned);
-                case I386 -> x86(memory, code, true, mentioned);
-                case AARCH64 -> aarch64(memory, code, mentioned);
-            }
-        }
+        scan(image, code, (_, address) -> mentioned.add(address));
         Range offsetTable =
                 image.moduleAt(code.start()).map(LoadedModule::relro).orElse(Range.EMPTY);
         for (long address : List.copyOf(mentioned)) {
@@ -33,8 +32,30 @@ public final class CodeReferences {
         return mentioned;
     }
 
+    /** Those to the wanted addresses, for a long stretch of code. */
+    public static List<Reference> to(ProcessImage image, Range code, LongPredicate isWanted) {
+        List<Reference> found = new ArrayList<>();
+        scan(image, code, (site, address) -> {
+            if (isWanted.test(address)) {
+                found.add(new Reference(site, address));
+            }
+        });
+        return found;
+    }
+
+    private static void scan(ProcessImage image, Range code, Memory.WordVisitor mentioned) {
+        Memory memory = image.memory();
+        if (memory.has(code.start(), code.length())) {
+            switch (image.architecture()) {
+                case X86_64 -> x86(memory, code, false, mentioned);
+                case I386 -> x86(memory, code, true, mentioned);
+                case AARCH64 -> aarch64(memory, code, mentioned);
+            }
+        }
+    }
+
     /** An operand is absolute, or relative to the next instruction; on i386, to a base added after a call. */
-    private static void x86(Memory memory, Range code, boolean relativeToBase, Set<Long> mentioned) {
+    private static void x86(Memory memory, Range code, boolean relativeToBase, Memory.WordVisitor mentioned) {
         long base = 0;
         for (long at = code.start(); at + 4 <= code.end(); at++) {
             int operand = (int) memory.unsigned(at, 4);
@@ -46,8 +67,8 @@ public final class CodeReferences {
                     base = add + operand;
                 }
             }
-            mentioned.add(Integer.toUnsignedLong(operand));
-            mentioned.add((relativeToBase ? base : at + 4) + operand);
+            mentioned.visit(at, Integer.toUnsignedLong(operand));
+            mentioned.visit(at, (relativeToBase ? base : at + 4) + operand);
         }
     }
 
@@ -55,7 +76,7 @@ public final class CodeReferences {
      * ADRP puts a page in a register, and a later ADD, load or store supplies the offset. An ADD may also give an
      * anchor, from which all of a file's variables are reached.
      */
-    private static void aarch64(Memory memory, Range code, Set<Long> mentioned) {
+    private static void aarch64(Memory memory, Range code, Memory.WordVisitor mentioned) {
         long[] pages = new long[32];
         long[] bases = new long[32];
         for (long at = code.start(); at + 4 <= code.end(); at += 4) {
@@ -71,9 +92,9 @@ public final class CodeReferences {
                 // Each branch may add to the same page anew.
                 bases[target] = (pages[source] != 0 ? pages[source] : bases[source]) + offset;
                 pages[target] = target == source ? pages[source] : 0;
-                mentioned.add(bases[target]);
+                mentioned.visit(at, bases[target]);
             } else if ((instruction & 0x3F00_0000) == 0x3900_0000) {
-                mentioned.add(bases[source] + (offset << (instruction >>> 30)));
+                mentioned.visit(at, bases[source] + (offset << (instruction >>> 30)));
             }
         }
     }

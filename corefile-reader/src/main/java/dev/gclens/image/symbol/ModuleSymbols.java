@@ -1,15 +1,19 @@
 package dev.gclens.image.symbol;
 
 import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.elf.ProgramHeader;
 import dev.gclens.image.elf.Section;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,7 @@ final class ModuleSymbols {
     private final LoadedModule module;
     private final Optional<ElfFile> file;
     private final SymbolTable table;
+    private @Nullable FunctionBounds functions;
     private @Nullable Storage storage;
 
     private record Storage(@Nullable ThreadLocalBlock block, long size, List<Integer> symbols) {}
@@ -40,6 +45,40 @@ final class ModuleSymbols {
 
     Optional<Symbol> named(String name) {
         return symbol(table.find(name), module.bias());
+    }
+
+    synchronized Optional<Range> functionAt(long address) {
+        Optional<Range> named = at(address).map(Symbol::range);
+        if (named.isPresent() || file.isEmpty()) {
+            return named;
+        }
+        if (functions == null) {
+            functions = new FunctionBounds(file.get(), module.bias());
+        }
+        return functions.at(address);
+    }
+
+    Map<Long, Long> initialPointers(RangeSet variables) {
+        Map<Long, Long> words = new HashMap<>();
+        int word = image.memory().wordSize();
+        for (ProgramHeader segment : file.map(ElfFile::programHeaders).orElse(List.of())) {
+            long start = segment.range(module.bias()).start();
+            MemorySegment bytes = segment.type() == ProgramHeader.LOAD && segment.writable()
+                    ? file.orElseThrow().bytes(segment)
+                    : MemorySegment.NULL;
+            for (long offset = -start & (word - 1); offset + word <= bytes.byteSize(); offset += word) {
+                long value = variables.contains(start + offset) ? Memory.word(bytes, offset, word) : 0;
+                if (value != 0) {
+                    words.put(start + offset, value + module.bias());
+                }
+            }
+        }
+        file.stream()
+                .flatMap(Relocation::in)
+                .filter(each ->
+                        each.symbol() == 0 && each.addend() != 0 && variables.contains(module.bias() + each.offset()))
+                .forEach(each -> words.put(module.bias() + each.offset(), module.bias() + each.addend()));
+        return words;
     }
 
     List<Long> pointersTo(String function) {

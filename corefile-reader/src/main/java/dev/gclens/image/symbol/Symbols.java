@@ -5,9 +5,11 @@ import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.ThreadState;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -32,6 +34,18 @@ public final class Symbols {
     /** The function or variable that covers an address. */
     public Optional<Symbol> at(long address) {
         return image.moduleAt(address).flatMap(module -> of(module).at(address));
+    }
+
+    /** The code of the function that covers an address, which a stripped module's unwinding tables show too. */
+    public Optional<Range> functionAt(long address) {
+        return image.isCode(address)
+                ? image.moduleAt(address).flatMap(module -> of(module).functionAt(address))
+                : Optional.empty();
+    }
+
+    /** By address, what a module's file puts into some of its variables, if these are pointers into it. Zeros are left out. */
+    public Map<Long, Long> initialPointers(LoadedModule module, RangeSet variables) {
+        return of(module).initialPointers(variables);
     }
 
     public OptionalLong addressOf(String name) {

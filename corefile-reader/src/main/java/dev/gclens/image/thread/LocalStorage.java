@@ -64,9 +64,11 @@ final class LocalStorage {
             if (memory.mappingAt(block.allocation()) == null) {
                 lowest = listsStaticBlocks ? Math.min(lowest, block.start()) : lowest;
             } else {
-                // Only malloc's header says how long the block is.
+                // Only glibc's malloc has a header that says how long the block is.
                 long chunkSize = memory.wordOr(block.allocation() - word, 0) & -8;
-                ranges.add(new Range(block.start(), block.allocation() + chunkSize - word));
+                long length = block.allocation() + chunkSize - word - block.start();
+                ranges.add(Range.ofLength(
+                        block.start(), length > 0 && length <= sizeInModules + SURPLUS ? length : sizeInModules));
             }
         }
         Range fixed = layout.storageBelowPointer()

@@ -10,6 +10,7 @@ import dev.gclens.image.Platform;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.open.Snapshots;
+import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -84,14 +85,39 @@ class MallocHeapTest {
         }
     }
 
-    @Test
-    void tellsAnUnusedMallocFromAnotherOne() {
+    @ParameterizedTest
+    @CsvSource({
+        "MUSL, musl-gcc, -O1",
+        "MUSL, musl-gcc, -static -s",
+        "JEMALLOC, gcc, -l:libjemalloc.so.2",
+        "MIMALLOC, gcc, -l:libmimalloc.so.2"
+    })
+    void readsOtherAllocators(MallocHeap.Allocator allocator, String compiler, String flags) {
+        Program program = allocations().compiler(compiler).flags(flags.split(" ", -1));
+        try (Platform.Dumped dumped = Platform.X86_64.dump(program, directory)) {
+            MallocHeap heap = heapOf(dumped.image());
+
+            assertThat(heap.allocator()).isEqualTo(allocator);
+            // An aligned allocation may begin inside its slot.
+            assertThat(dumped.facts("live")).hasSizeGreaterThan(3000).allSatisfy(live -> {
+                int chunk = heap.chunkAt(live[0]);
+                assertThat(heap.start(chunk) + heap.size(chunk)).isEqualTo(live[0] + live[1]);
+            });
+            assertThat(heap.count() - dumped.facts("live").size()).isBetween(0, LIBC_CHUNKS + 1);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "UNUSED, gcc, -O1",
+        "UNUSED, musl-gcc, -static",
+        "OTHER, gcc, '-Wl,--no-as-needed -l:libtcmalloc_minimal.so.4'"
+    })
+    void tellsAnUnusedMallocFromAnUnknownOne(MallocHeap.Allocator allocator, String compiler, String flags) {
         String source = "#include <unistd.h>\nint main(void) { write(1, \"ready\\n\", 6); pause(); }";
-        try (Platform.Dumped glibc = Platform.X86_64.dump(Program.of("idle.c", source), directory);
-                Platform.Dumped musl =
-                        Platform.X86_64.dump(Program.of("idle.c", source).compiler("musl-gcc"), directory)) {
-            assertThat(heapOf(glibc.image()).allocator()).isEqualTo(MallocHeap.Allocator.UNUSED);
-            assertThat(heapOf(musl.image()).allocator()).isEqualTo(MallocHeap.Allocator.OTHER);
+        Program program = Program.of("idle.c", source).compiler(compiler).flags(flags.split(" ", -1));
+        try (Platform.Dumped dumped = Platform.X86_64.dump(program, directory)) {
+            assertThat(heapOf(dumped.image()).allocator()).isEqualTo(allocator);
         }
     }
 
@@ -138,6 +164,6 @@ class MallocHeapTest {
     }
 
     private static MallocHeap heapOf(ProcessImage image) {
-        return MallocHeap.of(image, ThreadMemory.of(image), RangeSet.EMPTY);
+        return MallocHeap.of(image, Symbols.of(image), ThreadMemory.of(image), RangeSet.EMPTY);
     }
 }

@@ -20,6 +20,7 @@ import dev.gclens.image.ThreadState;
 import dev.gclens.image.malloc.MallocHeap;
 import dev.gclens.image.open.Input;
 import dev.gclens.image.open.Snapshots;
+import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -127,7 +128,7 @@ class ManifestTest {
                     .contains("libc.so.6");
             assertThat(ThreadMemory.of(image).stack(image.threads().getFirst()).contains(variable))
                     .isTrue();
-            assertThat(MallocHeap.of(image, ThreadMemory.of(image), RangeSet.EMPTY)
+            assertThat(MallocHeap.of(image, Symbols.of(image), ThreadMemory.of(image), RangeSet.EMPTY)
                             .chunkAt(text))
                     .isNotNegative();
         }

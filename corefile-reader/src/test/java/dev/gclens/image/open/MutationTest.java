@@ -23,6 +23,7 @@ import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.elf.ProgramHeader;
 import dev.gclens.image.malloc.MallocHeap;
 import dev.gclens.image.manifest.Example;
+import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.SavedContexts;
 import dev.gclens.image.thread.SignalFrames;
 import dev.gclens.image.thread.ThreadMemory;
@@ -239,7 +240,7 @@ class MutationTest {
             SignalFrames.of(image, thread);
             SavedContexts.in(image, Range.ofLength(thread.stackPointer(), 65536));
         }
-        MallocHeap heap = MallocHeap.of(image, ThreadMemory.of(image), RangeSet.EMPTY);
+        MallocHeap heap = MallocHeap.of(image, Symbols.of(image), ThreadMemory.of(image), RangeSet.EMPTY);
         for (int id = 0; id < heap.count(); id++) {
             assertThat(heap.chunkAt(heap.start(id))).isEqualTo(id);
         }

@@ -134,12 +134,16 @@ public final class CorePlan {
         }
     }
 
-    /** The target keeps its zeros where a mapping reaches past the end of its file. */
+    /** The target keeps its zeros at a guard, and where a mapping reaches past the end of its file. */
     private MemorySegment read(Extent extent, MemorySegment target) {
-        if (!memory.read(extent.range().start(), target) && !extent.isFile()) {
-            throw new UncheckedIOException(new IOException("its memory at " + extent.range() + " cannot be read"));
+        try {
+            if (!memory.readAroundGuards(extent.range().start(), target) && !extent.isFile()) {
+                throw new IOException("its memory at " + extent.range() + " cannot be read");
+            }
+            return target;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
         }
-        return target;
     }
 
     /** What has a place in the core, but was never touched. */

@@ -1,5 +1,6 @@
 package dev.gclens.image.trace.linux;
 
+import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -25,12 +26,38 @@ public record ProcessMemory(int thread) {
 
     private static final boolean HAS_PAGE_MAP = Files.isReadable(Path.of("/proc/self/pagemap"));
     private static final int PAGES_AT_ONCE = 8192;
+    private static final long SWAPPED = 1L << 62;
     private static final long PRESENT_OR_SWAPPED = 3L << 62;
 
     /** Fills native memory from {@code address} on, and says whether all of it could be read. */
     public boolean read(long address, MemorySegment target) {
         long done = readSome(address, target);
         return done == target.byteSize() || readWhateverItsProtection(address + done, target.asSlice(done));
+    }
+
+    /**
+     * Like {@link #read}, but passes over the pages that cannot be read because they hold nothing, such as the guards
+     * that {@code madvise} makes within a mapping.
+     */
+    public boolean readAroundGuards(long address, MemorySegment target) throws IOException {
+        long end = address + target.byteSize();
+        long at = address + readSome(address, target);
+        while (at < end && isGuard(at)) {
+            at = Math.min(end, Addresses.alignUp(at + 1, PAGE));
+            at += readSome(at, target.asSlice(at - address));
+        }
+        return at == end || readWhateverItsProtection(at, target.asSlice(at - address));
+    }
+
+    /** The kernel lists a guard as swapped out. A page that really is can be read whatever its protection. */
+    private boolean isGuard(long address) throws IOException {
+        ByteBuffer entry = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        if (HAS_PAGE_MAP) {
+            try (FileChannel pages = open("pagemap")) {
+                fill(pages, address / PAGE * Long.BYTES, entry);
+            }
+        }
+        return (entry.getLong(0) & PRESENT_OR_SWAPPED) == SWAPPED && bytes(address, 1).length == 0;
     }
 
     /** Reads up to the first page that the process itself could not read, and gives the length of that. */

@@ -1,0 +1,104 @@
+package dev.gclens.analyzer.evidence;
+
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.analyzer.types.TypeMap;
+import dev.gclens.analyzer.types.TypedWord;
+import dev.gclens.image.Memory;
+import dev.gclens.image.Range;
+import dev.gclens.image.malloc.MallocHeap;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What any malloc leaves: a chunk may hold all of its last owner's words. All but musl's round a request up. */
+sealed class MallocChunks implements Allocator permits GlibcChunks {
+    private static final int MANY_COPIES = 16;
+    private static final int LARGE_MAJORITY = 4;
+
+    private final Memory memory;
+    private final MallocHeap malloc;
+    private final TypeMap types;
+    private final Targets targets;
+    private @Nullable Boolean hasStrayPointers;
+
+    MallocChunks(Subject subject, Targets targets) {
+        this.memory = subject.memory();
+        this.malloc = subject.malloc();
+        this.types = subject.types();
+        this.targets = targets;
+    }
+
+    static Allocator of(Subject subject, Targets targets) {
+        return switch (subject.malloc().allocator()) {
+            case GLIBC, UNUSED -> new GlibcChunks(subject, targets);
+            case MUSL, JEMALLOC, MIMALLOC, OTHER -> new MallocChunks(subject, targets);
+        };
+    }
+
+    /** mimalloc links its free slots through it. musl and jemalloc write nothing into one. */
+    @Override
+    public boolean overwritesFirstWord(Range allocation) {
+        return malloc.allocator() != MallocHeap.Allocator.MUSL && malloc.allocator() != MallocHeap.Allocator.JEMALLOC;
+    }
+
+    /**
+     * Most programs never put a collected object's address into malloc's memory, and its freed part shows that. If that
+     * part is cleaned, the live chunks show whether the program copies pointers there, or leftovers of its stack.
+     */
+    @Override
+    public boolean hasStrayPointers() {
+        if (hasStrayPointers == null) {
+            Map<Target, Long> live = new EnumMap<>(Target.class);
+            boolean[] inFreed = {false};
+            Range heap = targets.collector().territory().sections().bounds();
+            for (Range range : malloc.extent().ranges()) {
+                memory.forEachWordIn(range, heap, (slot, value) -> {
+                    if (inFreed[0] || malloc.chunkAt(slot) < 0) {
+                        inFreed[0] = inFreed[0] || targets.of(value) != Target.NONE;
+                    } else if (cleans()) {
+                        live.merge(
+                                targets.hasLowByteReplaced(value) && !targets.isExact(value)
+                                        ? Target.FREE
+                                        : targets.of(value),
+                                1L,
+                                Long::sum);
+                    }
+                });
+            }
+            long kept = live.getOrDefault(Target.KEPT, 0L);
+            long lost = live.getOrDefault(Target.LOST, 0L);
+            hasStrayPointers = inFreed[0]
+                    || (kept >= MANY_COPIES && kept > LARGE_MAJORITY * lost)
+                    || LARGE_MAJORITY * live.getOrDefault(Target.FREE, 0L) > lost;
+        }
+        return hasStrayPointers;
+    }
+
+    /** A request is rounded up, so a chunk's last word is a leftover if it fits neither the type nor the words before. */
+    @Override
+    public boolean endsInSlack(Holder holder) {
+        List<Word> words = holder.words();
+        Word last = words.getLast();
+        if (last.address() + memory.wordSize() != holder.range().end()
+                || malloc.allocator() == MallocHeap.Allocator.MUSL) {
+            return false;
+        }
+        Optional<TypedWord> typed = last.typedBy(types);
+        if (typed.isPresent()
+                ? typed.get().proven()
+                : types.wordAt(last.address() - memory.wordSize()).isPresent()) {
+            return typed.isEmpty();
+        }
+        List<Word> others = words.subList(0, words.size() - 1);
+        long stride = Pattern.stride(others);
+        return (stride > 0 && last.address() - others.getLast().address() != stride)
+                || (!others.isEmpty() && isFree(last) && others.stream().noneMatch(this::isFree));
+    }
+
+    private boolean isFree(Word word) {
+        return targets.of(word.value()) == Target.FREE;
+    }
+}
