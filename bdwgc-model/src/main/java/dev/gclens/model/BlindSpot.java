@@ -1,5 +1,7 @@
 package dev.gclens.model;
 
+import dev.gclens.image.ThreadState;
+
 /**
  * Something about a collector that the snapshot does not show.
  *
@@ -20,6 +22,12 @@ public record BlindSpot(String text, Effect effect) {
 
     public static BlindSpot harmless(String text) {
         return new BlindSpot(text, Effect.NONE);
+    }
+
+    public static BlindSpot onForeignStack(ThreadState thread) {
+        return harmless(
+                "Thread " + thread.id()
+                        + " runs on a stack that is not its own, where a collection would go wrong unless GC_set_stackbottom is called; both stacks are taken as roots.");
     }
 
     public boolean hidesErrors() {

@@ -92,6 +92,12 @@ public record Collector(
         return new Collector(image, family, pointers, census, rootSet, finalization, territory, vitals, names, more);
     }
 
+    public Collector without(BlindSpot blindSpot) {
+        List<BlindSpot> fewer = new ArrayList<>(blindSpots);
+        fewer.remove(blindSpot);
+        return new Collector(image, family, pointers, census, rootSet, finalization, territory, vitals, names, fewer);
+    }
+
     /** With {@code cells} known to be free, because the program keeps free lists of its own. */
     public Collector withFree(CellSet cells) {
         Census fuller = census.withListed(cells);

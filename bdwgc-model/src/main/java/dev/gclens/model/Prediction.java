@@ -40,15 +40,14 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
         collector.census().alwaysScanned().forEach(marker::markContents);
         marker.drain();
         List<Finalizer> dying = collector.finalization().dyingThatMayIgnoreSelf(marker.marks());
+        Optional<CellSet> withLuck = keptWithLuck(collector, marker, dying);
         collector.finalization().mark(marker, collector.heap());
         CellSet kept = marker.marks().copy();
+        withLuck.ifPresent(kept::retainAll);
         CellSet opaque =
                 marker.opaqueCells().copy().removeAll(collector.census().listed());
 
-        for (Root root : collector.roots()) {
-            // A stack is scanned eagerly in more cases than a snapshot shows, such as a full mark stack.
-            marker.markFrom(root.thread() != null ? root.eager(true) : root);
-        }
+        markFromAll(collector, marker);
         for (Finalizer finalizer : dying) {
             // IGNORE_SELF would scan all of a cell that has a layout.
             if (finalizer.ordering() != Ordering.IGNORE_SELF && collector.heap().scanLength(finalizer.cell()) < 0) {
@@ -97,6 +96,23 @@ public record Prediction(CellSet kept, CellSet possible, CellSet unknowable, Lis
     /** Whether any object could be kept by what is not seen. */
     public boolean lacksRoots() {
         return hideRoots(blindSpots);
+    }
+
+    /** More roots can keep less: IGNORE_SELF scans all of a dying cell, and a cell that survives is scanned by its layout. */
+    private static Optional<CellSet> keptWithLuck(Collector collector, Marker marker, List<Finalizer> dying) {
+        if (dying.stream().allMatch(finalizer -> collector.heap().scanLength(finalizer.cell()) >= 0)) {
+            return Optional.empty();
+        }
+        Marker lucky = marker.fork();
+        markFromAll(collector, lucky);
+        lucky.drain();
+        collector.finalization().mark(lucky, collector.heap());
+        return Optional.of(lucky.marks());
+    }
+
+    /** A stack is scanned eagerly in more cases than a snapshot shows, such as a full mark stack. */
+    private static void markFromAll(Collector collector, Marker marker) {
+        collector.roots().forEach(root -> marker.markFrom(root.thread() != null ? root.eager(true) : root));
     }
 
     private static boolean hideRoots(List<BlindSpot> blindSpots) {

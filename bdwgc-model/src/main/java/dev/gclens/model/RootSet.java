@@ -6,6 +6,7 @@ import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.roots.Root;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,11 @@ public record RootSet(
     /** To be applied last. */
     public RootSet seenToKeep(CellSet marked) {
         return new RootSet(roots, unregistered, hook, opaqueCellsExplained, marked);
+    }
+
+    public RootSet without(Predicate<Root> isLeftOut) {
+        return new RootSet(
+                roots.stream().filter(isLeftOut.negate()).toList(), unregistered, hook, opaqueCellsExplained);
     }
 
     public RootSet without(RangeSet excluded) {

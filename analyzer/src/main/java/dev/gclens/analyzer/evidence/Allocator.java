@@ -32,6 +32,11 @@ interface Allocator {
         return false;
     }
 
+    /** Whether its records say that the memory at an address is not in use. */
+    default boolean isReleased(long slot) {
+        return false;
+    }
+
     /** Whether the holder itself has been given back. */
     default boolean hasTakenBack(Holder holder) {
         return false;

@@ -58,7 +58,7 @@ final class FactFinder {
         this.ownMarking = new OwnMarking(subject);
         Allocator chunks = MallocChunks.of(subject, targets);
         allocators.put(Cause.MALLOC, chunks);
-        allocators.put(Cause.MMAP, new MappedSlots(subject.memory(), subject.map()));
+        allocators.put(Cause.MMAP, new MappedSlots(subject));
         peers.put(Cause.MALLOC, new Peers(targets, referrers, fields, chunks, this::forEachChunk));
         if (subject.collector().family() instanceof Family.Bdwgc) {
             Allocator cells = new PointerFreeCells(subject.collector());
@@ -101,6 +101,7 @@ final class FactFinder {
     private boolean shows(Holder holder, HeldWord word, Sign sign, Allocator allocator) {
         return switch (sign) {
             case LINK -> allocator.isLink(holder.range(), word.address(), word.value());
+            case RELEASED -> holder.fill() == Holder.Fill.RAW && allocator.isReleased(word.address());
             case SLACK ->
                 word.address() == holder.words().getLast().address()
                         && holder.fill() == Holder.Fill.RECYCLED
@@ -145,7 +146,7 @@ final class FactFinder {
                         && Shape.bytesInUse(subject.memory(), ownerOf(holder), range.length())
                                 <= words.getFirst().address() - range.start();
 
-            case AMONG_LEFTOVERS -> isRecycled && allocator.hasStrayPointers();
+            case AMONG_LEFTOVERS -> (isRecycled || holder.fill() == Holder.Fill.RAW) && allocator.hasStrayPointers();
             case COVERS_FREED_ARRAY -> isRecycled && !allocator.cleans() && allocator.coversFreedArray(holder);
             case TAKEN_BACK -> holder.fill() == Holder.Fill.RAW && allocator.hasTakenBack(holder);
             case FLAGS_FAULTY_SLOTS ->

@@ -29,6 +29,8 @@ record Facts(
     enum Sign {
         /** It is the allocator's link, in whole or in part. */
         LINK,
+        /** The records of its allocator say that it is in no allocation. */
+        RELEASED,
         /** It lies beyond what the program asked for. */
         SLACK,
         IN_STRING_OBJECT,

@@ -83,6 +83,11 @@ public final class Pattern {
         return first - start <= Names.STEADY_SIZE && (!checksFields || fields.areInitialised(new Range(start, first)));
     }
 
+    /** Whether the word before the first is initialised, and so not text over an allocator's link. */
+    boolean followsInitialisedWord() {
+        return fields.areInitialised(Range.ofLength(words.getFirst().address() - wordSize, wordSize));
+    }
+
     /** Whether a word is no chunk's last, which may lie beyond the request, or else is a first field or a callback's data. */
     boolean isSurelyRequested(HeldWord word) {
         long at = word.address();

@@ -84,17 +84,20 @@ public record PointerFreeCells(Collector collector) implements Allocator {
                 && (memory.wordOr(slot - step, 0) == slot || memory.wordOr(value, 0) == value + step);
     }
 
-    /** A link mostly points into its own block. A tag, a small number or a short string replaces only its low bytes. */
+    /**
+     * A link mostly points into its own block, and a header replaces only some of its low bytes. What then reads as an
+     * address is unaligned, or has a short string or a small number in those bytes.
+     */
     public static boolean isPartlyOverwritten(long cell, long word, int wordSize) {
         int differingBits = Long.SIZE - Long.numberOfLeadingZeros(cell ^ word);
-        int characters = Texts.printableBytes(word);
-        boolean isText = Texts.beginsWithShortString(word, wordSize);
-        boolean beginsWithSmallNumber = (word & 0xFFFF) < 1 << 10;
-        boolean hasFlagToo =
-                wordSize == 8 && differingBits <= 24 && (word % wordSize != 0 || (word & 0xFF_FFFF) < 1 << 18);
+        int bits = Math.max(Short.SIZE, Math.ceilDiv(differingBits, Byte.SIZE) * Byte.SIZE);
+        long low = word & ((1L << bits) - 1);
+        // Of three bytes, the last is a flag after a number.
+        boolean isSmallNumber =
+                bits == Integer.SIZE ? low < 1 << 20 : low >>> Short.SIZE < 4 && (low & 0xFFFF) < 1 << 10;
         return differingBits <= BLOCK_BITS
-                || (isText && differingBits <= 8 * (characters + 1))
-                || (beginsWithSmallNumber && (differingBits <= 16 || hasFlagToo))
-                || (wordSize == 8 && differingBits <= 32 && (word & 0xFFFF_FFFFL) < 1 << 20);
+                || (Texts.beginsWithShortString(word, wordSize)
+                        && differingBits <= Byte.SIZE * (Texts.printableBytes(word) + 1))
+                || (2 * bits <= Byte.SIZE * wordSize && (word % wordSize != 0 || isSmallNumber));
     }
 }

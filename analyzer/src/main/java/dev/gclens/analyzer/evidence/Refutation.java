@@ -88,6 +88,7 @@ enum Refutation implements Labelled {
         @Override
         boolean refutes(Facts facts, Pattern pattern, HeldWord word) {
             return facts.has(Trait.TAKEN_BACK)
+                    || facts.shows(word, Sign.RELEASED)
                     || facts.has(Trait.FLAGS_FAULTY_SLOTS)
                     || (word.typed() != null && word.typed().released());
         }

@@ -163,13 +163,15 @@ enum Support implements Labelled {
             Word referrer = facts.holder().referrer();
             if (referrer != null
                     && pattern.isMoreThanChance()
-                    && pattern.beginsInRecordAt(referrer.value(), facts.has(Trait.MAY_BE_FREED))) {
+                    && pattern.beginsInRecordAt(
+                            referrer.value(), facts.has(Trait.MAY_BE_FREED) || facts.has(Trait.AMONG_LEFTOVERS))) {
                 return all(
                         pattern,
                         true,
                         "A live pointer leads to where the pointers begin, in memory that starts out as zeros.");
             }
-            boolean areIntact = pattern.hasNoFreeTarget()
+            boolean areIntact = (!facts.has(Trait.AMONG_LEFTOVERS) || pattern.followsInitialisedWord())
+                    && pattern.hasNoFreeTarget()
                     && pattern.where(word -> word.isIntact() && word.isAtFault())
                                     .size()
                             >= Pattern.LONG_RUN;

@@ -107,7 +107,7 @@ final class Mentions {
                 subject.memory().forEachWord(area.range(), (slot, value) -> mentionChunk(value));
             }
         }
-        // Only a search for cells reads them all, for the addresses that GC_HIDE_POINTER has complemented.
+        // Only a search for cells reads them all, for the addresses that GC_HIDE_POINTER or its NZ form has hidden.
         CellSet worthReading = followsIntoHeap ? subject.heap().allCells() : withUnseenAddresses;
         marker.marks().copy().retainAll(worthReading).forEach(waitingCells::add);
         do {
@@ -142,7 +142,9 @@ final class Mentions {
         mentionChunk(address);
         if (followsIntoHeap) {
             marker.mark(subject.heap().cellAt(address));
-            marker.mark(subject.heap().cellAt(~value & -1L >>> (Long.SIZE - 8 * subject.wordSize())));
+            long bits = -1L >>> (Long.SIZE - 8 * subject.wordSize());
+            marker.mark(subject.heap().cellAt(~value & bits));
+            marker.mark(subject.heap().cellStartingAt(-value & bits));
         }
     }
 

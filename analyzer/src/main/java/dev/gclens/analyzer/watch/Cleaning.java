@@ -4,6 +4,7 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.malloc.MallocHeap;
 import dev.gclens.image.malloc.MallocTuning;
 import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.linux.MissingLink;
 import dev.gclens.image.trace.linux.ProcessMemory;
 import dev.gclens.model.Family;
 import java.util.List;
@@ -17,6 +18,9 @@ import java.util.Optional;
  */
 record Cleaning(
         long clearingFlag, List<Long> collectorsMemset, Optional<MallocTuning> malloc, List<Long> mallocsMemset) {
+    /** jemalloc reads its settings from the link's target as it starts, and then lets the environment override them. */
+    static final MissingLink JEMALLOC_SETTINGS = new MissingLink("/etc/malloc.conf", "zero:true");
+
     /** malloc fills what it hands out with the complement. */
     private static final int PERTURB_TO_ZEROS = 0xFF;
 

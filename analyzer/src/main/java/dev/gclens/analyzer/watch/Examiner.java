@@ -4,6 +4,7 @@ import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.check.Examination;
 import dev.gclens.analyzer.check.Findings;
+import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
@@ -16,6 +17,8 @@ import dev.gclens.image.symbol.Symbols;
 import dev.gclens.model.NoCollectorException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Checks samples, all with one reader of debug information. Carrying types through a large heap takes ten times as long
@@ -84,6 +87,12 @@ final class Examiner implements AutoCloseable {
                     ? history.add(sample.occasion(), result, finder::wasDropped)
                     : history.addProof(result);
             history.knowledge().remember(KeptWords.in(subject, examination.reachability()));
+            if (subject.observed().isAtEndOfMarking()) {
+                history.knowledge()
+                        .rememberFinalized(
+                                result.collector().collections().orElse(0),
+                                dueForFinalization(subject, examination.reachability()));
+            }
             if (result.heap().reachable().bytes() > settings.maxLiveBytes().orElse(Long.MAX_VALUE)
                     && history.isFullest(result)) {
                 history.nameRetainers(snapshot.analyze().retainers());
@@ -96,6 +105,13 @@ final class Examiner implements AutoCloseable {
             }
             return Optional.of(outcome);
         }
+    }
+
+    private static Set<Long> dueForFinalization(Subject subject, Reachability reachability) {
+        return subject.collector().finalization().registered().stream()
+                .filter(finalizer -> !reachability.trusted().contains(finalizer.cell()))
+                .map(finalizer -> subject.body(finalizer.cell()).start())
+                .collect(Collectors.toSet());
     }
 
     /** Whether any holder was judged, or anything found but the stray words that every stack and library has. */

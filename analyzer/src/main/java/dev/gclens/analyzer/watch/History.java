@@ -75,7 +75,14 @@ final class History {
                 occasion.moment(),
                 result.collector().collections(),
                 result.collector().phase().equalsIgnoreCase(Vitals.Phase.SWEEPING.name()));
-        count(result, teardown.weigh(occasion, result, wasDropped));
+        count(
+                result,
+                teardown.weigh(
+                        occasion,
+                        result,
+                        wasDropped,
+                        finding -> knowledge.wasFinalized(
+                                finding, result.collector().collections().orElse(0))));
         List<Finding> counting = unlessAcquitted(counted.getLast());
         neverKept.addAll(counting.stream()
                 .filter(finding -> finding.severity() == Severity.ERROR && !wasDropped.test(finding))

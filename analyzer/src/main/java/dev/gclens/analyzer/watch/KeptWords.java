@@ -25,7 +25,9 @@ final class KeptWords {
         for (Area area : subject.map().areas()) {
             if (area.use() == Area.Use.MALLOC || area.use() == Area.Use.MAPPING) {
                 subject.memory().forEachWordIn(area.range(), heap, (slot, value) -> {
-                    if (slot >>> WINDOW_SHIFT != kept.lastWindow && targets.of(value) == Target.KEPT) {
+                    if (slot >>> WINDOW_SHIFT != kept.lastWindow
+                            && targets.of(value) == Target.KEPT
+                            && reachability.trusted().contains(targets.cell(value))) {
                         kept.add(slot, value);
                     }
                 });

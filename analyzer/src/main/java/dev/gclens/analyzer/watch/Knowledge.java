@@ -1,9 +1,11 @@
 package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.evidence.HeldWord;
+import dev.gclens.analyzer.result.Finding;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the checks of one process have taught about it, for the tracer and for the later checks. */
 final class Knowledge {
@@ -16,6 +18,8 @@ final class Knowledge {
     private Optional<Cleaning> cleaning = Optional.empty();
     private boolean mayHaveTypes = true;
     private boolean hadCandidates;
+    private long finalizedAt;
+    private Set<Long> finalized = Set.of();
 
     synchronized void inherit(Knowledge parent) {
         counters = parent.counters;
@@ -60,6 +64,18 @@ final class Knowledge {
     /** Once a check has had something for types to decide, the later ones most likely have too. */
     synchronized boolean needsTypes() {
         return hadCandidates;
+    }
+
+    /** For the check of a collection. */
+    synchronized void rememberFinalized(long collection, Set<Long> objects) {
+        finalizedAt = collection;
+        finalized = objects;
+    }
+
+    /** Whether the latest collection has had the finalizer of one of a finding's objects run. */
+    synchronized boolean wasFinalized(Finding finding, long collections) {
+        return collections == finalizedAt
+                && finding.holder().words().values().stream().anyMatch(finalized::contains);
     }
 
     synchronized void remember(KeptWords words) {

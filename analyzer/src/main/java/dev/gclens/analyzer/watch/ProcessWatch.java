@@ -52,6 +52,9 @@ final class ProcessWatch implements Observer {
         this.collectionWatch = new CollectionWatch(process, shared, history, sampler, uses);
         shared.histories().add(history);
         process.followCalls(true);
+        if (shared.settings().cleansMemory()) {
+            process.supply(Cleaning.JEMALLOC_SETTINGS);
+        }
         if (!shared.settings().useWatchpoints()) {
             process.forgoWatchpoints();
         }

@@ -27,7 +27,8 @@ final class TeardownFilter {
     private List<Object> previousAllocations = List.of();
 
     /** The findings of this check that count. */
-    List<Finding> weigh(Occasion occasion, CheckResult result, Predicate<Finding> wasDropped) {
+    List<Finding> weigh(
+            Occasion occasion, CheckResult result, Predicate<Finding> wasDropped, Predicate<Finding> wasFinalized) {
         List<Object> allocations = List.of(
                 result.collector().collections(),
                 result.collector().bytesSinceCollection(),
@@ -47,6 +48,9 @@ final class TeardownFilter {
             String fingerprint = finding.fingerprint() + finding.severity();
             boolean wasSuspected = suspected.contains(fingerprint);
             if (occasion.proves(finding)
+                    || (finding.rule() == Rule.INVISIBLE_POINTER
+                            && wasFinalized.test(finding)
+                            && !wasDropped.test(finding))
                     || (hasAllocated
                             && (wasSuspected || (occasion.isOnlyChanceToSee(finding) && !wasDropped.test(finding))))
                     || proven.contains(fingerprint)) {

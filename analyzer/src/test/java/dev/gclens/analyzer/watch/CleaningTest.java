@@ -35,6 +35,16 @@ class CleaningTest {
     }
 
     @Test
+    void soDoesJemallocsUnlessTheProgramSaysOtherwise() {
+        Path program = leftovers().flags("-l:libjemalloc.so.2").build();
+        assertThat(Watching.DEFAULT.run(program).exitCode()).isZero();
+        assertThat(Watching.DEFAULT
+                        .run("env", "MALLOC_CONF=zero:false", program)
+                        .exitCode())
+                .isEqualTo(DIRTY_CHUNK);
+    }
+
+    @Test
     void itCanBeTurnedOff() {
         assertThat(Watching.WITHOUT_CLEANING.run(leftovers().build()).exitCode())
                 .isEqualTo(DIRTY_CELL | DIRTY_CHUNK);

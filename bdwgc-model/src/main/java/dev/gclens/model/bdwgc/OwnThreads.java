@@ -2,7 +2,6 @@ package dev.gclens.model.bdwgc;
 
 import dev.gclens.image.Range;
 import dev.gclens.image.ThreadState;
-import dev.gclens.image.symbol.CodeReferences;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import java.util.HashSet;
@@ -62,7 +61,7 @@ final class OwnThreads {
         if (function.start() != address) {
             return false;
         }
-        Set<Long> mentioned = CodeReferences.in(tables.image(), function);
+        Set<Long> mentioned = symbols.mentionedThrough(function);
         GcArrays arrays = tables.arrays();
         Range allocators = new Range(arrays.head().end(), arrays.validOffsetsTable(tables.kinds(), tables.marks()));
         return mentioned.stream().anyMatch(arrays.extent()::contains)

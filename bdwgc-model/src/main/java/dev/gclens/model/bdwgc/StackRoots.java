@@ -155,8 +155,7 @@ final class StackRoots {
             add(Root.ofStack(RootKind.STACK, thread, heap.gapsIn(frames).getFirst()));
         }
         add(Root.ofStack(RootKind.STACK, thread, threads.stack(thread)));
-        blindSpots.add(BlindSpot.harmless("Thread " + thread.id() + " runs on a stack that is not its own, where a"
-                + " collection would go wrong unless GC_set_stackbottom is called; both stacks are taken as roots."));
+        blindSpots.add(BlindSpot.onForeignStack(thread));
     }
 
     /** Frames between a GC_do_blocking and a GC_call_with_gc_active are left out. */

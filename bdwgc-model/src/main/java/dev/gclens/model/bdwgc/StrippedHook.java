@@ -37,14 +37,7 @@ record StrippedHook(Tables tables, Symbols symbols, LoadedModule module) {
         return initial.keySet().stream()
                 .sorted()
                 .filter(variable -> tables.image().isCode(initial.get(variable)))
-                .filter(variable -> {
-                    Set<Long> mentioned = mentionedBy(initial.get(variable));
-                    List<Long> callees =
-                            mentioned.stream().filter(this::isFunction).toList();
-                    return mentioned.contains(threadTable)
-                            || (callees.size() == 1
-                                    && mentionedBy(callees.getFirst()).contains(threadTable));
-                })
+                .filter(variable -> mentionedBy(initial.get(variable)).contains(threadTable))
                 .findFirst();
     }
 
@@ -79,19 +72,13 @@ record StrippedHook(Tables tables, Symbols symbols, LoadedModule module) {
         return OptionalLong.of(0);
     }
 
-    private boolean isFunction(long address) {
-        return symbols.functionAt(address)
-                .filter(function -> function.start() == address)
-                .isPresent();
-    }
-
     /** As the callbacks do that the collector itself stores. */
     private boolean usesArrays(long function) {
-        return isFunction(function)
+        return symbols.functionAt(function).isPresent()
                 && mentionedBy(function).stream().anyMatch(tables.arrays().extent()::contains);
     }
 
     private Set<Long> mentionedBy(long function) {
-        return CodeReferences.in(tables.image(), symbols.functionAt(function).orElse(Range.ofLength(function, REACH)));
+        return symbols.mentionedThrough(symbols.functionAt(function).orElse(Range.ofLength(function, REACH)));
     }
 }

@@ -3,7 +3,9 @@ package dev.gclens.model.runtime;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
+import dev.gclens.image.ThreadState;
 import dev.gclens.image.symbol.Symbols;
+import dev.gclens.model.BlindSpot;
 import dev.gclens.model.CellNames;
 import dev.gclens.model.Collector;
 import dev.gclens.model.heap.CellSet;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 
 /**
  * Crystal's hook pushes the stack of each suspended fiber. Programs are often stripped, so the list of fibers is found
@@ -28,9 +31,10 @@ final class Crystal implements RuntimeProfile {
 
     private static final List<String> FIRST_FIBERS = List.of("main", "Fiber Clean Loop");
 
-    // Fields of a fiber, in bytes. Its stack's bottom lies just before its name.
+    // Fields of a fiber, in bytes. Up to 1.15 its stack's bottom lies just before its name.
     private static final int STACK_TOP = 8;
     private static final int SUSPENDED = 16;
+    private static final int STACK_BOTTOM = 32;
 
     @Override
     public Optional<Collector> applyTo(Collector collector, Symbols symbols) {
@@ -42,9 +46,16 @@ final class Crystal implements RuntimeProfile {
         }
         Heap heap = collector.heap();
         Tags tags = new Tags(heap, (int) heap.word(first, 0), heap.size(first));
-        long bottom = nameOffset(heap, first) - Long.BYTES;
+        long bottom = LongStream.of(nameOffset(heap, first) - Long.BYTES, STACK_BOTTOM)
+                .filter(field -> isStackBottom(heap.word(first, field), collector))
+                .findFirst()
+                .orElse(0);
+        if (bottom == 0) {
+            return Optional.of(collector.in("Crystal", tags));
+        }
         long next = tags.offsetOfFiberIn(first);
         List<Root> stacks = new ArrayList<>();
+        List<Long> running = new ArrayList<>();
         CellSet seen = heap.noCells();
         for (int fiber = first;
                 tags.isFiber(fiber) && seen.add(fiber);
@@ -56,12 +67,35 @@ final class Crystal implements RuntimeProfile {
                 }
                 stacks.add(Root.of(RootKind.HOOK, "a suspended fiber's stack", frames)
                         .eager(true));
+            } else {
+                running.add(heap.word(fiber, bottom));
             }
         }
-        return Optional.of(collector
-                .with(collector.rootSet().withHookPushing(stacks))
+        return Optional.of(onRunningFibers(collector.with(collector.rootSet().withHookPushing(stacks)), running)
                 .withBookkeeping(allStacks(heap.memory()))
                 .in("Crystal", tags));
+    }
+
+    private static boolean isStackBottom(long address, Collector collector) {
+        return collector.memory().mappingAt(address - 1) != null
+                && !collector.territory().sections().contains(address - 1);
+    }
+
+    /** The hook gives each thread the bottom of the fiber that it runs, so its own stack counts only through its first fiber. */
+    private static Collector onRunningFibers(Collector collector, List<Long> bottoms) {
+        Collector result = collector;
+        for (ThreadState thread : collector.image().threads()) {
+            Mapping stack = collector.memory().mappingAt(thread.stackPointer());
+            if (stack != null
+                    && bottoms.stream().anyMatch(bottom -> stack.range().contains(bottom - 1))) {
+                result = result.without(BlindSpot.onForeignStack(thread))
+                        .with(result.rootSet()
+                                .without(root -> root.kind() == RootKind.STACK
+                                        && thread.equals(root.thread())
+                                        && !stack.range().overlaps(root.range())));
+            }
+        }
+        return result;
     }
 
     /** Finished fibers leave their stacks in a pool. Each stack is a mapping whose first page was made a guard. */

@@ -5,6 +5,7 @@ import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
+import dev.gclens.image.symbol.Symbol;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.model.CellNames;
 import dev.gclens.model.Collector;
@@ -12,106 +13,120 @@ import dev.gclens.model.heap.Heap;
 import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** ECL registers no static data. Its hook pushes two tables, and each thread's environment with its three stacks. */
 final class Ecl implements RuntimeProfile {
-    // Sizes and fields of ECL 21.2, in bytes.
-    private static final int CORE_BYTES = 480;
-    private static final int CORE_PROCESSES = 320;
-    private static final int SYMBOL_BYTES = 64;
+    // Fields of objects, in bytes.
     private static final int VECTOR_LENGTH = 16;
     private static final int VECTOR_ELEMENTS = 32;
+    private static final int COMPACT = 40;
     private static final int PROCESS_ENVIRONMENT = 32;
-    private static final int ENVIRONMENT_BYTES = 912;
-    private static final int ENVIRONMENT_PROCESS = 800;
+
+    private static final int VECTOR_TAG = 17;
     private static final int PROCESS_TAG = 31;
     private static final int PAGE = 4096;
 
-    private static final List<LispStack> STACKS = List.of(
-            new LispStack("value", 560, 0), new LispStack("binding", 624, 16), new LispStack("frame", 672, 232));
-
-    /** An environment has its start at {@code field} and then its top, which may point at an entry that is in use. */
-    private record LispStack(String name, int field, int topEntryBytes) {}
-
     @Override
     public Optional<Collector> applyTo(Collector collector, Symbols symbols) {
-        return RuntimeProfile.library(collector, "libecl.")
-                .filter(ecl -> ecl.name().startsWith("libecl.so.21.2")
-                        && ecl.contains(collector.rootSet().hook()))
-                .flatMap(_ -> explain(collector, symbols));
+        Optional<Symbol> core = RuntimeProfile.library(collector, "libecl.")
+                .filter(ecl -> ecl.contains(collector.rootSet().hook()))
+                .flatMap(_ -> symbols.named("cl_core"));
+        Optional<Symbol> table = core.flatMap(_ -> symbols.named("cl_symbols"));
+        if (table.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Long> environments = environments(collector, symbols, core.get().range());
+        List<Root> tables = List.of(
+                Root.of(RootKind.HOOK, "ECL's cl_core", core.get().range()),
+                Root.of(RootKind.HOOK, "ECL's symbols", table.get().range()));
+        return environments.stream()
+                .flatMap(environment -> EclLayout.of(collector.memory(), environment).stream())
+                .findFirst()
+                .map(layout -> explain(collector, layout, environments, tables));
     }
 
-    private static Optional<Collector> explain(Collector collector, Symbols symbols) {
+    /** A build without threads has one. Otherwise cl_core has a vector of processes, each of which may have one. */
+    private static List<Long> environments(Collector collector, Symbols symbols, Range core) {
         Memory memory = collector.memory();
         Heap heap = collector.heap();
-        long core = symbols.addressOf("cl_core").orElse(0);
-        long table = symbols.addressOf("cl_symbols").orElse(0);
-        long symbolCount =
-                memory.wordOr(symbols.addressOf("cl_num_symbols_in_core").orElse(0), 0);
-        long processes = memory.wordOr(core + CORE_PROCESSES, 0);
-        int elements = heap.cellAt(memory.wordOr(processes + VECTOR_ELEMENTS, 0));
-        if (elements < 0 || symbolCount <= 0 || !memory.has(table, symbolCount * SYMBOL_BYTES)) {
-            return Optional.empty();
-        }
-        List<Root> roots = new ArrayList<>();
-        long first = memory.word(processes + VECTOR_ELEMENTS);
-        Range vector = Range.ofLength(first, memory.wordOr(processes + VECTOR_LENGTH, 0) * Long.BYTES);
-        memory.forEachWord(vector.intersection(heap.range(elements)), (_, process) -> {
-            long environment = memory.wordOr(process + PROCESS_ENVIRONMENT, 0);
-            if (memory.wordOr(environment + ENVIRONMENT_PROCESS, 0) == process) {
-                addEnvironment(memory, environment, roots);
-            }
+        Set<Long> found = new LinkedHashSet<>();
+        memory.forEachWord(core, (_, vector) -> {
+            long first = hasTag(heap, vector, VECTOR_TAG) ? memory.wordOr(vector + VECTOR_ELEMENTS, 0) : 0;
+            Range room = heap.cellAt(first) < 0 ? Range.EMPTY : heap.range(heap.cellAt(first));
+            memory.forEachWord(
+                    Range.ofLength(first, memory.wordOr(vector + VECTOR_LENGTH, 0) * Long.BYTES)
+                            .intersection(room),
+                    (_, process) -> {
+                        found.add(
+                                hasTag(heap, process, PROCESS_TAG)
+                                        ? memory.wordOr(process + PROCESS_ENVIRONMENT, 0)
+                                        : 0);
+                    });
         });
-        if (roots.isEmpty()) {
-            return Optional.empty();
+        symbols.named("cl_env_p").ifPresent(pointer -> found.add(memory.wordOr(pointer.start(), 0)));
+        return found.stream()
+                .filter(environment -> memory.mappingAt(environment) != null)
+                .toList();
+    }
+
+    private static boolean hasTag(Heap heap, long object, int tag) {
+        int cell = heap.cellStartingAt(object);
+        return cell >= 0 && (heap.word(cell, 0) & 0xFF) == tag;
+    }
+
+    private static Collector explain(
+            Collector collector, EclLayout layout, List<Long> environments, List<Root> tables) {
+        Memory memory = collector.memory();
+        List<Root> roots = new ArrayList<>(tables);
+        List<Range> unused = new ArrayList<>();
+        for (long environment : environments) {
+            roots.add(
+                    Root.of(RootKind.HOOK, "an ECL thread's environment", Range.ofLength(environment, layout.bytes())));
+            for (EclLayout.Stack stack : layout.stacks()) {
+                Range used = stack.inUse(memory, environment);
+                if (used.start() != 0) {
+                    roots.add(Root.of(RootKind.HOOK, "an ECL thread's " + stack.name() + " stack", used));
+                    unused.addAll(collector.territory().sections().gapsIn(stack.whole(memory, environment)));
+                }
+            }
+            long length = environment + layout.threadBindings();
+            if (layout.threadBindings() != 0 && memory.wordOr(length + Long.BYTES, 0) != 0) {
+                roots.add(Root.of(
+                        RootKind.HOOK,
+                        "an ECL thread's bindings",
+                        Range.ofLength(memory.word(length + Long.BYTES), memory.wordOr(length, 0) * Long.BYTES)));
+            }
         }
-        roots.add(Root.of(RootKind.HOOK, "ECL's cl_core", Range.ofLength(core, CORE_BYTES)));
-        roots.add(Root.of(RootKind.HOOK, "ECL's symbols", Range.ofLength(table, symbolCount * SYMBOL_BYTES)));
-        return Optional.of(collector
+        unused.addAll(unlistedEnvironments(collector, layout, environments));
+        RangeSet starts = new RangeSet(roots.stream()
+                .map(root -> Range.ofLength(root.range().start(), 1))
+                .toList());
+        return collector
                 .with(collector.rootSet().withHookPushing(roots))
-                .withBookkeeping(unlistedEnvironments(
-                        collector, new RangeSet(roots.stream().map(Root::range).toList())))
-                .in(
-                        "ECL",
-                        new Tags(
-                                heap,
-                                new RangeSet(roots.stream()
-                                        .map(root -> Range.ofLength(root.range().start(), 1))
-                                        .toList()))));
+                .withBookkeeping(unused)
+                .in("ECL", new Tags(collector.heap(), starts));
     }
 
     /** A thread that is starting or ending has an environment, in a page of its own, that it does not use. */
-    private static List<Range> unlistedEnvironments(Collector collector, RangeSet pushed) {
+    private static List<Range> unlistedEnvironments(Collector collector, EclLayout layout, List<Long> listed) {
         Heap heap = collector.heap();
         List<Range> found = new ArrayList<>();
         for (Mapping mapping : collector.memory().mappings()) {
             boolean mayHaveOne = mapping.path() == null && mapping.hasBytes();
             for (Range part : collector.territory().sections().gapsIn(mayHaveOne ? mapping.range() : Range.EMPTY)) {
                 for (long page = Addresses.alignUp(part.start(), PAGE); page < part.end(); page += PAGE) {
-                    int process = heap.cellStartingAt(collector.memory().wordOr(page + ENVIRONMENT_PROCESS, 0));
-                    if (process >= 0 && (heap.word(process, 0) & 0xFF) == PROCESS_TAG && !pushed.contains(page)) {
-                        found.add(Range.ofLength(page, ENVIRONMENT_BYTES));
+                    if (hasTag(heap, collector.memory().wordOr(page + layout.process(), 0), PROCESS_TAG)
+                            && !listed.contains(page)) {
+                        found.add(Range.ofLength(page, layout.bytes()));
                     }
                 }
             }
         }
         return found;
-    }
-
-    private static void addEnvironment(Memory memory, long environment, List<Root> roots) {
-        roots.add(
-                Root.of(RootKind.HOOK, "an ECL thread's environment", Range.ofLength(environment, ENVIRONMENT_BYTES)));
-        for (LispStack stack : STACKS) {
-            long start = memory.wordOr(environment + stack.field, 0);
-            long top = memory.wordOr(environment + stack.field + Long.BYTES, 0);
-            if (start != 0) {
-                String name = "an ECL thread's " + stack.name + " stack";
-                roots.add(Root.of(RootKind.HOOK, name, new Range(start, top + stack.topEntryBytes)));
-            }
-        }
     }
 
     /** The first byte is a tag, except in a cons and in the storage of an array. */
@@ -131,7 +146,11 @@ final class Ecl implements RuntimeProfile {
                 return "cons";
             }
             long header = heap.word(cell, 0);
-            return switch (header >>> 32 == 0 ? (int) header & 0xFFFF : 0) {
+            // In 24.5 a short vector has its elements after it, in one cell, whose link is overwritten only in part.
+            boolean isCompact = heap.scanLength(cell) == 0
+                    && heap.size(cell) > COMPACT
+                    && heap.word(cell, VECTOR_ELEMENTS) == heap.address(cell) + COMPACT;
+            return switch (isCompact ? (int) header & 0xFF : header >>> 32 == 0 ? (int) header & 0xFFFF : 0) {
                 case 4 -> "bignum";
                 case 5 -> "ratio";
                 case 13 -> "symbol";

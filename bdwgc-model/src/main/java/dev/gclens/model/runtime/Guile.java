@@ -1,6 +1,7 @@
 package dev.gclens.model.runtime;
 
 import dev.gclens.image.LoadedModule;
+import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.model.CellNames;
@@ -17,16 +18,42 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Guile 3.0 has a mark procedure for threads, which adds each one's VM stack, and one for smobs that have their own.
+ * Guile has a mark procedure for threads, which adds each one's VM stack, and one for smobs that have their own.
  */
 final class Guile implements RuntimeProfile {
-    // Fields of struct scm_thread, in bytes.
-    private static final int STACK_POINTER = 16;
-    private static final int STACK_WORDS = 48;
-    private static final int STACK_BOTTOM = 56;
-    private static final int STACK_TOP = 96;
+    /** The fields of a thread's VM, in bytes: where its stack pointer is, and its stack's length, bottom and top. */
+    private record Machine(long address, int pointer, int words, int bottom, int top) {
+        /** From 3.0 it is part of the thread. */
+        static Machine in(long thread) {
+            return new Machine(thread, 16, 48, 56, 96);
+        }
+
+        /** In 2.2 the thread points to it, once it has run some Scheme. */
+        static Machine at(long address) {
+            return new Machine(address, 8, 48, 56, 64);
+        }
+
+        Range stack(Memory memory) {
+            return new Range(memory.wordOr(address + bottom, 0), memory.wordOr(address + top, 0));
+        }
+
+        Range frames(Memory memory) {
+            return new Range(memory.wordOr(address + pointer, 0), stack(memory).end());
+        }
+
+        /** A thread that has ended has no stack, and zeros for its bounds. */
+        boolean isSound(Memory memory) {
+            Range stack = stack(memory);
+            return stack.end() - stack.start() == memory.wordOr(address + words, 0) * Long.BYTES
+                    && (stack.end() == 0 || frames(memory).start() >= stack.start());
+        }
+    }
+
+    // Fields of a thread, in bytes. Its two arrays of free lists lie in it from 3.0, and in 2.2 it points to them.
     private static final int FREE_LISTS = 152;
-    private static final int HANDLE = 408;
+    private static final int FREE_LISTS_BYTES = 128;
+    private static final int OLD_FREE_LISTS = 112;
+    private static final int OLD_MACHINE = 192;
 
     private static final int SMOB = 0x77;
     private static final int SMOB_DESCRIPTOR_BYTES = 64;
@@ -34,7 +61,9 @@ final class Guile implements RuntimeProfile {
 
     @Override
     public Optional<Collector> applyTo(Collector collector, Symbols symbols) {
-        return RuntimeProfile.library(collector, "libguile-3.0.").map(guile -> explain(collector, symbols, guile));
+        return RuntimeProfile.library(collector, "libguile-3.0.")
+                .or(() -> RuntimeProfile.library(collector, "libguile-2.2."))
+                .map(guile -> explain(collector, symbols, guile));
     }
 
     private static Collector explain(Collector collector, Symbols symbols, LoadedModule guile) {
@@ -44,13 +73,24 @@ final class Guile implements RuntimeProfile {
         CellSet free = heap.noCells();
         CellSet opaque = opaqueObjects(collector);
         boolean allKnown = true;
+        boolean isOld = guile.name().startsWith("libguile-2.");
         for (int cell = opaque.next(0); cell >= 0; cell = opaque.next(cell + 1)) {
-            if (isThread(heap, cell)) {
-                long top = heap.word(cell, STACK_TOP);
-                frames.add(Root.of(
-                        RootKind.HOOK, "a Guile thread's VM stack", new Range(heap.word(cell, STACK_POINTER), top)));
-                stacks.add(new Range(heap.word(cell, STACK_BOTTOM), top));
-                addFreeLists(heap, cell, free);
+            long thread = heap.address(cell);
+            Machine machine = isOld ? Machine.at(heap.word(cell, OLD_MACHINE)) : Machine.in(thread);
+            // A smob has a tag in its first word, where a thread has a link.
+            if (heap.size(cell) > FREE_LISTS + 2 * FREE_LISTS_BYTES
+                    && heap.word(cell, 0) % Long.BYTES == 0
+                    && machine.isSound(heap.memory())) {
+                frames.add(Root.of(RootKind.HOOK, "a Guile thread's VM stack", machine.frames(heap.memory())));
+                stacks.add(machine.stack(heap.memory()));
+                for (int array = 0; array < 2; array++) {
+                    addFreeLists(
+                            heap,
+                            isOld
+                                    ? heap.word(cell, OLD_FREE_LISTS + array * Long.BYTES)
+                                    : thread + FREE_LISTS + array * FREE_LISTS_BYTES,
+                            free);
+                }
             } else {
                 allKnown &= isMarkedByGuile(heap, cell, symbols, guile);
             }
@@ -78,22 +118,14 @@ final class Guile implements RuntimeProfile {
         return opaque;
     }
 
-    /** A thread that has ended has no stack, and zeros for its bounds. */
-    private static boolean isThread(Heap heap, int cell) {
-        return heap.size(cell) > HANDLE
-                && heap.word(cell, STACK_TOP) - heap.word(cell, STACK_BOTTOM)
-                        == heap.word(cell, STACK_WORDS) * Long.BYTES
-                && (heap.word(cell, STACK_TOP) == 0 || heap.word(cell, STACK_POINTER) >= heap.word(cell, STACK_BOTTOM));
-    }
-
     /** Each thread allocates from lists of its own, which the collector counts as objects. */
-    private static void addFreeLists(Heap heap, int thread, CellSet free) {
-        for (long list = FREE_LISTS; list < HANDLE; list += Long.BYTES) {
-            int cell = heap.cellStartingAt(heap.word(thread, list));
+    private static void addFreeLists(Heap heap, long lists, CellSet free) {
+        heap.memory().forEachWord(Range.ofLength(lists, FREE_LISTS_BYTES), (_, first) -> {
+            int cell = heap.cellStartingAt(first);
             while (cell >= 0 && free.add(cell)) {
                 cell = heap.cellStartingAt(heap.word(cell, 0));
             }
-        }
+        });
     }
 
     /** An extension's smob may have a mark function that follows the extension's own memory. */
@@ -120,7 +152,7 @@ final class Guile implements RuntimeProfile {
                 return scanned && heap.size(cell) == 2 * Long.BYTES ? "pair" : "";
             }
             if ((tag & 7) == 1) {
-                return scanned && heap.cellStartingAt(tag - 1) >= 0 ? "struct" : "";
+                return scanned && heap.cellAt(tag - 1) >= 0 ? "struct" : "";
             }
             return switch ((int) tag & 0x7F) {
                 case 0x05 -> "symbol";

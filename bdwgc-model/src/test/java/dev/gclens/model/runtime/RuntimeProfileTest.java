@@ -25,6 +25,7 @@ class RuntimeProfileTest {
     @CsvSource({
         "CRYSTAL, Crystal, String, 60000",
         "GUILE, Guile, struct, 25000",
+        "GUILE_2_2, Guile, struct, 25000",
         "ECL, ECL, instance, 19000",
         "NIX, Nix, set, 20000",
         "NEKO, Neko, object, 30000",

@@ -68,7 +68,11 @@ public final class CodeReferences {
                 }
             }
             mentioned.visit(at, Integer.toUnsignedLong(operand));
-            mentioned.visit(at, (relativeToBase ? base : at + 4) + operand);
+            int before = at > code.start() ? (int) memory.unsigned(at - 1, 1) : 0;
+            // The byte before says that the operand is relative, or is that of a call or a jump.
+            if (relativeToBase || (before & 0xC7) == 0x05 || before == 0xE8 || before == 0xE9) {
+                mentioned.visit(at, (relativeToBase ? base : at + 4) + operand);
+            }
         }
     }
 

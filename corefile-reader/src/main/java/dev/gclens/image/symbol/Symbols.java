@@ -18,6 +18,7 @@ import java.util.Set;
 public final class Symbols {
     private static final String VTABLE = "_ZTV";
     private static final int LONGEST_FUNCTION = 2048;
+    private static final int LONGEST_WRAPPER = 32;
     private static final int LONGEST_CLASS_NAME = 1024;
 
     private final ProcessImage image;
@@ -74,6 +75,17 @@ public final class Symbols {
                 .map(symbol -> CodeReferences.in(
                         image, Range.ofLength(symbol.start(), Math.min(symbol.size(), LONGEST_FUNCTION))))
                 .orElse(Set.of());
+    }
+
+    /** The addresses that some code mentions or, if it is only a few instructions, that the functions which it calls do. */
+    public Set<Long> mentionedThrough(Range code) {
+        Set<Long> mentioned = CodeReferences.in(image, code);
+        for (long address : code.length() <= LONGEST_WRAPPER ? List.copyOf(mentioned) : List.<Long>of()) {
+            functionAt(address)
+                    .filter(callee -> callee.start() == address)
+                    .ifPresent(callee -> mentioned.addAll(CodeReferences.in(image, callee)));
+        }
+        return mentioned;
     }
 
     /** The pointers through which a module calls a function, as far as the loader has filled them in. */

@@ -2,6 +2,7 @@ package dev.gclens.image.trace;
 
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.Signals;
+import dev.gclens.image.trace.linux.Alarm;
 import dev.gclens.image.trace.linux.Instruction;
 import dev.gclens.image.trace.linux.Libc;
 import dev.gclens.image.trace.linux.ProcessMemory;
@@ -11,6 +12,7 @@ import dev.gclens.image.trace.linux.Status;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out what a thread has just done with a watched word. A load alone proves little, since an address may be a key
@@ -51,7 +53,7 @@ record Stepper(Task task, Tasks tasks) {
                         && owner.load(site, operand)
                                 .filter(word -> task.process().word(operand) == word.value())
                                 .isPresent());
-        return slot.isPresent() && step() ? owner.load(site, slot.getAsLong()) : Optional.empty();
+        return slot.isPresent() && step(programCounter()) ? owner.load(site, slot.getAsLong()) : Optional.empty();
     }
 
     /** Stops before the first instruction that is wanted, and gives the address of its operand. */
@@ -70,7 +72,7 @@ record Stepper(Task task, Tasks tasks) {
             if (instruction != null && isWanted.test(instruction, instruction.address(registers))) {
                 return OptionalLong.of(instruction.address(registers));
             }
-            if (!step()) {
+            if (!step(at)) {
                 break;
             }
         }
@@ -82,12 +84,8 @@ record Stepper(Task task, Tasks tasks) {
         return instruction[0] == 0x0F && instruction[1] == 0x05;
     }
 
-    private boolean step() {
-        Ptrace.step(task.id());
-        Status status = Status.await(task.id());
-        while (status == null && Libc.errno() == Libc.EINTR) {
-            status = Status.await(task.id());
-        }
+    private boolean step(long from) {
+        Status status = stepOrInterrupt(from);
         if (status != null && status.pendingSignal() == Signals.TRAP && task.takeStep()) {
             return true;
         }
@@ -96,5 +94,27 @@ record Stepper(Task task, Tasks tasks) {
             tasks.accept(status);
         }
         return false;
+    }
+
+    /** A page fault may wait for a thread that waits for us, such as the collector's own monitor of dirty pages. */
+    private @Nullable Status stepOrInterrupt(long from) {
+        long start = System.nanoTime();
+        Ptrace.step(task.id());
+        Status status = Status.await(task.id());
+        while (status == null && Libc.errno() == Libc.EINTR) {
+            if (System.nanoTime() - start > Alarm.PERIOD_NANOS) {
+                Ptrace.interrupt(task.id());
+            }
+            status = Status.await(task.id());
+        }
+        // If the step was made after all, its trap is still to come.
+        return status != null && status.kind() == Status.Kind.PAUSED && programCounter() != from
+                ? stepOrInterrupt(programCounter())
+                : status;
+    }
+
+    private long programCounter() {
+        Registers registers = Registers.readGeneral(task.id());
+        return registers == null ? 0 : registers.get("rip");
     }
 }

@@ -10,6 +10,7 @@ import dev.gclens.image.trace.linux.Status;
 import dev.gclens.image.trace.linux.SystemCall;
 import dev.gclens.image.trace.linux.Watchpoints;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One traced thread. */
@@ -59,6 +60,9 @@ final class Task {
         Status.Kind kind = status.kind();
         state = kind == Status.Kind.DEAD ? State.DEAD : State.STOPPED;
         registers = null;
+        if (kind == Status.Kind.SYSTEM_CALL && call != null && call.kind() == SystemCall.Kind.READ_LINK) {
+            answerLink(call);
+        }
         call = kind == Status.Kind.SYSTEM_CALL ? Ptrace.enteredCall(id) : null;
         if (call != null && call.kind() == SystemCall.Kind.SET_SIGNAL_STACK && call.firstArgument() != 0) {
             signalStack = process.word(call.firstArgument());
@@ -66,6 +70,13 @@ final class Task {
         if (kind == Status.Kind.SIGNAL && Signals.isCrash(status.pendingSignal())) {
             lastCrashSignal = Ptrace.signalInfo(id);
         }
+    }
+
+    private void answerLink(SystemCall returning) {
+        process.missingLink()
+                .filter(link -> link.isReadBy(returning, process.memory()))
+                .ifPresent(link -> Optional.ofNullable(Registers.readGeneral(id))
+                        .ifPresent(general -> link.answer(returning, general)));
     }
 
     /** The call that it is about to make, or is parked in. */

@@ -8,6 +8,7 @@ import dev.gclens.image.ThreadState;
 import dev.gclens.image.trace.copy.CorePlan;
 import dev.gclens.image.trace.copy.ProcessCopy;
 import dev.gclens.image.trace.copy.StoppedProcess;
+import dev.gclens.image.trace.linux.MissingLink;
 import dev.gclens.image.trace.linux.Proc;
 import dev.gclens.image.trace.linux.ProcessMemory;
 import dev.gclens.image.trace.linux.Registers;
@@ -40,6 +41,7 @@ public final class Tracee {
     private final Detours detours;
     private List<Watchpoints.Watchpoint> watched = List.of();
     private List<Watched> watchedWords = List.of();
+    private Optional<MissingLink> missingLink = Optional.empty();
     private boolean canWatch = true;
     private boolean followsCalls;
     private boolean hasRun;
@@ -159,6 +161,15 @@ public final class Tracee {
         words.forEach(word -> wanted.add(new Watchpoints.Watchpoint(word.address(), true)));
         watched = canWatch ? wanted : List.of();
         watchedWords = List.copyOf(words);
+    }
+
+    /** Holds for as long as its calls are followed. */
+    public void supply(MissingLink link) {
+        missingLink = Optional.of(link);
+    }
+
+    Optional<MissingLink> missingLink() {
+        return missingLink;
     }
 
     public Detours detours() {

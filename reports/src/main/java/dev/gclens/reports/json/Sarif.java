@@ -117,7 +117,11 @@ public final class Sarif {
             json.objects(
                     "logicalLocations", List.of(finding.holder()), (holder, _) -> json.text("name", holder.name()));
         });
-        json.object("partialFingerprints", () -> json.text("gclens/v2", finding.fingerprint()));
+        json.object("partialFingerprints", () -> {
+            json.text("gclens/v2", finding.fingerprint());
+            // GitHub uses only this one, and would otherwise compute it from the line, which a stripped program lacks.
+            json.text("primaryLocationLineHash", finding.fingerprint() + ":1");
+        });
         if (!finding.path().isEmpty()) {
             json.objects("codeFlows", List.of(finding), (_, _) -> codeFlow(finding.path(), place));
         }

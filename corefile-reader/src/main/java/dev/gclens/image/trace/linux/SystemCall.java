@@ -31,6 +31,8 @@ public record SystemCall(Kind kind, Range range, long firstArgument, long second
         EXEC(59, 11, 221),
         SET_SIGNAL_ACTION(13, 174, 134),
         SET_SIGNAL_STACK(131, 186, 132),
+        READ_LINK(89, 85, -1),
+        READ_LINK_AT(267, 305, 78),
         /** Maps part of a file to be executed. */
         MAP_CODE(-1, -1, -1),
         OTHER(-1, -1, -1);
@@ -71,6 +73,9 @@ public record SystemCall(Kind kind, Range range, long firstArgument, long second
             kind = mapping(arguments[2], arguments[3]);
         } else if (kind == Kind.CLONE_UNTRACED && (arguments[0] & CLONE_UNTRACED) == 0) {
             kind = Kind.OTHER;
+        }
+        if (kind == Kind.READ_LINK_AT) {
+            return new SystemCall(Kind.READ_LINK, Range.EMPTY, arguments[1], arguments[2], stackPointer);
         }
         long length = kind == Kind.UNMAP || kind == Kind.REMAP ? arguments[1] : 0;
         return new SystemCall(kind, Range.ofLength(arguments[0], length), arguments[0], arguments[1], stackPointer);
