@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gclens.analyzer.Summaries;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Verdict;
 import dev.gclens.fixtures.synthetic.BdwgcLayout;
 import dev.gclens.fixtures.synthetic.SyntheticBdwgc;
 import java.nio.file.Path;
@@ -48,7 +49,9 @@ class RulesTest {
         "0x7f090e010000, true",
         "0x7f0900000001, true",
         "0x7f090e3700c0, false",
-        "0x7f090e001235, false"
+        "0x7f090e001235, true",
+        "0x7f090e001230, false",
+        "0x7f0a0e001235, false"
     })
     void aTagMayCoverUpToFourBytesOfALink(long word, boolean isLink) {
         assertThat(PointerFreeCells.isPartlyOverwritten(0x7f09_0e49_c5c0L, word, 8))
@@ -206,6 +209,18 @@ class RulesTest {
                                         : new long[] {lost(), index == 4 ? 0 : pool + 16L * (index - 1)}));
         gc.global(pool, kept);
         assertRuled("released-slot refutes");
+    }
+
+    @Test
+    void slotsWithNothingButAPointerAreNeitherAccusedNorPassed() {
+        gc.global(gc.mapping(records(12, _ -> new long[] {lost(), 0})));
+        assertThat(check().verdict()).isEqualTo(Verdict.INCOMPLETE);
+    }
+
+    @Test
+    void aLinkThatReallocHasMovedToALargerCellIsStillOne() {
+        gc.global(gc.atomic(gc.atomic(0, 0), 0, 0, 0));
+        assertRuled("allocator-link refutes");
     }
 
     @Test

@@ -20,25 +20,26 @@ record StrippedHook(Tables tables, Symbols symbols, LoadedModule module) {
     /** The client's hook, or 0 if there is none. Absent if the snapshot does not show that. */
     OptionalLong find(Optional<ThreadTable> threads) {
         if (module.file() == null) {
-            return OptionalLong.empty();
+            boolean mayHaveOne = tables.variables().stream()
+                    .anyMatch(range -> tables.memory().anyWord(range, tables.image()::isCode));
+            return mayHaveOne ? OptionalLong.empty() : OptionalLong.of(0);
         }
         Map<Long, Long> initial = symbols.initialPointers(module, new RangeSet(tables.variables()));
-        Optional<Long> variable =
+        Optional<Map.Entry<Long, Long>> variable =
                 threads.flatMap(table -> pushingStacks(initial, table.table().start()));
         if (variable.isEmpty()) {
             return calledWithRoots(initial);
         }
-        long current = tables.field(variable.get(), 0);
-        return OptionalLong.of(current == initial.get(variable.get()) ? 0 : current);
+        long current = tables.field(variable.get().getKey(), 0);
+        return OptionalLong.of(current == variable.get().getValue() ? 0 : current);
     }
 
     /** With threads, the variable starts out as a function that uses their table, or that only calls one which does. */
-    private Optional<Long> pushingStacks(Map<Long, Long> initial, long threadTable) {
-        return initial.keySet().stream()
-                .sorted()
-                .filter(variable -> tables.image().isCode(initial.get(variable)))
-                .filter(variable -> mentionedBy(initial.get(variable)).contains(threadTable))
-                .findFirst();
+    private Optional<Map.Entry<Long, Long>> pushingStacks(Map<Long, Long> initial, long threadTable) {
+        return initial.entrySet().stream()
+                .filter(variable -> tables.image().isCode(variable.getValue())
+                        && mentionedBy(variable.getValue()).contains(threadTable))
+                .min(Map.Entry.comparingByKey());
     }
 
     /** Otherwise it is a function that was stored later, in a variable that the code which pushes the roots names. */

@@ -83,7 +83,7 @@ final class Guile implements RuntimeProfile {
                     && machine.isSound(heap.memory())) {
                 frames.add(Root.of(RootKind.HOOK, "a Guile thread's VM stack", machine.frames(heap.memory())));
                 stacks.add(machine.stack(heap.memory()));
-                for (int array = 0; array < 2; array++) {
+                for (long array = 0; array < 2; array++) {
                     addFreeLists(
                             heap,
                             isOld

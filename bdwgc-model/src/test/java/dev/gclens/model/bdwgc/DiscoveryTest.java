@@ -3,6 +3,7 @@ package dev.gclens.model.bdwgc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Dumper;
 import dev.gclens.fixtures.Libgc;
 import dev.gclens.fixtures.Program;
@@ -13,11 +14,15 @@ import dev.gclens.model.Agreement;
 import dev.gclens.model.BlindSpot;
 import dev.gclens.model.Dump;
 import dev.gclens.model.ModelOptions;
+import dev.gclens.model.RootSet;
 import dev.gclens.model.Territory;
 import dev.gclens.model.Vitals;
 import dev.gclens.model.finalization.Finalizer;
 import dev.gclens.model.finalization.Ordering;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,6 +30,7 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -94,6 +100,28 @@ class DiscoveryTest {
     @Test
     void tellsOrderingsApartInAStaticStrippedProgram() {
         assertOrderings(program("orderings.c", Libgc.SYSTEM_STATIC).flags("-static", "-s"), Libgc.SYSTEM_STATIC);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-s", "-static -s"})
+    void findsTheHookOfAStrippedProgramAndAssumesNothingWithoutItsFile(String flags) throws IOException {
+        Path built = program("hook.c", Libgc.SYSTEM_STATIC)
+                .flags(flags.split(" ", -1))
+                .build();
+        Path copy = Files.copy(built, directory.resolve("copy"), StandardCopyOption.COPY_ATTRIBUTES);
+        Observation plain = Oracle.observe(Command.of(copy), Dumper.KERNEL, directory);
+        Observation hooked = Oracle.observe(Command.of(copy, "hooked"), Dumper.KERNEL, directory);
+
+        assertThat(hookIn(plain)).isZero();
+        assertThat(hookIn(hooked)).isEqualTo(hooked.figure("hook"));
+        Files.delete(copy);
+        assertThat(hookIn(plain)).isEqualTo(RootSet.UNSEEN_HOOK);
+    }
+
+    private static long hookIn(Observation observation) {
+        try (Dump dump = Dump.of(observation.core())) {
+            return dump.collector().rootSet().hook();
+        }
     }
 
     @ParameterizedTest

@@ -79,6 +79,10 @@ public final class CoreNotes {
         }
     }
 
+    boolean isByDebugger() {
+        return byDebugger;
+    }
+
     List<Long> kernelWords() {
         return List.copyOf(kernelWords);
     }

@@ -31,7 +31,7 @@ public final class CoreReader {
             throw damaged("it lists no Linux threads");
         }
         CoreMappings mappings = new CoreMappings(core, headers, notes);
-        mappings.dropBlanked(threads);
+        mappings.dropBlanked(notes.isByDebugger() ? threads : List.of());
         return new ProcessParts(
                 architecture,
                 notes.processId(),

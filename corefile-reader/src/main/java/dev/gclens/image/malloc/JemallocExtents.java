@@ -91,7 +91,7 @@ final class JemallocExtents {
         slots.own(entries);
         for (long entry : firsts) {
             long record = entry & RECORD_BITS;
-            slots.own(Range.ofLength(record, BITMAP).inWholePages((int) PAGE));
+            slots.own(Range.ofLength(record, BITMAP).inWholePages(PAGE));
             slots.own(extentOf(entry));
             if (isActive(memory.wordOr(record, 0), entry >>> CLASS_SHIFT)) {
                 add(entry);

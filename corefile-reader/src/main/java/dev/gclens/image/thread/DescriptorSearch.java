@@ -17,6 +17,8 @@ import java.util.Optional;
  * and those of i386 by gdb, have no thread pointers.
  */
 final class DescriptorSearch {
+    private static final int SIZE_VARIES_BY = 128;
+
     private final Memory memory;
     private final ThreadLayout layout;
     private final Map<Long, Descriptor> found = new LinkedHashMap<>();
@@ -34,7 +36,7 @@ final class DescriptorSearch {
             }
         }
         for (ThreadState thread : image.threads()) {
-            search.follow(thread.threadPointer() - (layout.storageBelowPointer() ? 0 : layout.descriptorSize()));
+            search.followFrom(thread.threadPointer());
         }
         return search.found.values();
     }
@@ -50,6 +52,20 @@ final class DescriptorSearch {
         return holders.isEmpty() && !image.modules().isEmpty()
                 ? List.of(image.modules().getFirst())
                 : holders;
+    }
+
+    /** Where the descriptor ends at the thread pointer, its size varies between versions, and its links show its start. */
+    private void followFrom(long threadPointer) {
+        if (layout.storageBelowPointer()) {
+            follow(threadPointer);
+        } else if (found.values().stream().noneMatch(descriptor -> descriptor.threadPointer() == threadPointer)) {
+            long links = threadPointer - layout.descriptorSize() + layout.listOffset();
+            memory.forEachWord(new Range(links - SIZE_VARIES_BY, links + SIZE_VARIES_BY), (slot, next) -> {
+                if (next != slot && memory.wordOr(next + memory.wordSize(), 0) == slot) {
+                    follow(slot - layout.listOffset());
+                }
+            });
+        }
     }
 
     private void visitPossibleHead(long address, long next) {
