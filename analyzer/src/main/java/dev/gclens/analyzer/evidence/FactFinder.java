@@ -191,11 +191,13 @@ final class FactFinder {
         return area != null && area.use() != Area.Use.HEAP && area.use() != Area.Use.COLLECTOR;
     }
 
+    /** Nothing has been stored in it, but for a link in a cell that a collection may have taken off its free list. */
     private boolean isBlank(int cell) {
         Range range = cell < 0 ? Range.EMPTY : subject.heap().range(cell);
         boolean mayBeListed = subject.collector().vitals().phase() != Vitals.Phase.IDLE
                 && range.length() <= subject.heap().largestSmall();
-        return mayBeListed && fields.count(new Range(range.start() + subject.wordSize(), range.end()), _ -> true) == 0;
+        long from = range.start() + (mayBeListed ? subject.wordSize() : 0);
+        return cell >= 0 && fields.count(new Range(from, range.end()), _ -> true) == 0;
     }
 
     /**

@@ -23,6 +23,7 @@ final class Sightings {
     private final Reach reach;
     private final RangeSet sections;
     private final RangeSet weakLinks;
+    private final RangeSet bookkeeping;
 
     Sightings(Subject subject, Targets targets, Reach reach) {
         this.subject = subject;
@@ -32,6 +33,7 @@ final class Sightings {
         this.reach = reach;
         this.sections = subject.collector().territory().sections();
         this.weakLinks = subject.collector().finalization().weakLinks();
+        this.bookkeeping = subject.collector().territory().bookkeeping();
     }
 
     /** Reads memory that the collector does not scan, and says whether any word might be a fault. */
@@ -126,9 +128,14 @@ final class Sightings {
         }
     }
 
-    /** The heap address that an unscanned word holds, or 0. A registered weak link is meant to be unseen. */
+    /**
+     * The heap address that an unscanned word holds, or 0. A registered weak link is meant to be unseen, and so is the
+     * unused part of a runtime's stack, which may lie in a malloc chunk.
+     */
     private long hiddenValue(long slot, long value) {
         long address = sections.contains(pointers.mask().apply(value)) ? value : disguises.untagged(value);
-        return address == 0 || subject.isScanned(slot) || weakLinks.contains(slot) ? 0 : address;
+        return address == 0 || subject.isScanned(slot) || weakLinks.contains(slot) || bookkeeping.contains(slot)
+                ? 0
+                : address;
     }
 }
