@@ -44,7 +44,7 @@ public final class Options {
 
     /** The same options, for a quicker analysis that names less and proves nothing by type. */
     public Options withoutDebugInformation() {
-        return new Options(this, false, null);
+        return new Options(this, false, dwarf);
     }
 
     /** The same options, for many snapshots in turn, whose debug information is then read only once. */

@@ -64,7 +64,7 @@ public final class Snapshot implements AutoCloseable {
         this.options = options;
         Symbols symbols = Symbols.of(image);
         this.debug = !options.readsDebugInformation
-                ? DebugInfo.none(image, symbols)
+                ? DebugInfo.none(image, symbols, options.dwarf)
                 : options.dwarf == null
                         ? DebugInfo.of(image, symbols, options.image)
                         : DebugInfo.of(image, symbols, options.image, options.dwarf);
@@ -135,7 +135,12 @@ public final class Snapshot implements AutoCloseable {
                 options.image.progress());
     }
 
-    /** The findings, and where the memory is. */
+    /** For {@code profile}, and not part of the library's interface. */
+public Collector collector() {
+return collector;
+}
+
+/** The findings, and where the memory is. */
     public Analysis analyze() {
         CheckResult findings = check();
         List<Analysis.HistogramRow> histogram = types().histogram();

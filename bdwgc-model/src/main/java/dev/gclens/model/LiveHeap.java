@@ -1,5 +1,6 @@
 package dev.gclens.model;
 
+import java.util.function.ObjLongConsumer;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.Words;
@@ -7,15 +8,31 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The heap of a process that has stopped as marking ended, read in place. Valid while the process stays stopped. */
+/** The heap of a stopped process, read in place. Its marks are those of the last collection. */
 public interface LiveHeap {
     /** Where one process's collector has its tables. It outlasts the snapshot that showed this. */
     interface Layout {
         LiveHeap read(Words memory);
-    }
 
-    /** A block that is in use. A large object is a block of one cell. */
-    record Block(long start, long header, long cellSize, int cells, boolean isPointerFree) {
+/** The address of the count of bytes that the program has freed by hand since the last collection. */
+long freedCounter();
+
+/** The address of the count of bytes in objects that take more than a block. */
+long largeCounter();
+
+int blockSize();
+
+/** The addresses of the heads of the global free lists that have cells of a size. */
+List<Long> freeLists(long cellSize);
+
+}
+
+    /**
+ * A block that is in use. A large object is a block of one cell.
+ *
+ * @param stamp the low 16 bits of the count of collections when it was made or last swept
+ */
+    record Block(long start, long header, int kind, int stamp, long cellSize, int cells, boolean isPointerFree) {
         /** The index of the cell that holds an address, or -1. */
         public int indexOf(long address) {
             long index = (address - start) / cellSize;
@@ -37,6 +54,8 @@ public interface LiveHeap {
 
     RangeSet sections();
 
+int blockSize();
+
     /** Null if the address is not in the heap, or its block is free. */
     @Nullable
     Block blockAt(long address);
@@ -46,7 +65,13 @@ public interface LiveHeap {
     /** Visits each block with marks that has words which are not scanned. */
     Totals survey(Consumer<Block> notWhollyScanned);
 
-    /** Whether a word is registered as a disappearing link. */
+    /** Visits each block that has marks, with their number. */
+void forEachMarked(ObjLongConsumer<Block> visitor);
+
+/** The address of a word that the next collection clears as it begins. */
+long markCounter(Block block);
+
+/** Whether a word is registered as a disappearing link. */
     boolean isWeakLink(long address);
 
     /** Whether an address is in those of the collector's records that only a suspect makes it worth looking for. */

@@ -1,5 +1,6 @@
 package dev.gclens.cli;
 
+import dev.gclens.reports.profile.Stacks;
 import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.gate.GateReport;
@@ -37,8 +38,8 @@ final class AnalyzeCommand implements Callable<Integer> {
             Map.entry(Format.HTML, ReportWriter.ofPart(Analyzed::mapped, HtmlPages::analysis)),
             Map.entry(Format.SARIF, ReportWriter.ofPart(Analyzed::gate, Sarif::write)),
             Map.entry(Format.JUNIT, ReportWriter.ofPart(Analyzed::gate, JunitXml::write)),
-            Map.entry(Format.PPROF, ReportWriter.ofPart(Analyzed::profile, Pprof::write)),
-            Map.entry(Format.FOLDED, ReportWriter.ofPart(Analyzed::profile, FoldedStacks::write)),
+            Map.entry(Format.PPROF, ReportWriter.ofPart(analyzed -> Stacks.ofPaths(analyzed.profile()), Pprof::write)),
+            Map.entry(Format.FOLDED, ReportWriter.ofPart(analyzed -> Stacks.ofPaths(analyzed.profile()), FoldedStacks::write)),
             Map.entry(Format.HEAPSNAPSHOT, ReportWriter.ofPart(Analyzed::graph, HeapSnapshot::write)),
             Map.entry(Format.DOT, ReportWriter.ofPart(Analyzed::gate, DotGraph::findings)));
 

@@ -26,10 +26,10 @@ final class DumpKeeper implements Watch.Listener {
     }
 
     @Override
-    public void found(CheckResult result, ProcessCopy copy) {
+    public void found(CheckResult result, Watch.Dump dump) {
         if (outcome.isEmpty() && gate.judge("", result).verdict() == Verdict.FAIL) {
             try {
-                output.write(copy::save);
+                output.write(dump::save);
                 shown = result.findings().stream()
                         .filter(finding -> finding.severity().compareTo(gate.failOn()) <= 0)
                         .toList();

@@ -26,7 +26,7 @@ import picocli.CommandLine.Model.OptionSpec;
             " 1:check or run found an error, or diff too much growth.",
             " 2:Bad usage, or input that cannot be used.",
             " 3:check or run found no error, but saw too little to pass the program.",
-            " 4:The program under run failed, and no error was found.",
+            " 4:The program under run or profile failed, and no error was found.",
             "70:A fault in gclens itself."
         },
         footer = {"Example:", "  gclens analyze core", "  gclens check --help"})
@@ -40,7 +40,8 @@ public final class Main {
             Map.entry("roots", RootsCommand::new),
             Map.entry("diff", DiffCommand::new),
             Map.entry("run", RunCommand::new),
-            Map.entry("capture", CaptureCommand::new),
+            Map.entry("profile", ProfileCommand::new),
+Map.entry("capture", CaptureCommand::new),
             Map.entry("simulate", SimulateCommand::new));
 
     private Main() {}

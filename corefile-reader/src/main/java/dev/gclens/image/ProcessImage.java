@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param threads the main thread first, if it is still there, then by id
  * @param modules the executable first, then by address
  * @param initialStackPointer where the kernel put the argument count, or 0 if unknown; above it lie no frames
- * @param kernelWords the addresses given to {@code epoll_ctl} and {@code sigaltstack}, which only a capture shows
  * @param remarks sentences on what the snapshot lacks or what was refused, each with its remedy
  * @param arena owns the bytes of every mapping
  */
@@ -25,7 +24,7 @@ public record ProcessImage(
         List<LoadedModule> modules,
         long initialStackPointer,
         @Nullable FatalSignal fatalSignal,
-        List<Long> kernelWords,
+        Captured captured,
         List<String> remarks,
         Arena arena)
         implements AutoCloseable {

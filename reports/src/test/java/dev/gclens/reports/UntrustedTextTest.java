@@ -1,5 +1,6 @@
 package dev.gclens.reports;
 
+import dev.gclens.reports.profile.Stacks;
 import static dev.gclens.reports.Results.HOSTILE;
 import static dev.gclens.reports.Results.render;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -40,7 +41,7 @@ class UntrustedTextTest {
                 name -> render(QueryJson::cells, Results.cells(name)),
                 name -> render(DiffText::write, Results.diff(name)),
                 name -> render(DiffJson::write, Results.diff(name)),
-                name -> render(FoldedStacks::write, Results.profile(name, 1)),
+                name -> render(FoldedStacks::write, Stacks.ofPaths(Results.profile(name, 1))),
                 name -> render(HeapSnapshot::write, Results.graph(name)),
                 name -> render(Sarif::write, Results.gate(name)),
                 name -> render(JunitXml::write, Results.gate(name)),
@@ -56,7 +57,7 @@ class UntrustedTextTest {
 
     @Test
     void aNameIsOneFrameOfAFoldedStack() {
-        assertThat(render(FoldedStacks::write, Results.profile("a;b", 1))).isEqualTo("a,b;->listeners;a,b 32\n");
+        assertThat(render(FoldedStacks::write, Stacks.ofPaths(Results.profile("a;b", 1)))).isEqualTo("a,b;->listeners;a,b 32\n");
     }
 
     @ParameterizedTest

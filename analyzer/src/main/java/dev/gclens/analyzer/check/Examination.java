@@ -45,7 +45,11 @@ public final class Examination {
         return marked().reachability;
     }
 
-    /** Judges all holders anew, and tells the listener of each ruling. */
+    public long reachableBytes() {
+return marked().heap.reachable().bytes();
+}
+
+/** Judges all holders anew, and tells the listener of each ruling. */
     public HiddenPointers inquire(Paths paths, Consumer<Ruling> listener) {
         return new Inquiry(subject, marked().survey, doubts(), reachability(), paths).run(listener);
     }
@@ -74,7 +78,7 @@ public final class Examination {
     }
 
     private Findings find(Consumer<Ruling> listener) {
-        long reachableBytes = marked().heap.reachable().bytes();
+        long reachableBytes = reachableBytes();
         progress.update("looking for hidden pointers", 0, 0);
         findings = Findings.of(this, policy, reachableBytes, listener);
         return findings;

@@ -81,7 +81,8 @@ public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellS
             findings.addAll(detection.findings());
             claimed = detection.claimed();
         }
-        findings.sort(Comparator.comparing(Finding::severity)
+        findings.replaceAll(new FindingSites(subject)::addTo);
+findings.sort(Comparator.comparing(Finding::severity)
                 .thenComparingLong(finding -> -finding.stake().bytes()));
         return new Findings(Finding.toldApart(findings), pointers.decisions(), hidden.claimed(), pointers.lacks());
     }

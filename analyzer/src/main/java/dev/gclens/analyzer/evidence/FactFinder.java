@@ -94,7 +94,7 @@ final class FactFinder {
                         .flatMap(word ->
                                 Stream.ofNullable(subject.observed().followed().get(word.address())))
                         .findFirst()
-                        .map(subject::describeCode),
+                        .map(stack -> subject.describeCode(stack.thread().programCounter() - 1)),
                 holder.fill() == Holder.Fill.RECYCLED ? peers.get(holder.cause()) : null);
     }
 

@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.explain;
 
+import dev.gclens.analyzer.result.Call;
+import java.util.stream.Collectors;
 import dev.gclens.analyzer.marking.Doubts;
 import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.Cell;
@@ -148,7 +150,8 @@ public final class Why {
         if (address != range.start() && address % subject.wordSize() == 0 && state != CellState.FREE) {
             notes.add("The word at " + Addresses.hex(address) + " " + effect(address) + ".");
         }
-        if (showContents && subject.memory().has(range.start(), range.length())) {
+        noteSite(address, "It", notes);
+if (showContents && subject.memory().has(range.start(), range.length())) {
             byte[] bytes = subject.memory().bytes(range.start(), (int) Math.min(QUOTED_BYTES, range.length()));
             notes.add("It begins with " + HexFormat.ofDelimiter(" ").formatHex(bytes) + ".");
         }
@@ -197,8 +200,9 @@ public final class Why {
         if (rejection.isPresent() && word.value() != 0) {
             rulings.explain(held -> held.address() == address, remarks);
         }
-        if (showContents) {
-            notes.add("Its value is " + Addresses.hex(word.value()) + ".");
+        noteSite(address, "Its memory", notes);
+if (showContents) {
+notes.add("Its value is " + Addresses.hex(word.value()) + ".");
         }
         Tally retained =
                 rejection.isEmpty() ? whatIf.withoutWords(Range.ofLength(address, subject.wordSize())) : Tally.NONE;
@@ -215,7 +219,14 @@ public final class Why {
                 notes);
     }
 
-    private String effect(long address) {
+    private void noteSite(long address, String what, List<String> notes) {
+List<Call> calls = subject.sites().of(address);
+if (!calls.isEmpty()) {
+notes.add(calls.stream().map(Call::toString).collect(Collectors.joining(", from ", what + " was allocated by ", ".")));
+}
+}
+
+private String effect(long address) {
         long value = subject.memory().wordOr(address, 0);
         return verdicts.rejection(address, value)
                 .map(reason -> "keeps nothing, because " + (value == 0 ? "it is zero" : reason))

@@ -1,5 +1,8 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.subject.AllocationSites;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.evidence.HeldWord;
 import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Pattern;
@@ -143,7 +146,7 @@ public final class LossReport {
         String luck = isMasked
                 ? " Apart from these, only a stack word or register keeps the objects. That is sound if it is a live variable, and luck if it is a leftover; the debug information, if any, does not say which."
                 : luck(stake);
-        return new Finding(
+        Finding finding = new Finding(
                 rule,
                 loss.cause(),
                 severities.of(rule, loss.cause(), proof, tally),
@@ -174,7 +177,18 @@ public final class LossReport {
                         firstWords(loss)),
                 isDangling ? Arrays.stream(distinct).limit(EXAMPLES).boxed().toList() : stake.examples(),
                 path.steps());
-    }
+return finding.severity() == Severity.NOTE || !subject.sites().wereRecorded() ? finding : finding.withSites(sites(loss));
+}
+
+/** Only some allocations were seen, so all the holders and all their targets are tried. */
+private List<Site> sites(Loss loss) {
+AllocationSites sites = subject.sites();
+return Stream.of(
+new Site(Site.Role.HOLDER, sites.commonest(loss.accusations().stream().mapToLong(each -> each.firstWord().address()))),
+new Site(Site.Role.OBJECT, sites.commonest(loss.words().filter(word -> word.target() == Target.LOST).mapToLong(HeldWord::value))))
+.filter(Site::isKnown)
+.toList();
+}
 
     private static Map<Long, Long> firstWords(Loss loss) {
         Map<Long, Long> words = new HashMap<>();

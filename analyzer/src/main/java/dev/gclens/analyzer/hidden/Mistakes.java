@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.evidence.HeldWord;
 import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Referrers;
@@ -121,6 +122,14 @@ final class Mistakes {
                 .filter(held -> held.size() >= Loss.MANY)
                 .forEach(held -> held.forEach(each -> partition.join(each, held.getFirst())));
         bySize.values().forEach(records -> joinStrays(records, all, names, partition));
+for (int i = 0; i < all.size() && all.size() > 1; i++) {
+Ruling ruling = all.get(i).ruling();
+boolean isAtFault = ruling.outcome() == Ruling.Outcome.SUPPORTED && (ruling.count(Target.LOST) > 0 || ruling.isDangling());
+List<Call> site = isAtFault ? subject.sites().of(all.get(i).firstWord().address()) : List.of();
+if (!site.isEmpty()) {
+partition.joinBy(i, site.getFirst());
+}
+}
         return partition.groups(all);
     }
 

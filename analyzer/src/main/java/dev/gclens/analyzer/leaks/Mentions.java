@@ -49,7 +49,7 @@ final class Mentions {
                         .orElse(true))
                 .toList();
         chunks.or(known);
-        subject.image().kernelWords().forEach(this::mention);
+        subject.image().captured().kernelWords().forEach(this::mention);
         readThreads();
         for (Area area : areas) {
             if (area.use() == Area.Use.STATIC_DATA

@@ -1,5 +1,10 @@
 package dev.gclens.analyzer.leaks;
 
+import dev.gclens.analyzer.result.Call;
+import dev.gclens.model.heap.CellSet;
+import java.util.stream.LongStream;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.grading.Severities;
 import dev.gclens.analyzer.lists.Longs;
@@ -21,7 +26,7 @@ import java.util.Optional;
 import java.util.function.IntConsumer;
 
 /** The malloc chunks that nothing refers to. */
-record NativeLeaks(Subject subject, Mentions mentions, Severities severities) {
+record NativeLeaks(Subject subject, Mentions mentions, CellSet kept, Severities severities) {
     /** From {@code SIGSTKSZ} to the most that runtimes give a signal handler. */
     private static final Range SIGNAL_STACK_SIZES = new Range(8 << 10, 257 << 10);
 
@@ -47,7 +52,12 @@ record NativeLeaks(Subject subject, Mentions mentions, Severities severities) {
                 && leaked.stream().allMatch(chunk -> SIGNAL_STACK_SIZES.contains(malloc.size(chunk)));
         BitSet heads = (BitSet) leaked.clone();
         heads.andNot(referred);
-        int largest = leaked.nextSetBit(0);
+        Proof proof = mayBeSignalStacks ? Proof.GUESS : Proof.LIKELY;
+Severity severity = severities.beside(allBytes - bytes).of(Rule.LEAK, Cause.NATIVE, proof, tally);
+boolean matters = severity != Severity.NOTE;
+List<Call> site = subject.sites().commonest(matters ? leaked.stream().mapToLong(malloc::start) : LongStream.empty());
+String owner = matters ? new DeadOwners(subject, kept).describe(heads).map(text -> " " + text).orElse("") : "";
+int largest = leaked.nextSetBit(0);
         Tally most = Tally.NONE;
         for (int head = heads.isEmpty() ? largest : heads.nextSetBit(0); head >= 0; head = heads.nextSetBit(head + 1)) {
             Tally hanging = take(head, leaked);
@@ -57,7 +67,6 @@ record NativeLeaks(Subject subject, Mentions mentions, Severities severities) {
             }
         }
         long address = malloc.start(largest);
-        Proof proof = mayBeSignalStacks ? Proof.GUESS : Proof.LIKELY;
         String amount = Quantities.count(tally.objects(), "malloc chunk") + " (" + Quantities.bytes(bytes) + ")";
         String below = most.objects() > 1
                 ? ", the head of " + Quantities.count(most.objects(), "chunk") + " (" + Quantities.bytes(most.bytes())
@@ -66,13 +75,12 @@ record NativeLeaks(Subject subject, Mentions mentions, Severities severities) {
         return Optional.of(new Finding(
                 Rule.LEAK,
                 Cause.NATIVE,
-                severities.beside(allBytes - bytes).of(Rule.LEAK, Cause.NATIVE, proof, tally),
+severity,
                 proof.confidence(),
                 tally,
                 Fingerprint.in(subject.image().program(), Cause.NATIVE),
                 amount + (mayBeSignalStacks ? " may" : " will") + " never be freed",
-                "No variable, frame, object or other chunk points to them, and the collector does not manage malloc's memory."
-                        + " A core does not show what only the kernel holds, such as "
+                "No variable, frame, object or other chunk points to them, and the collector does not manage malloc's memory." + owner + " A core does not show what only the kernel holds, such as "
                         + (mayBeSignalStacks
                                 ? "a stack given to sigaltstack, which this size would suit."
                                 : "the data given to epoll_ctl."),
@@ -85,7 +93,8 @@ record NativeLeaks(Subject subject, Mentions mentions, Severities severities) {
                         Step.sound(
                                 address,
                                 "largest: " + Addresses.hex(address),
-                                subject.names().memoryAt(address) + below))));
+                                subject.names().memoryAt(address) + below)))
+.withSites(site.isEmpty() ? List.of() : List.of(new Site(Site.Role.OBJECT, site))));
     }
 
     /** Removes a head and all that hangs from it from {@code leaked}. */

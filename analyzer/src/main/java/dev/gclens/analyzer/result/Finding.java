@@ -1,5 +1,8 @@
 package dev.gclens.analyzer.result;
 
+import java.util.EnumMap;
+import java.util.Optional;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param message the evidence, in sentences
  * @param evidence the rules that bore on it, the deciding one first
  * @param examples the addresses of a few of the objects
+ * @param sites one for each role that applies, if the program was traced
  */
 public record Finding(
         Rule rule,
@@ -29,17 +33,23 @@ public record Finding(
         String fix,
         Holder holder,
         List<Long> examples,
-        List<Step> path) {
-    public Finding {
+        List<Step> path,
+List<Site> sites) {
+public Finding {
+sites = List.copyOf(sites);
         evidence = List.copyOf(evidence);
         examples = List.copyOf(examples);
         path = List.copyOf(path);
     }
 
-    /**
-     * The word or container to blame.
+    public Finding(Rule rule, Cause cause, Severity severity, Confidence confidence, Tally stake, Fingerprint identity, String headline, String message, List<Evidence> evidence, String fix, Holder holder, List<Long> examples, List<Step> path) {
+this(rule, cause, severity, confidence, stake, identity, headline, message, evidence, fix, holder, examples, path, List.of());
+}
+
+/**
+ * The word or container to blame.
      *
-     * @param location its declaration or allocation site, if known
+     * @param location the line that allocated it or else declares it, if known
      * @param words by address, the values of some of its words, by which a later check of the process knows it again
      */
     public record Holder(
@@ -65,22 +75,29 @@ public record Finding(
         return identity.value();
     }
 
-    public Finding with(Fingerprint other) {
-        return new Finding(
-                rule,
-                cause,
-                severity,
-                confidence,
-                stake,
-                other,
-                headline,
-                message,
-                evidence,
-                fix,
-                holder,
-                examples,
-                path);
-    }
+/** Empty unless it is known. */
+public Optional<Site> site(Site.Role role) {
+return sites.stream().filter(site -> site.role() == role && site.isKnown()).findFirst();
+}
+
+public Finding with(Fingerprint other) {
+return with(other, holder, sites);
+}
+
+/** With the known ones among these in place of those that it lacks. The line to change becomes its location. */
+public Finding withSites(List<Site> more) {
+Map<Site.Role, Site> best = new EnumMap<>(Site.Role.class);
+Stream.concat(sites.stream(), more.stream()).forEach(site -> best.merge(site.role(), site, (one, other) -> one.isKnown() ? one : other));
+Holder located = Optional.ofNullable(best.get(rule == Rule.LEAK ? Site.Role.OBJECT : Site.Role.HOLDER))
+.flatMap(Site::location)
+.map(line -> new Holder(holder.address, holder.name, line, holder.owner, holder.words))
+.orElse(holder);
+return with(identity, located, List.copyOf(best.values()));
+}
+
+private Finding with(Fingerprint newIdentity, Holder newHolder, List<Site> newSites) {
+return new Finding(rule, cause, severity, confidence, stake, newIdentity, headline, message, evidence, fix, newHolder, examples, path, newSites);
+}
 
     /** Where no name tells two mistakes apart, their order does, so that no two share a fingerprint. */
     public static List<Finding> toldApart(List<Finding> findings) {

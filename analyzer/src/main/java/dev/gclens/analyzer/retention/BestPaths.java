@@ -46,23 +46,31 @@ final class BestPaths {
         Map<Way, Tally> tallies = new LinkedHashMap<>();
         for (Group group : groups) {
             if (group.objects > 0) {
-                List<String> container = new ArrayList<>();
                 List<String> types = new ArrayList<>();
-                for (Group step = group; step.parent != null; step = step.parent) {
-                    if (container.isEmpty() && !step.isSource()) {
-                        types.add(step.contents());
-                    }
-                    if (step.isSource() || step.field != null) {
-                        container.add(step.field == null ? step.description : step.field);
-                    }
-                }
-                container.remove("");
-                tallies.merge(new Way(container.reversed(), types.reversed()), group.own(), Tally::plus);
-            }
+for (Group step = group; step.parent != null && !step.isSource(); step = step.parent) {
+types.add(step.contents());
+if (step.field != null) {
+break;
+}
+}
+tallies.merge(new Way(container(group), types.reversed()), group.own(), Tally::plus);
+}
         }
         return tallies.entrySet().stream()
                 .map(entry -> new RetentionPath(entry.getKey().container, entry.getKey().types, entry.getValue()))
                 .sorted(Comparator.comparingLong(path -> -path.objects().bytes()))
                 .toList();
     }
+
+/** The root and the fields that lead to a group. */
+static List<String> container(Group group) {
+List<String> container = new ArrayList<>();
+for (Group step = group; step.parent != null; step = step.parent) {
+if (step.isSource() || step.field != null) {
+container.add(step.field == null ? step.description : step.field);
+}
+}
+container.remove("");
+return container.reversed();
+}
 }

@@ -53,18 +53,24 @@ final class Grouping {
         this.total = entries[Graph.ROOT];
     }
 
-    /**
-     * The groups, each after its parent, from the root's on. For {@code joint}, see {@link Dominators.Result}.
-     */
-    static List<Group> of(
-            Subject subject, CellSet trusted, KeptGraph graph, Tree tree, BitSet joint, ObjectTypes types) {
-        Grouping grouping = new Grouping(subject, trusted, graph, tree, types);
-        grouping.placeAll(joint);
-        grouping.count();
-        return grouping.groups;
-    }
+    /** For {@code joint}, see {@link Dominators.Result}. */
+static Grouping of(Subject subject, CellSet trusted, KeptGraph graph, Tree tree, BitSet joint, ObjectTypes types) {
+Grouping grouping = new Grouping(subject, trusted, graph, tree, types);
+grouping.placeAll(joint);
+grouping.count();
+return grouping;
+}
 
-    private int[] weights(long heapBytes) {
+/** Each after its parent, from the root's on. */
+List<Group> groups() {
+return groups;
+}
+
+int groupOf(int node) {
+return ~entries[node];
+}
+
+private int[] weights(long heapBytes) {
         int shift = Long.SIZE - Long.numberOfLeadingZeros(heapBytes >>> 30);
         int[] weights = new int[graph.nodeCount()];
         for (int node = graph.firstCell(); node < weights.length; node++) {

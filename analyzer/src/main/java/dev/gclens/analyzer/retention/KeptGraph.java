@@ -87,7 +87,13 @@ final class KeptGraph implements Graph {
         return sources.get(node - 1).getKey();
     }
 
-    int cell(int node) {
+    /** -1 for a cell that is not kept. */
+int node(int cell) {
+int rank = ranks.rank(cell);
+return rank < 0 ? -1 : firstCell + rank;
+}
+
+int cell(int node) {
         return ranks.cell(node - firstCell);
     }
 

@@ -31,8 +31,7 @@ public final class Retention {
     public List<Retainer> retainers() {
         Dominators.Result dominators = Dominators.of(graph);
         Group root = Grouping.of(
-                        subject, reachability.finalizing(), graph, dominators.tree(), dominators.joint(), types)
-                .getFirst();
+                        subject, reachability.finalizing(), graph, dominators.tree(), dominators.joint(), types).groups().getFirst();
         return Retainers.of(root, subject.heap());
     }
 
@@ -44,8 +43,7 @@ public final class Retention {
                 .toList();
         return new Profile(
                 subject.image().program(),
-                BestPaths.of(Grouping.of(
-                        subject, reachability.finalizing(), graph, BestPaths.tree(graph), new BitSet(), types)),
+                BestPaths.of(byBestPaths().groups()),
                 types.reachable(),
                 owners,
                 limits);
@@ -54,4 +52,13 @@ public final class Retention {
     public ObjectGraph graph() {
         return new GraphView(graph, types);
     }
+
+public Keepers keepers() {
+Grouping grouping = byBestPaths();
+return new Keepers(graph, grouping.groups(), grouping::groupOf);
+}
+
+private Grouping byBestPaths() {
+return Grouping.of(subject, reachability.finalizing(), graph, BestPaths.tree(graph), new BitSet(), types);
+}
 }

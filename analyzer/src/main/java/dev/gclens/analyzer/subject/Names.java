@@ -202,11 +202,12 @@ public final class Names {
         return location == null ? expression.toString() : location.fileName() + ": " + expression;
     }
 
-    /** Where the word's variable is declared or its frame stands, or else where its object was allocated. */
+    /** Where the word's variable is declared, or else where its frame stands or its object was allocated. */
     public Optional<SourceLocation> location(Word word) {
         int cell = subject.heap().cellAt(word.address());
         return word.typedBy(subject.types())
-                .map(typed -> typed.origin().location())
+                .map(TypedWord::origin)
+.map(origin -> origin.declaration() == null ? origin.location() : origin.declaration())
                 .or(() -> cell < 0 ? word.slotBy(subject.types()).map(StackSlot::location) : site(cell));
     }
 

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.subject;
 
+import dev.gclens.analyzer.types.StackSlot;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.types.Access;
@@ -17,6 +18,7 @@ public final class Steps {
     private static final int FOLD_FROM = 3;
 
     private static final int MAX_STEPS = 24;
+private static final String STOPPED = "stopped here";
 
     private final Subject subject;
     private final List<Step> steps = new ArrayList<>();
@@ -53,7 +55,8 @@ public final class Steps {
                 writer.addGap(trail);
             }
         } else {
-            writer.steps.add(Step.sound(0, subject.names().origin(words.getFirst()), ""));
+            boolean hasLine = words.getFirst().slotBy(subject.types()).map(StackSlot::location).isPresent();
+writer.steps.add(Step.sound(0, subject.names().origin(words.getFirst()), hasLine ? STOPPED : ""));
         }
         writer.addUntyped(trail, typed.isPresent() ? from + 1 : 0);
         return writer.shortened();
@@ -75,7 +78,8 @@ public final class Steps {
                         "static data of " + origin.module()
                                 + (origin.location() == null ? "" : ", " + origin.location());
                 };
-        steps.add(Step.sound(0, where, ""));
+        String declared = origin.declaration() == null ? "" : "; " + origin.name() + " is declared at " + origin.declaration();
+steps.add(Step.sound(0, where, origin.kind() == Origin.Kind.LOCAL && origin.location() != null ? STOPPED + declared : ""));
         String variable = origin.name() + ": " + origin.typeName();
         boolean named = false;
         for (Access access : word.steps()) {

@@ -34,6 +34,7 @@ public final class Subject {
     private final Names names;
     private final RangeSet scanned;
     private final CollectorCalls calls;
+private final AllocationSites sites;
 
     public Subject(Collector collector, ThreadMemory threads, DebugInfo debug, Observed observed) {
         this.collector = collector;
@@ -52,6 +53,7 @@ public final class Subject {
         }
         this.scanned = new RangeSet(roots);
         this.calls = new CollectorCalls(this);
+this.sites = new AllocationSites(this, debug);
     }
 
     public Collector collector() {
@@ -102,7 +104,7 @@ public final class Subject {
 
     /** As in {@code pop() at vm.c:12}, or else a symbol or module and an offset. */
     public String describeCode(long address) {
-        return debug.callAt(address)
+        return debug.callsAt(address).stream().findFirst()
                 .map(call -> call.function() + "() at "
                         + new SourceLocation(call.at().file(), call.at().line()))
                 .orElseGet(() -> symbols.describe(address));
@@ -128,7 +130,11 @@ public final class Subject {
         return calls;
     }
 
-    public Names names() {
+    public AllocationSites sites() {
+return sites;
+}
+
+public Names names() {
         return names;
     }
 

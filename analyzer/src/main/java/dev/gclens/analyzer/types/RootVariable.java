@@ -15,17 +15,17 @@ record RootVariable(Origin.Kind kind, Variable variable, long address) {
 
     Origin origin() {
         SourceLine line = variable.line().get();
+SourceLine declaration = variable.declaration().get();
         return new Origin(
                 kind,
                 variable.name(),
                 variable.type().name(),
                 variable.threadId(),
                 kind == Origin.Kind.LOCAL ? variable.function() : "",
-                location(line.file(), line.line()),
+                SourceLocation.of(line.file(), line.line()),
+SourceLocation.of(declaration.file(), declaration.line()),
                 variable.module());
     }
 
-    static @Nullable SourceLocation location(String file, int line) {
-        return file.isEmpty() || line == 0 ? null : new SourceLocation(file, line);
-    }
+
 }

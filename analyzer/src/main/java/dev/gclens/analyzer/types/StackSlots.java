@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.types;
 
+import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.debug.DebugInfo;
 import dev.gclens.image.debug.Frame;
@@ -66,6 +67,6 @@ final class StackSlots {
 
     private static StackSlot of(Frame frame, StackSlot.Use use) {
         return new StackSlot(
-                frame.threadId(), frame.function(), RootVariable.location(frame.file(), frame.line()), use);
+                frame.threadId(), frame.function(), SourceLocation.of(frame.file(), frame.line()), use);
     }
 }

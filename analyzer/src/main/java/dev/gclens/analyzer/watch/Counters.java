@@ -30,7 +30,7 @@ record Counters(
                 false,
                 symbols.addressOf("GC_gc_no"),
                 OptionalLong.empty(),
-                symbols.addressOf("GC_greatest_plausible_heap_addr"),
+                symbols.addressOf(Probes.HEAP_END),
                 CollectionCallback.find(symbols));
     }
 

@@ -83,7 +83,7 @@ final class Examiner implements AutoCloseable {
             }
             Outcome outcome = new Outcome(
                     finder.doubts(result.findings(), history::wasNeverKept), finder.judged(result.findings()));
-            List<Finding> counting = sample.followed().isEmpty()
+            List<Finding> counting = sample.observed().followed().isEmpty()
                     ? history.add(sample.occasion(), result, finder::wasDropped)
                     : history.addProof(result);
             history.knowledge().remember(KeptWords.in(subject, examination.reachability()));
@@ -97,12 +97,15 @@ final class Examiner implements AutoCloseable {
                     && history.isFullest(result)) {
                 history.nameRetainers(snapshot.analyze().retainers());
             }
-            if (!counting.isEmpty()) {
+            if (counting.stream().flatMap(finding -> finding.sites().stream()).anyMatch(site -> !site.isKnown())) {
+history.knowledge().wishForSites();
+}
+if (!counting.isEmpty()) {
                 settings.listener()
                         .found(
                                 Merge.with(result, result.crash(), counting, result.decisions(), result.limits()),
-                                sample.copy());
-            }
+                                file -> sample.copy().save(subject.sites().unwound(), file));
+}
             return Optional.of(outcome);
         }
     }

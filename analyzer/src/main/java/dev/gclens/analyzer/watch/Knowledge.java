@@ -18,7 +18,9 @@ final class Knowledge {
     private Optional<Cleaning> cleaning = Optional.empty();
     private boolean mayHaveTypes = true;
     private boolean hadCandidates;
-    private long finalizedAt;
+    private int wishesLeft = 3;
+private boolean wishesForSites;
+private long finalizedAt;
     private Set<Long> finalized = Set.of();
 
     synchronized void inherit(Knowledge parent) {
@@ -66,7 +68,19 @@ final class Knowledge {
         return hadCandidates;
     }
 
-    /** For the check of a collection. */
+    /** A finding lacks a site, and the program may well allocate there again. */
+synchronized void wishForSites() {
+wishesForSites = wishesLeft > 0;
+}
+
+synchronized boolean takeWishForSites() {
+boolean wishes = wishesForSites;
+wishesLeft -= wishes ? 1 : 0;
+wishesForSites = false;
+return wishes;
+}
+
+/** For the check of a collection. */
     synchronized void rememberFinalized(long collection, Set<Long> objects) {
         finalizedAt = collection;
         finalized = objects;

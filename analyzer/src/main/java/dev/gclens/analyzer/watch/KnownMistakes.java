@@ -1,5 +1,10 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.analyzer.result.Call;
+import java.util.Optional;
+import dev.gclens.analyzer.result.Rule;
+import dev.gclens.analyzer.result.Site;
+import java.util.stream.Stream;
 import dev.gclens.analyzer.result.Finding;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,7 +40,19 @@ final class KnownMistakes {
                                     || (mayHaveMoved && words.containsValue(word.getValue())));
         }
 
-        boolean sharesName(Finding finding) {
+        /** One line to change is one mistake. */
+boolean sharesSite(Finding finding) {
+return best.cause() == finding.cause()
+&& finding.rule() != Rule.FALSE_RETENTION
+&& lineOf(best).isPresent()
+&& lineOf(best).equals(lineOf(finding));
+}
+
+private static Optional<Call> lineOf(Finding finding) {
+return finding.site(Site.Role.HOLDER).map(site -> site.calls().getFirst());
+}
+
+boolean sharesName(Finding finding) {
             return fingerprints.contains(finding.fingerprint())
                     || best.identity().aliases().contains(finding.fingerprint())
                     || !Collections.disjoint(fingerprints, finding.identity().aliases());
@@ -47,7 +64,7 @@ final class KnownMistakes {
         check++;
         for (Finding finding : findings) {
             List<Known> same = new ArrayList<>(
-                    known.stream().filter(each -> each.sharesWords(finding)).toList());
+                    known.stream().filter(each -> each.sharesWords(finding) || each.sharesSite(finding)).toList());
             // Two that were there at the same time are two, even when one has gone.
             long since = same.stream().mapToLong(Known::first).min().orElse(check);
             known.stream()
@@ -92,7 +109,8 @@ final class KnownMistakes {
             best = BEST_FIRST.compare(each.best, best) <= 0 ? each.best : best;
         }
         aliases.addAll(fingerprints);
-        return new Known(
-                best.with(best.identity().with(aliases)), finding.holder().words(), fingerprints, first, check);
+List<Site> sites = Stream.concat(same.stream().map(Known::best), Stream.of(finding)).flatMap(each -> each.sites().stream()).toList();
+return new Known(
+best.with(best.identity().with(aliases)).withSites(sites), finding.holder().words(), fingerprints, first, check);
     }
 }

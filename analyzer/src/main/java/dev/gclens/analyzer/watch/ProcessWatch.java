@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.image.CallStack;
+import java.util.function.Function;
 import dev.gclens.image.Range;
 import dev.gclens.image.Signals;
 import dev.gclens.image.trace.LiveMemory;
@@ -28,6 +30,7 @@ final class ProcessWatch implements Observer {
     private final UseWatch uses;
     private final CollectionWatch collectionWatch;
     private final Probes probes;
+private final SiteRecorder sites;
     private final HeapFill heapFill = new HeapFill();
     private long collections;
     private long lastCollectionAt;
@@ -38,15 +41,16 @@ final class ProcessWatch implements Observer {
     record Shared(Watch settings, Budget budget, SampleQueue queue, LiveMemory memory, List<History> histories) {}
 
     ProcessWatch(Tracee process, Shared shared) {
-        this(process, shared, new History(process.name()), new Probes());
+        this(process, shared, new History(process.name()), new Probes(), knowledge -> new SiteRecorder(process, knowledge, shared.memory()));
     }
 
-    private ProcessWatch(Tracee process, Shared shared, History history, Probes probes) {
+    private ProcessWatch(Tracee process, Shared shared, History history, Probes probes, Function<Knowledge, SiteRecorder> recorder) {
         this.process = process;
         this.shared = shared;
         this.history = history;
         this.probes = probes;
-        this.sampler = new Sampler(process, history, shared.budget(), shared.queue());
+        this.sites = recorder.apply(history.knowledge());
+this.sampler = new Sampler(process, history, shared.budget(), shared.queue(), sites);
         this.uses =
                 new UseWatch(process, history, shared.queue(), shared.settings().listener());
         this.collectionWatch = new CollectionWatch(process, shared, history, sampler, uses);
@@ -74,7 +78,7 @@ final class ProcessWatch implements Observer {
 
     @Override
     public Observer forked(Tracee child) {
-        ProcessWatch watch = new ProcessWatch(child, shared, history.fork(), probes.forChild());
+        ProcessWatch watch = new ProcessWatch(child, shared, history.fork(), probes.forChild(), knowledge -> sites.forChild(child, knowledge));
         watch.collections = collections;
         watch.checkedCounts = counts();
         watch.collectionWatch.inherit(collectionWatch);
@@ -94,17 +98,32 @@ final class ProcessWatch implements Observer {
                 && call.secondArgument() != 0) {
             process.forgoWatchpoints();
         }
-        if (!counters().isStarted()) {
-            probes.calling(process, call, sampler, history);
+        
+if (!counters().isStarted()) {
+probes.calling(process, call, counters().heapEnd(), () -> sampler.offer(Moment.MAPPING), () -> counters().isStarted());
+sites.countIs(read(counters().allocated()));
         } else if (call.kind() == SystemCall.Kind.EXEC) {
             ending(false);
         } else if (call.asksForMemory()) {
             mapping(call);
         } else if (!call.range().isEmpty()) {
             unmapping(call.range());
-        }
-        arm();
-    }
+}
+if (!call.range().isEmpty()) {
+sites.unmapping(call.range());
+}
+arm();
+}
+
+@Override
+public void mapped(Range range) {
+sites.mapped(range);
+}
+
+@Override
+public void filling(Range range, byte value) {
+sites.filling(range, value);
+}
 
     private void mapping(SystemCall call) {
         if (!canWatch(counters().allocated())) {
@@ -124,9 +143,13 @@ final class ProcessWatch implements Observer {
 
     @Override
     public void wrote(int writesByThread) {
-        if (!checkIfCollected() && heapFill.isWatching() && writesByThread > WRITES_TO_REGISTER) {
-            allocated();
-        }
+        boolean isAllocation = !checkIfCollected() && heapFill.isWatching();
+if (isAllocation && writesByThread > WRITES_TO_REGISTER) {
+allocated();
+}
+if (isAllocation) {
+sites.allocated(read(counters().allocated()));
+}
         arm();
     }
 
@@ -137,8 +160,8 @@ final class ProcessWatch implements Observer {
     }
 
     @Override
-    public void used(WatchedWord word, WatchedWord.Use use, long code) {
-        uses.used(word, use, code);
+    public void used(WatchedWord word, WatchedWord.Use use, CallStack.Copied stack) {
+uses.used(word, use, stack);
         arm();
     }
 
@@ -155,6 +178,7 @@ final class ProcessWatch implements Observer {
         }
         collections = count;
         collectionWatch.collected(count);
+sites.collected();
         lastCollectionAt = System.nanoTime();
         return true;
     }
@@ -165,8 +189,9 @@ final class ProcessWatch implements Observer {
         if (!isChecked && due != HeapFill.Due.NOTHING) {
             sampler.offerSpareCopy();
         }
-        if (!sampler.payForStop()) {
-            heapFill.pause();
+        
+if (!sampler.payForStop()) {
+heapFill.pause();
         }
     }
 
@@ -217,12 +242,18 @@ final class ProcessWatch implements Observer {
     }
 
     private void restartHeapFill() {
-        heapFill.restart(read(counters().allocated()));
+        long count = read(counters().allocated());
+heapFill.restart(count);
+sites.countIs(count);
     }
 
     private void arm() {
-        Counters counters = counters();
-        List<Long> addresses = new ArrayList<>();
+        if (history.knowledge().takeWishForSites()) {
+sites.resume();
+restartHeapFill();
+}
+Counters counters = counters();
+List<Long> addresses = new ArrayList<>();
         if (canWatch(counters.collections())) {
             addresses.add(counters.collections().getAsLong());
         } else if (counters.collections().isPresent()) {

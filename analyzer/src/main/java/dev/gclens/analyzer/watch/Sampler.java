@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.analyzer.subject.Observed;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.image.trace.copy.ProcessCopy;
 import java.io.IOException;
@@ -12,6 +13,7 @@ final class Sampler implements AutoCloseable {
     private final History history;
     private final Budget budget;
     private final SampleQueue queue;
+private final SiteRecorder sites;
     private final Allowance allowance = new Allowance();
 
     /**
@@ -22,8 +24,9 @@ final class Sampler implements AutoCloseable {
 
     private long lastCheck = System.nanoTime();
 
-    Sampler(Tracee process, History history, Budget budget, SampleQueue queue) {
-        this.process = process;
+    Sampler(Tracee process, History history, Budget budget, SampleQueue queue, SiteRecorder sites) {
+this.sites = sites;
+this.process = process;
         this.history = history;
         this.budget = budget;
         this.queue = queue;
@@ -89,7 +92,7 @@ final class Sampler implements AutoCloseable {
         close();
         Optional<Sample> taken = take(moment, isCharged);
         taken.ifPresent(sample -> queue.submit(sample, history));
-        history.knowledge().takeCleaning().ifPresent(cleaning -> cleaning.applyTo(process));
+        history.knowledge().takeCleaning().ifPresent(cleaning -> cleaning.applyTo(process, sites));
         lastCheck = System.nanoTime();
         return taken.isPresent();
     }
@@ -102,7 +105,7 @@ final class Sampler implements AutoCloseable {
             boolean seesAllocations = process.canWatch()
                     && history.knowledge().counters().allocated().isPresent();
             Occasion occasion = new Occasion(moment, process.unmapping(), seesAllocations);
-            return Optional.of(new Sample(occasion, copy, isCharged, Map.of()));
+            return Optional.of(new Sample(occasion, copy, isCharged, new Observed(true, moment == Moment.COLLECTION, Map.of(), sites.snapshot())));
         } catch (IOException failure) {
             history.coverage().failed(moment, String.valueOf(failure.getMessage()));
             return Optional.empty();

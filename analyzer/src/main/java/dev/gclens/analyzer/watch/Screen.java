@@ -53,7 +53,7 @@ final class Screen {
     static Result look(Tracee process, LiveMemory memory, OutsideMemory outside, ScreenLayout layout)
             throws IOException {
         List<ThreadState> threads = process.stop(layout.markers());
-        memory.turnTo(process);
+        memory.turnTo(process.memory(), process.wordSize());
         Screen screen = new Screen(memory, layout);
         if (screen.heap.sections().ranges().isEmpty()) {
             throw new IOException("its collector's tables cannot be read");

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.image.CallStack;
 import dev.gclens.analyzer.evidence.Pattern;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.image.trace.Tracee;
@@ -68,13 +69,13 @@ final class UseWatch {
         closeIfUnused(sample);
     }
 
-    void used(WatchedWord word, WatchedWord.Use use, long code) {
+    void used(WatchedWord word, WatchedWord.Use use, CallStack.Copied stack) {
         for (Trial trial : List.copyOf(trials)) {
             if (trial.concerns(word)) {
                 switch (use) {
                     case OVERWRITTEN -> dismiss(trial, word);
                     case TOUCHED -> touched(trial);
-                    case FOLLOWED -> convict(trial, word, code);
+                    case FOLLOWED -> convict(trial, word, stack);
                 }
             }
         }
@@ -97,7 +98,7 @@ final class UseWatch {
     private void lookForChanges() {
         for (Watched watched : watched()) {
             if (watched instanceof WatchedWord word && !isUnchanged(word)) {
-                used(word, WatchedWord.Use.OVERWRITTEN, 0);
+                List.copyOf(trials).stream().filter(trial -> trial.concerns(word)).forEach(trial -> dismiss(trial, word));
             }
         }
     }
@@ -189,9 +190,9 @@ final class UseWatch {
         return process.word(history.knowledge().counters().collections().orElse(0));
     }
 
-    private void convict(Trial trial, WatchedWord word, long code) {
-        trials.remove(trial);
-        queue.await(trial.sample().following(word.address(), code), history);
+    private void convict(Trial trial, WatchedWord word, CallStack.Copied stack) {
+trials.remove(trial);
+        queue.await(trial.sample().following(word.address(), stack), history);
         closeIfUnused(trial.sample());
     }
 

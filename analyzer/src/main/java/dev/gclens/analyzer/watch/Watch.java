@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.watch;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
@@ -35,29 +37,34 @@ public record Watch(
         boolean cleansMemory,
         OptionalLong maxLiveBytes,
         Listener listener) {
-    /** Every build of bdwgc begins its warnings with this. */
-    private static final String COLLECTOR_MESSAGE = "GC Warning: ";
+    
 
     /** Hears of each check whose findings are reported, on another thread, one at a time. */
     @FunctionalInterface
     public interface Listener {
         Listener NONE = (_, _) -> {};
 
-        /** The result has only the findings that count. The copy is valid during the call. */
-        void found(CheckResult result, ProcessCopy copy);
+        /** The result has only the findings that count. The dump is valid during the call. */
+void found(CheckResult result, Dump dump);
 
         /** The findings that are {@code cleared} count no more, since the program never read their holder. */
         default void withdrawn(Predicate<Finding> cleared) {}
     }
 
-    public WatchResult run(Invocation invocation) {
+    /** The core of one check, with the allocation sites that are known. */
+@FunctionalInterface
+public interface Dump {
+void save(Path file) throws IOException;
+}
+
+public WatchResult run(Invocation invocation) {
         Budget budget = new Budget(System::nanoTime);
         List<History> histories = new ArrayList<>();
         Ending ending;
         try (Examiner examiner = new Examiner(this);
                 SampleQueue queue = new SampleQueue(examiner, budget)) {
             ProcessWatch.Shared shared = new ProcessWatch.Shared(this, budget, queue, new LiveMemory(), histories);
-            ending = Tracer.run(invocation, COLLECTOR_MESSAGE, process -> new ProcessWatch(process, shared));
+            ending = Tracer.run(invocation, Probes.COLLECTOR_MESSAGE, process -> new ProcessWatch(process, shared));
         }
         return result(ending, histories);
     }

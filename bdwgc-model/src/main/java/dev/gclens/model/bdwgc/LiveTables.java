@@ -1,5 +1,8 @@
 package dev.gclens.model.bdwgc;
 
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ObjLongConsumer;
+import java.util.function.LongConsumer;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
@@ -32,6 +35,8 @@ final class LiveTables implements LiveHeap {
         private final long markStackLimit;
         private final long spareHeaders;
         private final KindTable kinds;
+private final long freedCounter;
+private final long largeCounter;
 
         Places(Tables tables, FinalizerTables finalizers) {
             top = tables.top();
@@ -42,7 +47,35 @@ final class LiveTables implements LiveHeap {
             markStackLimit = tables.arrays().markStackLimit().start();
             spareHeaders = tables.arrays().spareHeadersField();
             kinds = tables.kinds();
-        }
+freedCounter = tables.arrays().freedCounter();
+largeCounter = tables.arrays().largeCounter();
+}
+
+@Override
+public long freedCounter() {
+return freedCounter;
+}
+
+@Override
+public List<Long> freeLists(long cellSize) {
+Geometry geometry = marks.geometry();
+return kinds.kinds().stream()
+.filter(_ -> cellSize <= geometry.maxSmall())
+.map(kind -> kind.freeLists() + geometry.words(cellSize / geometry.granule()))
+.toList();
+}
+
+@Override
+public int blockSize() {
+return marks.geometry().block();
+}
+
+@Override
+public long largeCounter() {
+return largeCounter;
+}
+
+
 
         @Override
         public LiveHeap read(Words memory) {
@@ -58,7 +91,12 @@ final class LiveTables implements LiveHeap {
     }
 
     @Override
-    public RangeSet sections() {
+public int blockSize() {
+return geometry.block();
+}
+
+@Override
+public RangeSet sections() {
         return sections;
     }
 
@@ -80,25 +118,30 @@ final class LiveTables implements LiveHeap {
     }
 
     @Override
-    public Totals survey(Consumer<Block> notWhollyScanned) {
-        long marked = 0;
-        List<Range> pages = new ArrayList<>();
-        for (Range section : sections.ranges()) {
-            long start = section.start();
-            while (start < section.end()) {
-                long header = headerOf(start);
-                // The header of a free run gives the run's length.
-                long size = header < geometry.block() ? 0 : field(header, Headers.SIZE_FIELD);
-                if (size > 0) {
-                    addPage(header, pages);
-                    marked += isFree(header) ? 0 : visit(block(start, header, size), notWhollyScanned);
-                }
-                start += Math.max(geometry.block(), Addresses.alignUp(size, geometry.block()));
-            }
-        }
-        pages.add(new Range(field(layout.markStackLimit, -1), field(layout.markStackLimit, 0)));
-        return new Totals(marked, pages);
-    }
+public Totals survey(Consumer<Block> notWhollyScanned) {
+LongAdder marked = new LongAdder();
+List<Range> pages = new ArrayList<>();
+walk(header -> addPage(header, pages), (block, marks) -> {
+marked.add(marks * block.cellSize());
+long descriptor = field(block.header(), Headers.DESCRIPTOR_FIELD);
+// With interior pointers each request is made a byte longer, and the last word is then never scanned.
+if ((descriptor & Descriptors.TAG) != Descriptors.LENGTH || descriptor + geometry.word() < block.cellSize()) {
+notWhollyScanned.accept(block);
+}
+});
+pages.add(new Range(field(layout.markStackLimit, -1), field(layout.markStackLimit, 0)));
+return new Totals(marked.sum(), pages);
+}
+
+@Override
+public void forEachMarked(ObjLongConsumer<Block> visitor) {
+walk(_ -> {}, visitor);
+}
+
+@Override
+public long markCounter(Block block) {
+return layout.marks.counter(block.header());
+}
 
     @Override
     public boolean isWeakLink(long address) {
@@ -148,21 +191,29 @@ final class LiveTables implements LiveHeap {
 
     private Block block(long start, long header, long size) {
         int cells = size > geometry.maxSmall() ? 1 : geometry.block() / (int) size;
-        return new Block(start, header, size, cells, field(header, Headers.DESCRIPTOR_FIELD) == 0);
+        int tag = (int) field(header, Headers.TAG_FIELD);
+return new Block(start, header, tag & 0xFF, tag >>> 16, size, cells, field(header, Headers.DESCRIPTOR_FIELD) == 0);
     }
 
-    private long visit(Block block, Consumer<Block> notWhollyScanned) {
-        long count = layout.marks.count(memory, block.header());
-        if (count == 0) {
-            return 0;
-        }
-        long descriptor = field(block.header(), Headers.DESCRIPTOR_FIELD);
-        // With interior pointers each request is made a byte longer, and the last word is then never scanned.
-        if ((descriptor & Descriptors.TAG) != Descriptors.LENGTH || descriptor + geometry.word() < block.cellSize()) {
-            notWhollyScanned.accept(block);
-        }
-        return Math.min(count, block.cells()) * block.cellSize();
-    }
+private void walk(LongConsumer headers, ObjLongConsumer<Block> marked) {
+for (Range section : sections.ranges()) {
+long start = section.start();
+while (start < section.end()) {
+long header = headerOf(start);
+// The header of a free run gives the run's length.
+long size = header < geometry.block() ? 0 : field(header, Headers.SIZE_FIELD);
+long count = size <= 0 || isFree(header) ? 0 : memory.wordOr(layout.marks.counter(header), 0);
+if (size > 0) {
+headers.accept(header);
+}
+if (count > 0) {
+Block block = block(start, header, size);
+marked.accept(block, Math.min(count, block.cells()));
+}
+start += Math.max(geometry.block(), Addresses.alignUp(size, geometry.block()));
+}
+}
+}
 
     private boolean chainHas(long first, long address) {
         long entry = first;

@@ -1,5 +1,6 @@
 package dev.gclens.model.script;
 
+import dev.gclens.image.Captured;
 import dev.gclens.image.Architecture;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
@@ -107,11 +108,7 @@ final class Scene {
                 memory.contents,
                 List.of(),
                 List.of(),
-                0,
-                null,
-                List.of(),
-                List.of(),
-                Arena.ofShared());
+                0, null, Captured.NOTHING, List.of(), Arena.ofShared());
         CellNames names = new CellNames() {
             @Override
             public String type(int cell) {

@@ -40,7 +40,7 @@ final class TableDamage {
                 image.modules(),
                 image.initialStackPointer(),
                 image.fatalSignal(),
-                image.kernelWords(),
+                image.captured(),
                 image.remarks(),
                 image.arena());
         Geometry geometry = Geometry.possible(memory.wordSize())

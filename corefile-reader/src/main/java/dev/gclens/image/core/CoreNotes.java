@@ -1,5 +1,10 @@
 package dev.gclens.image.core;
 
+import dev.gclens.image.Allocation;
+import java.util.Arrays;
+import dev.gclens.image.CallStack;
+import dev.gclens.image.Captured;
+import java.lang.foreign.ValueLayout;
 import dev.gclens.image.Architecture;
 import dev.gclens.image.FatalSignal;
 import dev.gclens.image.Memory;
@@ -33,6 +38,9 @@ public final class CoreNotes {
     /** 64-bit words that the kernel keeps for the process, and will give back. */
     public static final int KERNEL_WORDS = 2;
 
+/** Of 64-bit numbers, for each allocation: its source, start and length, a count, and so many addresses of code. */
+public static final int ALLOCATIONS = 3;
+
     private static final int SENT_BY_KERNEL = 0x80;
 
     private final Architecture architecture;
@@ -42,7 +50,8 @@ public final class CoreNotes {
     private final Map<Integer, MemorySegment> firstOfType = new HashMap<>();
     private final Map<Long, Long> residentSizes = new HashMap<>();
     private final List<Long> kernelWords = new ArrayList<>();
-    private boolean byDebugger;
+    private final List<Allocation> allocations = new ArrayList<>();
+private boolean byDebugger;
 
     /** One entry of NT_FILE. */
     record MappedFile(Range range, long offset, String path) {}
@@ -65,15 +74,8 @@ public final class CoreNotes {
                         firstOfType.putIfAbsent(note.type(), bytes);
                     }
                 }
-                case GCLENS -> {
-                    for (long at = 0; note.type() == RESIDENT_SIZES && at + 16 <= bytes.byteSize(); at += 16) {
-                        residentSizes.put(Memory.word(bytes, at, 8), Memory.word(bytes, at + 8, 8));
-                    }
-                    for (long at = 0; note.type() == KERNEL_WORDS && at + 8 <= bytes.byteSize(); at += 8) {
-                        kernelWords.add(Memory.word(bytes, at, 8));
-                    }
-                }
-                case "GDB" -> byDebugger = true;
+                case GCLENS -> readOwn(note.type(), Fields.part(bytes, 0, bytes.byteSize() & -Long.BYTES).toArray(ValueLayout.JAVA_LONG_UNALIGNED));
+case "GDB" -> byDebugger = true;
                 default -> {}
             }
         }
@@ -83,9 +85,9 @@ public final class CoreNotes {
         return byDebugger;
     }
 
-    List<Long> kernelWords() {
-        return List.copyOf(kernelWords);
-    }
+Captured captured() {
+return new Captured(List.copyOf(kernelWords), List.copyOf(allocations));
+}
 
     List<ThreadState> threads() {
         List<ThreadState> threads = new ArrayList<>();
@@ -157,4 +159,31 @@ public final class CoreNotes {
     private int threadId(MemorySegment status) {
         return Fields.signed32(status, layout.threadId());
     }
+
+private void readOwn(int type, long[] words) {
+switch (type) {
+case RESIDENT_SIZES -> {
+for (int at = 0; at + 1 < words.length; at += 2) {
+residentSizes.put(words[at], words[at + 1]);
+}
+}
+case KERNEL_WORDS -> Arrays.stream(words).forEach(kernelWords::add);
+case ALLOCATIONS -> readAllocations(words);
+default -> {}
+}
+}
+
+/** Stops at an entry that is damaged. */
+private void readAllocations(long[] words) {
+Allocation.Source[] sources = Allocation.Source.values();
+for (int at = 0, code = 4; code <= words.length; code = at + 4) {
+long count = words[at + 3];
+if (words[at] < 0 || words[at] >= sources.length || count < 0 || count > words.length - code) {
+return;
+}
+List<Long> calls = Arrays.stream(words, code, code + (int) count).boxed().toList();
+allocations.add(new Allocation(sources[(int) words[at]], Range.ofLength(words[at + 1], words[at + 2]), new CallStack.Unwound(calls)));
+at = code + calls.size();
+}
+}
 }

@@ -41,7 +41,7 @@ public final class CoreReader {
                 notes.auxiliaryVector(),
                 threads,
                 notes.fatalSignal(),
-                notes.kernelWords(),
+                notes.captured(),
                 mappings.remarks());
     }
 

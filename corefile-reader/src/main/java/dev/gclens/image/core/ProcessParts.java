@@ -1,5 +1,6 @@
 package dev.gclens.image.core;
 
+import dev.gclens.image.Captured;
 import dev.gclens.image.Architecture;
 import dev.gclens.image.FatalSignal;
 import dev.gclens.image.ImageOptions;
@@ -32,7 +33,7 @@ public record ProcessParts(
         AuxiliaryVector auxiliaryVector,
         List<ThreadState> threads,
         @Nullable FatalSignal fatalSignal,
-        List<Long> kernelWords,
+        Captured captured,
         List<String> remarks) {
 
     public ProcessParts withRemark(String remark) {
@@ -47,7 +48,7 @@ public record ProcessParts(
                 auxiliaryVector,
                 threads,
                 fatalSignal,
-                kernelWords,
+                captured,
                 more);
     }
 
@@ -89,7 +90,7 @@ public record ProcessParts(
                 modules,
                 auxiliaryVector.initialStackPointer(memory),
                 fatalSignal,
-                kernelWords,
+                captured,
                 List.copyOf(allRemarks),
                 arena);
     }

@@ -1,5 +1,6 @@
 package dev.gclens.image.debug;
 
+import dev.gclens.image.CallStack;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Mapping;
@@ -58,7 +59,11 @@ final class CallStacks {
         return frames;
     }
 
-    private String symbolAt(long code) {
+    List<Long> unwind(CallStack.Copied stack, int maxFrames) {
+return unwinder.unwind(stack, maxFrames);
+}
+
+private String symbolAt(long code) {
         return symbols.at(code).map(Symbol::displayName).orElse("");
     }
 
@@ -78,7 +83,8 @@ final class CallStacks {
                         thread.id(),
                         call.function(),
                         module,
-                        call::at));
+                        call::at,
+() -> debug.declaration(entry)));
             }
             frames.add(new Frame(
                     thread.id(),

@@ -1,5 +1,6 @@
 package dev.gclens.image.debug;
 
+import dev.gclens.image.CallStack;
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.ProcessImage;
@@ -53,12 +54,12 @@ public final class DebugInfo implements AutoCloseable {
         return new DebugInfo(image, symbols, options, dwarf);
     }
 
-    /** As if no module had debug information. */
-    public static DebugInfo none(ProcessImage image, Symbols symbols) {
-        DebugInfo none = new DebugInfo(image, symbols, ImageOptions.DEFAULTS, null);
-        none.modules = List.of();
-        return none;
-    }
+/** As if no module had debug information. Stacks can still be unwound, by {@code dwarf} if there is one. */
+public static DebugInfo none(ProcessImage image, Symbols symbols, @Nullable DwarfProcess dwarf) {
+DebugInfo none = new DebugInfo(image, symbols, ImageOptions.DEFAULTS, dwarf);
+none.modules = List.of();
+return none;
+}
 
     public ProcessImage image() {
         return image;
@@ -84,24 +85,26 @@ public final class DebugInfo implements AutoCloseable {
         return DebugModule.of(module, modules()) != null;
     }
 
-    /** The innermost call that an instruction is part of, if its module has debug information. */
-    public Optional<ScopeEntry.Call> callAt(long code) {
-        return image.moduleAt(code)
-                .map(module -> DebugModule.of(module, modules()))
-                .flatMap(module -> module.scopeAt(code).calls().stream().findFirst());
-    }
+/** The calls that an instruction is part of, the inlined ones first. Empty if its module has no debug information. */
+public List<ScopeEntry.Call> callsAt(long code) {
+return image.moduleAt(code)
+.map(module -> DebugModule.of(module, modules()))
+.map(module -> module.scopeAt(code).calls())
+.orElse(List.of());
+}
 
-    /** Innermost first. Empty if there is no debug information at all. */
-    public List<Frame> frames(ThreadState thread) {
-        if (!isAvailable()) {
-            return List.of();
-        }
-        if (stacks == null) {
-            stacks = new CallStacks(image, symbols, dwarf, modules());
-        }
-        CallStacks known = stacks;
-        return frames.computeIfAbsent(thread.id(), _ -> known.of(thread));
-    }
+/** An address in each frame, innermost first. This needs no debug information. */
+public List<Long> unwind(CallStack calls, int maxFrames) {
+return switch (calls) {
+case CallStack.Unwound(List<Long> code) -> code.subList(0, Math.min(maxFrames, code.size()));
+case CallStack.Copied copy -> stacks().unwind(copy, maxFrames);
+};
+}
+
+/** Innermost first. Empty if there is no debug information at all. */
+public List<Frame> frames(ThreadState thread) {
+return isAvailable() ? frames.computeIfAbsent(thread.id(), _ -> stacks().of(thread)) : List.of();
+}
 
     /**
      * Reads about {@code budget} entries of each module, starting with the units whose frames have been asked for.
@@ -159,7 +162,14 @@ public final class DebugInfo implements AutoCloseable {
         }
     }
 
-    private synchronized void remark(String sentence) {
+    private CallStacks stacks() {
+if (stacks == null) {
+stacks = new CallStacks(image, symbols, dwarf, modules());
+}
+return stacks;
+}
+
+private synchronized void remark(String sentence) {
         if (!remarks.contains(sentence)) {
             remarks.add(sentence);
         }

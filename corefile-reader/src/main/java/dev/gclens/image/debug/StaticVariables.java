@@ -69,7 +69,8 @@ record StaticVariables(ProcessImage image, Symbols symbols, DebugModule debug, L
                 threadId,
                 entry.function(),
                 debug.module().name(),
-                () -> debug.declaration(entry));
+                () -> debug.declaration(entry),
+() -> debug.declaration(entry));
     }
 
     private boolean isWritable(long address) {

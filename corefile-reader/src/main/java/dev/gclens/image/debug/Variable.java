@@ -21,4 +21,5 @@ public record Variable(
         int threadId,
         String function,
         String module,
-        Supplier<SourceLine> line) {}
+        Supplier<SourceLine> line,
+Supplier<SourceLine> declaration) {}

@@ -1,5 +1,6 @@
 package dev.gclens.image.manifest;
 
+import dev.gclens.image.Captured;
 import dev.gclens.image.Architecture;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
@@ -100,10 +101,7 @@ public final class ManifestReader {
                 mappings,
                 RangeSet.EMPTY,
                 new AuxiliaryVector(auxiliaryVector, architecture.wordSize()),
-                states,
-                null,
-                List.of(),
-                List.of());
+                states, null, Captured.NOTHING, List.of());
         return new Result(
                 parts,
                 new Manifest(roots, exclusions, Map.copyOf(stacks), heap.map(draft -> draft.finish(memory))),

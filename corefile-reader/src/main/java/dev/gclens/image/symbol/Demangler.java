@@ -1,5 +1,7 @@
 package dev.gclens.image.symbol;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import com.sun.jna.Function;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
@@ -8,21 +10,32 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** C++ names as the source spells them. A name stays mangled on a machine without libstdc++. */
+/** C++, Crystal and Nim names as the source spells them. A C++ name stays mangled on a machine without libstdc++. */
 final class Demangler {
     /** The demangler recurses, and its output can grow exponentially with its input. */
     private static final int LONGEST_NAME = 1024;
 
     private static final Map<String, String> KNOWN = new ConcurrentHashMap<>();
 
-    private Demangler() {}
+    /** As in {@code *Array(Job)@Indexable(T)#push<Job>:Nil}: the class, where the method is from, the method and its types. */
+private static final Pattern CRYSTAL = Pattern.compile("\\*([^@#]+?)(?:@[^#]+?)?((?:#|::)(?:[a-z_]\\w*[?!=]?|\\W+?))?(?:<[A-Z(].*>)?:[A-Z(].*");
 
-    static String demangle(String name) {
-        if (!name.startsWith("_Z") || name.length() > LONGEST_NAME) {
-            return name;
-        }
-        return KNOWN.computeIfAbsent(name, Library::demangle);
-    }
+/** As in {@code addJob__pureZqueues_u12}: the procedure, its module with Z for a slash, and a number. */
+private static final Pattern NIM = Pattern.compile("([a-zA-Z]\\w*?)__(?:\\w*Z)?([a-z][a-z0-9]*)_u?\\d+");
+
+private Demangler() {}
+
+static String demangle(String name) {
+if (name.length() > LONGEST_NAME) {
+return name;
+}
+if (name.startsWith("_Z")) {
+return KNOWN.computeIfAbsent(name, Library::demangle);
+}
+Matcher crystal = CRYSTAL.matcher(name);
+Matcher nim = NIM.matcher(name);
+return crystal.matches() ? crystal.replaceFirst("$1$2") : nim.matches() ? nim.replaceFirst("$2.$1") : name;
+}
 
     /** A class of its own, so that JNA loads only when a mangled name is shown. */
     private static final class Library {

@@ -68,7 +68,7 @@ public final class ThreadMemory {
                 image.modules(),
                 image.initialStackPointer(),
                 image.fatalSignal(),
-                image.kernelWords(),
+                image.captured(),
                 image.remarks(),
                 image.arena());
     }

@@ -1,5 +1,6 @@
 package dev.gclens.image.trace;
 
+import java.util.OptionalInt;
 import dev.gclens.image.Range;
 import dev.gclens.image.Signals;
 import dev.gclens.image.trace.linux.LiveMapping;
@@ -58,12 +59,22 @@ public final class Detours {
     }
 
     /** Given a pointer to {@code memset}, sees to it that no large clearing through it makes memory resident. */
-    public boolean spareUntouchedPages(long variable) {
+    public boolean overseeMemset(long variable) {
         return includes(process.word(variable))
                 || add(variable, Stub.Condition.THIRD_AT_LEAST, LargeClearing.LEAST_BYTES, 0);
     }
 
-    void inherit(Detours parent) {
+    /** Has an overseen {@code memset} stop for so few bytes too, a multiple of 4096; or, without a number, no longer. */
+public void reportFillings(long variable, OptionalInt leastBytes) {
+long address = process.word(variable);
+int operand = leastBytes.orElse(LargeClearing.LEAST_BYTES);
+detours.replaceAll(detour -> {
+Detour changed = new Detour(address, detour.condition(), operand, detour.function());
+return detour.address() == address && write(process.memory(), changed, Signals.STOP) ? changed : detour;
+});
+}
+
+void inherit(Detours parent) {
         detours.addAll(parent.detours);
         stub = parent.stub;
         room = parent.room;

@@ -19,7 +19,7 @@ final class LargeClearing {
     /** Either clears the memory and leaves the call nothing to do, or leaves the call as it is. */
     static void spareUntouchedPages(Detours.Call call, ProcessMemory memory) {
         Range range = Range.ofLength(call.argument(0), call.argument(2));
-        if ((byte) call.argument(1) != 0 || range.isEmpty()) {
+        if ((byte) call.argument(1) != 0 || range.length() < LEAST_BYTES) {
             return;
         }
         try {

@@ -27,9 +27,9 @@ public final class LiveMemory implements Words {
     private ProcessMemory memory = new ProcessMemory(0);
     private int wordShift = 3;
 
-    public void turnTo(Tracee process) {
-        memory = process.memory();
-        wordShift = Integer.numberOfTrailingZeros(process.wordSize());
+    public void turnTo(ProcessMemory process, int wordSize) {
+memory = process;
+wordShift = Integer.numberOfTrailingZeros(wordSize);
         Arrays.fill(numbers, -1);
     }
 

@@ -1,5 +1,7 @@
 package dev.gclens.image.trace;
 
+import dev.gclens.image.CallStack;
+import dev.gclens.image.Range;
 import dev.gclens.image.trace.linux.SystemCall;
 
 /**
@@ -16,27 +18,36 @@ public interface Observer extends AutoCloseable {
     /** Only while {@link Tracee#followCalls} asks for it. */
     void calling(SystemCall call);
 
-    /** A thread has written to one of the counters given to {@link Tracee#watch}, and has now done so this often. */
-    void wrote(int writesByThread);
+    /** A call that {@link #calling} told of has made or moved a mapping. */
+default void mapped(Range range) {}
+
+/** One of the calls of {@link Detours#overseeMemset} is about to fill memory with a byte. */
+default void filling(Range range, byte value) {}
+
+/** A thread has written to one of the counters given to {@link Tracee#watch}, and has now done so this often. */
+    default void wrote(int writesByThread) {}
+
+/** A thread has touched any of the words that are watched, or that were until lately. */
+default void touched(long address) {}
 
     /** The callback of {@link Detours#interceptCallback} is about to be called. */
-    void calledBack();
+    default void calledBack() {}
 
-    /** An instruction that includes the byte at {@code code} has touched a word given to {@link Tracee#watch}. */
-    void used(WatchedWord word, WatchedWord.Use use, long code);
+    /** A thread has touched a word given to {@link Tracee#watch}. Its stack is that of just afterwards. */
+default void used(WatchedWord word, WatchedWord.Use use, CallStack.Copied stack) {}
 
-    /** A thread has touched the owner, and {@link #used} has told of any word that it went on to load. */
-    void visited(WatchedOwner owner);
+/** A thread has touched the owner, and {@link #used} has told of any word that it went on to load. */
+    default void visited(WatchedOwner owner) {}
 
-    void threadStarted();
+    default void threadStarted() {}
 
     /** A thread that is not the last one is about to end. */
-    void threadEnding();
+    default void threadEnding() {}
 
     /** The process is about to end, by a fault or an abort if it has {@code crashed}. */
     void ending(boolean crashed);
 
-    /** Called many times a second. */
+    /** Called at about the period that the tracer was given. */
     void tick();
 
     @Override

@@ -1,5 +1,9 @@
 package dev.gclens.image.trace;
 
+import dev.gclens.image.trace.linux.EventWatchpoints;
+import java.util.OptionalLong;
+import dev.gclens.image.trace.linux.Proc;
+import dev.gclens.image.Range;
 import dev.gclens.image.Signals;
 import dev.gclens.image.trace.linux.Interruption;
 import dev.gclens.image.trace.linux.ProcessMemory;
@@ -29,7 +33,8 @@ final class Task {
     private final int id;
     private final Tracee process;
     private final Watchpoints watchpoints;
-    private State state = State.RUNNING;
+    private final EventWatchpoints events;
+private State state = State.RUNNING;
     private @Nullable Registers registers;
     private @Nullable SystemCall call;
     private @Nullable SignalInfo lastCrashSignal;
@@ -40,11 +45,13 @@ final class Task {
     private boolean expectsStop;
     private boolean blocksTraps;
     private long signalStack;
+private Range mapped = Range.EMPTY;
 
     Task(int id, Tracee process) {
         this.id = id;
         this.process = process;
         this.watchpoints = new Watchpoints(id);
+this.events = new EventWatchpoints(id, Signals.STOP);
     }
 
     int id() {
@@ -63,7 +70,10 @@ final class Task {
         if (kind == Status.Kind.SYSTEM_CALL && call != null && call.kind() == SystemCall.Kind.READ_LINK) {
             answerLink(call);
         }
-        call = kind == Status.Kind.SYSTEM_CALL ? Ptrace.enteredCall(id) : null;
+        long length = kind == Status.Kind.SYSTEM_CALL && call != null ? call.mappedLength() : 0;
+long start = length == 0 ? 0 : Ptrace.resultOfCall(id);
+mapped = start == 0 ? Range.EMPTY : Range.ofLength(start, length);
+call = kind == Status.Kind.SYSTEM_CALL ? Ptrace.enteredCall(id) : null;
         if (call != null && call.kind() == SystemCall.Kind.SET_SIGNAL_STACK && call.firstArgument() != 0) {
             signalStack = process.word(call.firstArgument());
         }
@@ -85,8 +95,12 @@ final class Task {
         return call;
     }
 
-    @Nullable
-    SignalInfo lastCrashSignal() {
+    /** What the call from which it is returning has mapped, if anything. */
+Range mapped() {
+return mapped;
+}
+
+@Nullable SignalInfo lastCrashSignal() {
         return lastCrashSignal;
     }
 
@@ -177,8 +191,30 @@ final class Task {
 
     /** False if the machine has no debug registers to give. */
     boolean watch(List<Watchpoints.Watchpoint> wanted) {
-        return watchpoints.set(wanted);
-    }
+// Both sorts draw on the same four registers.
+events.close();
+return watchpoints.set(wanted);
+}
+
+/** False if the kernel refuses. */
+boolean watchByEvents(List<Watchpoints.Watchpoint> wanted) {
+return events.set(wanted);
+}
+
+/** One that sleeps is left alone, since that could cut its call short. */
+void interruptToWatch(List<Watchpoints.Watchpoint> wanted) {
+if (state == State.RUNNING && !watchpoints.include(wanted) && Proc.field(Proc.path(id, "status"), "State").equals("R")) {
+interruption = Interruption.of(id);
+}
+}
+
+OptionalLong touchedByEvent(int signal) {
+return events.touched(signal);
+}
+
+void endEvents() {
+events.close();
+}
 
     void resume(Status stop, int signal, boolean followCalls) {
         Status.Kind kind = stop.kind();
@@ -207,6 +243,7 @@ final class Task {
     /** Lets go of it, unless a signal of ours is on its way: then it will stop once more. */
     boolean detach(Status stop, int signal) {
         process.detours().silence(new ProcessMemory(id));
+expectsStop |= events.closeWithSignalPending();
         boolean isInStub = process.detours().holds(this);
         if (watchpoints.hasFired() || expectsStop || isInStub) {
             state = State.RUNNING;

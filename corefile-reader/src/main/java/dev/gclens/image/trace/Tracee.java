@@ -1,5 +1,6 @@
 package dev.gclens.image.trace;
 
+import dev.gclens.image.CallStack;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gclens.image.Range;
@@ -29,24 +30,26 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One traced process, from an exec or a fork until its next exec or its end. For use only in an observer's calls. */
-public final class Tracee {
+public final class Tracee implements WatchedProcess {
     private static final int COPY_ATTEMPTS = 4;
 
     private final int id;
     private final Tasks tasks;
     private final SequencedSet<Task> threads = new LinkedHashSet<>();
     private final List<Registers> killed = new ArrayList<>();
-    private final MemorySegment word = Arena.ofAuto().allocate(JAVA_LONG);
+    
     private @Nullable Observer observer;
     private final Detours detours;
     private List<Watchpoints.Watchpoint> watched = List.of();
     private List<Watched> watchedWords = List.of();
     private Optional<MissingLink> missingLink = Optional.empty();
     private boolean canWatch = true;
-    private boolean followsCalls;
+    private boolean usesEvents;
+private boolean followsCalls;
     private boolean hasRun;
     private int wordSize = 8;
     private int fatalSignal;
+private int currentThread;
 
     Tracee(int id, Tasks tasks) {
         this.id = id;
@@ -122,24 +125,30 @@ public final class Tracee {
         return states;
     }
 
-    /** Whether it may have run any of its code since the last copy. */
+    @Override
+public Optional<CallStack.Copied> copyStack(int bytes) {
+return Optional.ofNullable(Registers.readGeneral(currentThread)).map(registers -> registers.copyStack(bytes));
+}
+
+/** Whether it may have run any of its code since the last copy. */
     public boolean hasRun() {
         return hasRun;
     }
 
-    public ProcessMemory memory() {
+    @Override
+public ProcessMemory memory() {
         return new ProcessMemory(liveThread());
     }
 
     /** Known after the first copy. */
-    public int wordSize() {
+    @Override
+public int wordSize() {
         return wordSize;
     }
 
-    /** The word at an address, or 0 if it cannot be read. */
-    public long word(long address) {
-        word.set(JAVA_LONG, 0, 0);
-        return memory().read(address, word.asSlice(0, wordSize)) ? word.get(JAVA_LONG, 0) : 0;
+    @Override
+public long word(long address) {
+return memory().word(address, wordSize);
     }
 
     /** The memory that its threads are about to unmap or move, as far as their calls are followed. */
@@ -159,9 +168,30 @@ public final class Tracee {
         List<Watchpoints.Watchpoint> wanted = new ArrayList<>();
         counters.forEach(counter -> wanted.add(new Watchpoints.Watchpoint(counter, false)));
         words.forEach(word -> wanted.add(new Watchpoints.Watchpoint(word.address(), true)));
-        watched = canWatch ? wanted : List.of();
-        watchedWords = List.copyOf(words);
-    }
+        watch(wanted);
+watchedWords = List.copyOf(words);
+}
+
+@Override
+public void watch(List<Watchpoints.Watchpoint> wanted) {
+watched = canWatch ? wanted : List.of();
+}
+
+@Override
+public void spreadWatchpoints() {
+for (Task thread : threads) {
+if (usesEvents) {
+usesEvents = thread.watchByEvents(watched);
+} else {
+thread.interruptToWatch(watched);
+}
+}
+}
+
+/** Watches by performance events as long as the kernel grants them, so that no thread need be interrupted. */
+public void preferEvents() {
+usesEvents = true;
+}
 
     /** Holds for as long as its calls are followed. */
     public void supply(MissingLink link) {
@@ -189,8 +219,7 @@ public final class Tracee {
     /** A trap in a thread that blocks SIGTRAP would take away the program's handler, as would any if it is ignored. */
     public void forgoWatchpointsIfTrapsAreHandled() {
         String status = Proc.path(liveThread(), "status");
-        if (canWatch
-                && ((Proc.signals(status, "SigCgt") | Proc.signals(status, "SigIgn")) & Signals.bit(Signals.TRAP))
+        if (canWatch && !usesEvents && ((Proc.signals(status, "SigCgt") | Proc.signals(status, "SigIgn")) & Signals.bit(Signals.TRAP))
                         != 0) {
             forgoWatchpoints();
         }
@@ -206,7 +235,11 @@ public final class Tracee {
         followsCalls = follow;
     }
 
-    void observeWith(Observer newObserver) {
+    void hearOf(Task thread) {
+currentThread = thread.id();
+}
+
+void observeWith(Observer newObserver) {
         observer = newObserver;
     }
 
@@ -268,6 +301,7 @@ public final class Tracee {
     }
 
     void removeThread(Task thread) {
+thread.endEvents();
         threads.remove(thread);
         tasks.remove(thread);
     }
@@ -282,7 +316,8 @@ public final class Tracee {
 
     void resume(Task thread, Status stop, int signal, boolean mustFollowCalls) {
         hasRun |= thread.call() == null && stop.kind() != Status.Kind.SUSPENDED;
-        if (!thread.watch(watched)) {
+        usesEvents = usesEvents && thread.watchByEvents(watched);
+if (!usesEvents && !thread.watch(watched)) {
             forgoWatchpoints();
         }
         thread.resume(stop, signal, followsCalls || mustFollowCalls);

@@ -46,16 +46,21 @@ public final class Tracer {
      * @param message text that the library of interest contains, and that other files do not
      */
     public static Ending run(Invocation invocation, String message, Function<Tracee, Observer> observers) {
+return run(invocation, message, Alarm.PERIOD_NANOS, observers);
+}
+
+/** The same, with another period of ticks. */
+public static Ending run(Invocation invocation, String message, long periodNanos, Function<Tracee, Observer> observers) {
         return TracingThread.call(() -> {
             Status first = Launch.start(invocation);
             try (SignalRelay relay = new SignalRelay(first.thread());
-                    Alarm _ = new Alarm()) {
-                return new Tracer(first.thread(), relay, new CodeSearch(message), observers).follow(first);
+                    Alarm _ = new Alarm(periodNanos)) {
+                return new Tracer(first.thread(), relay, new CodeSearch(message), observers).follow(first, periodNanos);
             }
         });
     }
 
-    private Ending follow(Status first) {
+    private Ending follow(Status first, long periodNanos) {
         tasks.accept(first);
         long lastTick = System.nanoTime();
         while (programEnd == null) {
@@ -65,7 +70,7 @@ public final class Tracer {
             } else if (programIsUntraced) {
                 programEnd = followed.isEmpty() && leaving.isEmpty() ? Status.await(program) : Status.poll(program);
             }
-            if (programEnd == null && !tasks.hasNews() && System.nanoTime() - lastTick > Alarm.PERIOD_NANOS / 2) {
+            if (programEnd == null && !tasks.hasNews() && System.nanoTime() - lastTick > periodNanos / 2) {
                 tick();
                 lastTick = System.nanoTime();
             }
@@ -102,6 +107,7 @@ public final class Tracer {
             return;
         }
         task.takenUp();
+task.process().hearOf(task);
         int signal = kind == Status.Kind.SIGNAL ? traps.take(task, status.pendingSignal()) : 0;
         if (!task.isOurs()) {
             return;
@@ -157,6 +163,9 @@ public final class Tracer {
         Tracee process = task.process();
         Screening screening = followed.get(process);
         SystemCall call = task.call();
+if (!task.mapped().isEmpty()) {
+process.tell(observer -> observer.mapped(task.mapped()));
+}
         if (call == null || screening == null) {
             return;
         }

@@ -1,5 +1,8 @@
 package dev.gclens.image.trace;
 
+import java.util.OptionalLong;
+import dev.gclens.image.CallStack;
+import dev.gclens.image.Range;
 import dev.gclens.image.Signals;
 import dev.gclens.image.trace.linux.Registers;
 import dev.gclens.image.trace.linux.Watchpoints;
@@ -8,6 +11,8 @@ import java.util.Optional;
 
 /** Takes the signals that are ours, from watchpoints and stubs, and tells the process's observer what they mean. */
 record Traps(Tasks tasks) {
+private static final int STACK_BYTES = 16 << 10;
+
     /** Gives the signal that the program is to get, or 0. */
     int take(Task task, int signal) {
         Optional<Detours.Call> call = task.process().detours().take(task);
@@ -16,12 +21,15 @@ record Traps(Tasks tasks) {
             task.expectStop();
             called(task.process(), call.get());
         }
-        if (signal == Signals.STOP && task.takeExpectedStop()) {
+        OptionalLong touched = task.touchedByEvent(signal);
+touched.ifPresent(address -> task.process().tell(observer -> observer.touched(address)));
+if (touched.isPresent() || (signal == Signals.STOP && task.takeExpectedStop())) {
             return 0;
         }
         List<Watchpoints.Watchpoint> fired = signal == Signals.TRAP ? task.takeWatchpointTrap() : List.of();
         for (Watchpoints.Watchpoint watchpoint : fired) {
-            if (!watchpoint.includesReads()) {
+            task.process().tell(observer -> observer.touched(watchpoint.address()));
+if (!watchpoint.includesReads()) {
                 task.process().tell(observer -> observer.wrote(task.countWrite()));
             } else if (task.isOurs()) {
                 task.process().watchedAt(watchpoint.address()).ifPresent(word -> touched(task, word));
@@ -33,7 +41,10 @@ record Traps(Tasks tasks) {
     private static void called(Tracee process, Detours.Call call) {
         switch (call.detour().condition()) {
             case FIRST_EQUALS -> process.tell(Observer::calledBack);
-            case THIRD_AT_LEAST -> LargeClearing.spareUntouchedPages(call, process.memory());
+            case THIRD_AT_LEAST -> {
+process.tell(observer -> observer.filling(Range.ofLength(call.argument(0), call.argument(2)), (byte) call.argument(1)));
+LargeClearing.spareUntouchedPages(call, process.memory());
+}
         }
     }
 
@@ -46,8 +57,9 @@ record Traps(Tasks tasks) {
         Stepper stepper = new Stepper(task, tasks);
         switch (watched) {
             case WatchedWord word -> {
-                WatchedWord.Use use = stepper.useOf(word, code);
-                task.process().tell(observer -> observer.used(word, use, code - 1));
+                CallStack.Copied stack = registers.copyStack(STACK_BYTES);
+WatchedWord.Use use = stepper.useOf(word, code);
+                task.process().tell(observer -> observer.used(word, use, stack));
             }
             case WatchedOwner owner -> {
                 WatchedOwner.Site site = new WatchedOwner.Site(code, registers.get("rsp"));

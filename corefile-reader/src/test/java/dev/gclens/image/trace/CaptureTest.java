@@ -130,7 +130,7 @@ class CaptureTest {
             CorePlan plan = new CorePlan(new StoppedProcess(id, List.of(Registers.read(id)), null, List.of()), true);
             plan.writeTo(direct);
             try (ProcessCopy copy = new ProcessCopy(plan)) {
-                copy.save(core);
+                copy.save(List.of(), core);
                 assertThat(copy.copiedBytes()).isBetween(20L << 20, 30L << 20);
             }
             assertThatThrownBy(() -> Capture.write(id, core)).hasMessageContaining("traces it already");

@@ -55,17 +55,13 @@ final class Recorder implements Observer {
         writes++;
     }
 
-    @Override
-    public void calledBack() {}
+    
 
-    @Override
-    public void used(WatchedWord word, WatchedWord.Use use, long code) {}
+    
 
-    @Override
-    public void visited(WatchedOwner owner) {}
+    
 
-    @Override
-    public void threadStarted() {}
+    
 
     @Override
     public void threadEnding() {

@@ -1,5 +1,8 @@
 package dev.gclens.reports.html;
 
+import dev.gclens.analyzer.result.AllocationProfile;
+import dev.gclens.reports.json.ProfileJson;
+import dev.gclens.reports.text.ProfileText;
 import dev.gclens.analyzer.atlas.Atlas;
 import dev.gclens.analyzer.gate.GateReport;
 import dev.gclens.reports.AnalysisReport;
@@ -48,4 +51,11 @@ public final class HtmlPages {
     public static void run(RunReport report, OutputStream out, Presentation presentation) throws IOException {
         Shell.write(report, "run", RunText.summary(report), RunJson::fields, RunText::write, out);
     }
+
+public static void profile(AllocationProfile profile, OutputStream out, Presentation presentation) throws IOException {
+Shell.write(profile, "profile", ProfileText.summary(profile), (_, json) -> {
+ProfileJson.fields(profile, json);
+FlameJson.fields(profile, json);
+}, ProfileText::write, out);
+}
 }

@@ -1,5 +1,6 @@
 package dev.gclens.reports.json;
 
+import dev.gclens.analyzer.result.Site;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gclens.analyzer.gate.GateReport;
@@ -125,14 +126,29 @@ public final class Sarif {
         if (!finding.path().isEmpty()) {
             json.objects("codeFlows", List.of(finding), (_, _) -> codeFlow(finding.path(), place));
         }
-        json.object("properties", () -> {
-            json.text("cause", finding.cause().label());
+        json.objects("stacks", finding.sites().stream().filter(Site::isKnown).toList(), (site, _) -> stack(site));
+json.object("properties", () -> {
+json.text("cause", finding.cause().label());
             json.text("confidence", finding.confidence().label());
             json.tally("stake", finding.stake());
         });
     }
 
-    private void codeFlow(List<Step> path, SourceLocation place) throws IOException {
+    private void stack(Site site) throws IOException {
+message("message", site.role() == Site.Role.USE ? "The pointer was followed here." : "The " + site.role().label() + " was allocated here.");
+json.objects("frames", site.calls(), (call, _) -> {
+json.text("module", call.module());
+json.object("location", () -> {
+message("message", call.toString());
+SourceLocation place = call.location();
+if (place != null) {
+physicalLocation(place);
+}
+});
+});
+}
+
+private void codeFlow(List<Step> path, SourceLocation place) throws IOException {
         json.objects(
                 "threadFlows",
                 List.of(path),

@@ -1,32 +1,26 @@
 package dev.gclens.reports.profile;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.gclens.analyzer.result.Profile;
-import dev.gclens.analyzer.result.RetentionPath;
+import java.util.stream.Collectors;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.io.OutputStream;
 import dev.gclens.reports.Presentation;
 import dev.gclens.reports.Printable;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.util.List;
-import java.util.stream.Stream;
-
-/** One line for each retention path: its steps from the root on, joined by semicolons, and its objects' bytes. */
+import java.nio.charset.StandardCharsets;
+/** One line for each stack that has live bytes: its frames from the outermost on, joined by semicolons, and those bytes. */
 public final class FoldedStacks {
     private FoldedStacks() {}
 
-    public static void write(Profile profile, OutputStream out, Presentation presentation) throws IOException {
-        for (RetentionPath path : profile.paths()) {
-            List<String> frames =
-                    frames(path).stream().map(frame -> frame.replace(';', ',')).toList();
-            out.write((String.join(";", frames) + " " + path.objects().bytes() + "\n").getBytes(UTF_8));
+    public static void write(Stacks profile, OutputStream out, Presentation presentation) throws IOException {
+        Map<String, Long> lines = new LinkedHashMap<>();
+        for (Stacks.Stack stack : profile.stacks()) {
+            String frames = stack.calls().reversed().stream().map(call -> Printable.of(call.name()).replace(';', ',')).collect(Collectors.joining(";"));
+            lines.merge(frames, stack.figures().getLast(), Long::sum);
         }
-    }
-
-    /** The root first. */
-    static List<String> frames(RetentionPath path) {
-        return Stream.concat(path.container().stream(), path.types().stream())
-                .map(Printable::of)
-                .toList();
+        lines.values().removeIf(bytes -> bytes == 0);
+        for (Map.Entry<String, Long> line : lines.entrySet()) {
+            out.write((line.getKey() + " " + line.getValue() + "\n").getBytes(StandardCharsets.UTF_8));
+        }
     }
 }

@@ -124,7 +124,7 @@ final class ScopeReader {
                 List<Operation> location = entry.expression(Attribute.LOCATION, locals.address());
                 if (!location.isEmpty() && !DeclarationIndex.isStatic(location)) {
                     int type = handles.of(entry.reference(Attribute.TYPE));
-                    locals.found().add(new VariableEntry(0, entry.name(), "", type, location, state));
+                    locals.found().add(new VariableEntry(handles.of(entry), entry.name(), "", type, location, state));
                 }
             } else if (tag == Tag.BLOCK && depth < DEEPEST_NESTING) {
                 boolean entered = inScope && entry.covers(locals.address());

@@ -1,5 +1,6 @@
 package dev.gclens.image.trace.copy;
 
+import dev.gclens.image.Allocation;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.files.SparseFile;
@@ -70,14 +71,15 @@ public final class CorePlan {
     }
 
     /** Writes the core from a whole copy, but for the memory that the program keeps from dumps. */
-    void writeFrom(MemorySegment copy, Path file) throws IOException {
+    void writeFrom(MemorySegment copy, List<Allocation> allocations, Path file) throws IOException {
         Map<Range, Long> offsets = extents.stream().collect(Collectors.toMap(Extent::range, Extent::offset));
         List<Segment> allowed = segments.stream()
                 .map(segment -> segment.region().isKeptFromDumps()
                         ? Segment.omitted(segment.region(), segment.range())
                         : segment)
                 .toList();
-        new CorePlan(process, allowed, notes)
+        byte[] allNotes = new StructureBuilder(Long.BYTES).add(notes).add(Notes.ofAllocations(process, allocations)).toBytes();
+new CorePlan(process, allowed, allNotes)
                 .write(
                         file,
                         extent -> copy.asSlice(

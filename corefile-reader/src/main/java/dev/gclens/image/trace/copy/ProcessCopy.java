@@ -1,5 +1,6 @@
 package dev.gclens.image.trace.copy;
 
+import dev.gclens.image.Allocation;
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.core.CoreReader;
@@ -49,8 +50,8 @@ public final class ProcessCopy implements AutoCloseable {
     }
 
     /** Without the memory that is marked MADV_DONTDUMP. */
-    public void save(Path file) throws IOException {
-        plan.writeFrom(core, file);
+    public void save(List<Allocation> allocations, Path file) throws IOException {
+        plan.writeFrom(core, allocations, file);
     }
 
     @Override

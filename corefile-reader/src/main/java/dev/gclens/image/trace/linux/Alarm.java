@@ -13,12 +13,16 @@ public final class Alarm implements AutoCloseable {
     private boolean closed;
 
     public Alarm() {
+this(PERIOD_NANOS);
+}
+
+public Alarm(long periodNanos) {
         // Only a handled signal interrupts a call. The handler need do nothing, and must not be Java code.
         Libc.signal(SIGNAL, Libc.addressOf("getpid"));
         Libc.siginterrupt(SIGNAL, 1);
         Thread.ofPlatform().daemon().name("gclens-alarm").start(() -> {
             do {
-                LockSupport.parkNanos(PERIOD_NANOS);
+                LockSupport.parkNanos(periodNanos);
             } while (ring());
         });
     }

@@ -39,7 +39,19 @@ public final class Libc {
     static native long process_vm_readv(
             int process, long[] local, long localCount, long[] remote, long remoteCount, long flags);
 
-    public static native int kill(int process, int signal);
+    static native int waitid(int kind, int id, int[] info, int options);
+
+static native long syscall(long number, long[] first, long second, long third, long fourth, long fifth);
+
+static native int ioctl(int descriptor, long request, long[] argument);
+
+static native int fcntl(int descriptor, int command, long argument);
+
+static native int fcntl(int descriptor, int command, int[] argument);
+
+static native int close(int descriptor);
+
+public static native int kill(int process, int signal);
 
     public static native long signal(int signal, long handler);
 

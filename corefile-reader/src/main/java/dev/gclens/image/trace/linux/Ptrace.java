@@ -11,12 +11,13 @@ import org.jspecify.annotations.Nullable;
 public final class Ptrace {
     static final int TELL_CALLS = 0x1;
     public static final int FOLLOW_EXEC = 0x10;
-    public static final int KILL_WITH_TRACER = 0x100000;
+    public static final int FOLLOW_THREADS = 0x8;
+public static final int KILL_WITH_TRACER = 0x100000;
 
     /** System calls told from traps; forks, vforks, clones, execs and exits reported. */
     public static final int FOLLOW_ALL = TELL_CALLS | 0x2 | 0x4 | 0x8 | FOLLOW_EXEC | 0x40;
 
-    static final boolean IS_X86 = "amd64".equals(System.getProperty("os.arch"));
+    public static final boolean IS_X86 = "amd64".equals(System.getProperty("os.arch"));
 
     private static final int PEEKUSER = 3;
     private static final int POKEUSER = 6;
@@ -37,6 +38,7 @@ public final class Ptrace {
     private static final int GET_SYSCALL_INFO = 0x420e;
 
     private static final int AT_ENTRY = 1;
+private static final int AT_EXIT = 2;
 
     private Ptrace() {}
 
@@ -91,7 +93,7 @@ public final class Ptrace {
     public static SignalInfo signalInfo(int thread) {
         long[] info = new long[16];
         Libc.ptrace(GETSIGINFO, thread, 0, info);
-        return new SignalInfo((int) info[0], (int) info[1], info[2]);
+        return new SignalInfo((int) info[0], (int) info[1], info[2], (int) info[3]);
     }
 
     /** The call that the thread is about to make, or null if it is returning from one. */
@@ -103,7 +105,14 @@ public final class Ptrace {
         return SystemCall.of(architecture(info), info[3], Arrays.copyOfRange(info, 4, 10), info[2]);
     }
 
-    /** Gives the length that was read, or -1. */
+    /** What the call from which the thread is returning gives, or 0 if it has failed. */
+public static long resultOfCall(int thread) {
+long[] info = new long[11];
+Libc.ptrace(GET_SYSCALL_INFO, thread, info.length * 8L, info);
+return (byte) info[0] == AT_EXIT && (byte) info[4] == 0 ? info[3] : 0;
+}
+
+/** Gives the length that was read, or -1. */
     static long readRegisterSet(int thread, int type, long buffer, long capacity) {
         long[] vector = {buffer, capacity};
         return Libc.ptrace(GETREGSET, thread, type, vector) == 0 ? vector[1] : -1;

@@ -1,5 +1,6 @@
 package dev.gclens.image.trace.linux;
 
+import dev.gclens.image.CallStack;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.gclens.image.Architecture;
@@ -22,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 public record Registers(
         int thread, Architecture architecture, MemorySegment general, Map<Integer, MemorySegment> others) {
     private static final int ARM_SYSTEM_CALL = 0x404;
-    /** Room for the largest set: XSAVE with AMX takes 11 KiB. */
+    /** Room for a piece of stack, and for the largest set: XSAVE with AMX takes 11 KiB. */
     private static final ThreadLocal<MemorySegment> BUFFER =
-            ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(16 << 10));
+            ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(64 << 10));
 
     /** Null if the thread is not stopped after all, or is of a processor that cannot be read. */
     public static @Nullable Registers read(int thread) {
@@ -71,7 +72,15 @@ public record Registers(
         return RegisterSets.thread(architecture, thread, Map.of(RegisterSets.GENERAL, general));
     }
 
-    /** The system call that the thread is in, judged by its number alone. */
+    /** With up to so many bytes of the thread's stack, and 64 KiB at most. */
+public CallStack.Copied copyStack(int bytes) {
+ThreadState state = state();
+MemorySegment buffer = BUFFER.get();
+long length = new ProcessMemory(thread).readSome(state.stackPointer(), buffer.asSlice(0, bytes));
+return new CallStack.Copied(state, MemorySegment.ofArray(buffer.asSlice(0, length).toArray(JAVA_BYTE)));
+}
+
+/** The system call that the thread is in, judged by its number alone. */
     public SystemCall.Kind lastCall() {
         int offset =
                 switch (architecture) {

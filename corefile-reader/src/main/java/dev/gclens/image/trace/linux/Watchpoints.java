@@ -47,7 +47,11 @@ public final class Watchpoints {
         return Ptrace.IS_X86 && Libc.errno() == Libc.ESRCH;
     }
 
-    public boolean areArmed() {
+    public boolean include(List<Watchpoint> wanted) {
+return armed.containsAll(wanted);
+}
+
+public boolean areArmed() {
         return !armed.isEmpty();
     }
 

@@ -1,20 +1,36 @@
 import { addCursor, element } from "./dom.js";
-import { count, largest, percent, size } from "./format.js";
+import { count, duration, largest, percent, size } from "./format.js";
 
 const MAX_DOTS = 60;
 
-/** Live bytes against the number of the collection. The axis runs on to `until`, past the last that was checked. */
+/**
+ * Live bytes against the number of the collection, with the heap's size and the pauses if the points have them. The
+ * axis runs on to `until`, past the last that was checked.
+ */
 export function liveChart(points, until) {
   const [first, last] = [points[0].collection, Math.max(points.at(-1).collection, until)];
   const peak = largest(points, (point) => point.bytes);
+  const most = largest(points, (point) => point.heap_bytes ?? point.bytes);
+  const longest = largest(points, (point) => point.pause_microseconds ?? 0);
   // Powers of two give round sizes.
-  const step = 2 ** Math.max(0, Math.ceil(Math.log2(peak / 5)));
-  const ceiling = step * (Math.floor(peak / step) + 1);
+  const step = 2 ** Math.max(10, Math.ceil(Math.log2(most / 5)));
+  const ceiling = step * (Math.floor(most / step) + 1);
   const x = (collection) => (last > first ? percent(collection - first, last - first) : "50%");
   const y = (bytes) => percent(ceiling - bytes, ceiling);
   const at = (point) => ({ left: x(point.collection), top: y(point.bytes) });
-  const line = points.map((point) => `${parseFloat(x(point.collection))},${parseFloat(y(point.bytes))}`).join(" ");
-  const describe = (point) => `${size(point.bytes)} at collection ${count(point.collection)}`;
+  const lineOf = (field) =>
+    points.map((point) => `${parseFloat(x(point.collection))},${parseFloat(y(point[field]))}`).join(" ");
+  const line = lineOf("bytes");
+  const describe = (point) =>
+    [
+      `${size(point.bytes)} at collection ${count(point.collection)}`,
+      point.heap_bytes && `after ${duration(point.microseconds)}, in a heap of ${size(point.heap_bytes)}`,
+      point.pause_microseconds && `with a pause of ${duration(point.pause_microseconds)}`,
+    ]
+      .filter(Boolean)
+      .join(", ");
+  const pauseBar = (point) =>
+    element("span.pause", { style: { left: x(point.collection), height: percent(point.pause_microseconds, 4 * longest) } });
 
   const cursor = element("span.dot.chosen", { hidden: true });
   const plot = element(
@@ -33,7 +49,9 @@ export function liveChart(points, until) {
         points: `${parseFloat(x(first))},100 ${line} ${parseFloat(x(points.at(-1).collection))},100`,
       }),
       element("polyline", { points: line }),
-    ),
+ points[0].heap_bytes && element("polyline.heap", { points: lineOf("heap_bytes") }),
+ ),
+ points.filter((point) => point.pause_microseconds).map(pauseBar),
     points.length <= MAX_DOTS && points.map((point) => element("span.dot", { style: at(point) })),
     cursor,
   );

@@ -1,3 +1,4 @@
+import { callList } from "./calls.js";
 import { element, facts, firstOf, goTo, section } from "./dom.js";
 import { badge } from "./frame.js";
 import { pathPicture } from "./path.js";
@@ -41,6 +42,7 @@ export function findingCard(finding, namesSource, locators = []) {
         "div.account",
         element("h4", `Evidence (${finding.confidence})`),
         element("p", finding.message),
+        finding.sites && sitesOf(finding.sites),
         element("div.fix", element("h4", "Fix"), element("p", finding.fix)),
         facts("dl.facts", [
           ["Snapshot", namesSource && finding.source],
@@ -56,6 +58,14 @@ export function findingCard(finding, namesSource, locators = []) {
       ),
     ),
   );
+}
+
+function sitesOf({ holder, object, use }) {
+  const sites = [["Holder allocated by", holder], ["Object allocated by", object], ["Pointer followed by", use]];
+  const known = sites.filter(([, calls]) => calls);
+  return known.length > 0
+    ? known.map(([title, calls]) => element("div.site", element("h4", title), callList(calls)))
+    : element("p.faint", "Its allocations were not among those recorded.");
 }
 
 export function findingLink(fingerprint) {

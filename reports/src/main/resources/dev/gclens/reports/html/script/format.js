@@ -16,6 +16,10 @@ export function size(bytes) {
   return `${count(value < 10 ? Math.round(value * 10) / 10 : Math.round(value))} ${UNITS[unit - 1]}`;
 }
 
+export function duration(microseconds) {
+  return microseconds < 1e6 ? `${(microseconds / 1e3).toFixed(1)} ms` : `${(microseconds / 1e6).toFixed(1)} s`;
+}
+
 export function signed(number, spell) {
   return (number > 0 ? "+" : number < 0 ? "−" : "") + spell(Math.abs(number));
 }

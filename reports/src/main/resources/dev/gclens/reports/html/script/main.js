@@ -15,6 +15,7 @@ import {
 import { growthFigures, growthSections } from "./growth.js";
 import { objectsSection } from "./histograms.js";
 import { memorySection } from "./memory.js";
+import { profileFigures, profileSections } from "./profile.js";
 import { retainersSection } from "./retainers.js";
 import { collectionsSection, runFigures } from "./run.js";
 
@@ -41,6 +42,7 @@ const PAGES = {
   run: (report) => ({
     ...gatePage(report, runFigures(report), findingsSection(report), collectionsSection(report)),
   }),
+  profile: (report) => ({ figures: profileFigures(report), sections: withLimits(report, profileSections(report)) }),
   diff: (report) => ({
     notice: `From ${report.old} to ${report.new}.`,
     figures: growthFigures(report),

@@ -1,0 +1,102 @@
+package dev.gclens.analyzer.subject;
+
+import java.util.ArrayList;
+import dev.gclens.analyzer.result.Call;
+import dev.gclens.image.debug.DebugInfo;
+import java.util.HashMap;
+import java.util.List;
+import dev.gclens.image.LoadedModule;
+import java.util.Locale;
+import java.util.function.LongPredicate;
+import java.util.Map;
+import java.util.regex.Pattern;
+import dev.gclens.image.debug.dwarf.ScopeEntry;
+import dev.gclens.analyzer.result.SourceLocation;
+import java.util.stream.Stream;
+import dev.gclens.image.symbol.Symbol;
+/** Turns addresses of code into calls, and tells the program's own from those of allocators and standard libraries. */
+public final class CallNames {
+    /** malloc and its kin, with a prefix or suffix as their wrappers have, and the same in C++, Crystal and Nim. */
+    private static final Pattern MALLOC = Pattern.compile(
+            "(_*(libc_|int_|crystal_)|\\w{0,2}_?)(m|c|re)alloc(_atomic)?\\w{0,2}|.*operator new.*|(GC|Pointer\\(.*\\))(::|#)(m|re)alloc.*");
+
+    /** An allocator of the program's own lies below these. */
+    private static final Pattern ALLOCATOR_INTERFACE = Pattern.compile(".*(mem[./]Allocator\\.|allocator_traits<).*");
+
+    private static final Pattern STANDARD_FILE = Pattern.compile(".*(/std/.*\\.zig|/include/c\\+\\+/.*|/include/gc(/|_|\\.h).*)");
+
+    private static final Pattern STANDARD_FUNCTION = Pattern.compile(
+            "(\\S+ )?(std|__gnu_cxx)::.*|(heap|mem|posix|os|start|array_list|hash_map|array_hash_map|multi_array_list)\\.\\D.*|_start|_*m(re)?map(64)?|memset");
+
+    private static final Pattern STANDARD_MODULE = Pattern.compile("lib(stdc\\+\\+|c\\+\\+|gccpp|gctba|asan|..malloc).*");
+
+    private final DebugInfo debug;
+    private final CollectorCalls collector;
+    private final Map<Long, List<Named>> known = new HashMap<>();
+
+    private record Named(Call call, boolean isPrograms, boolean isInterface) {}
+
+    public CallNames(DebugInfo debug, CollectorCalls collector) {
+        this.debug = debug;
+        this.collector = collector;
+    }
+
+    /** The program's own calls or, if a library allocated for itself, all. */
+    public List<Call> programs(List<Long> code) {
+        List<Named> all = named(code).toList();
+        List<Call> own = new ArrayList<>();
+        boolean hasMetInterface = false;
+        for (Named frame : all) {
+            if (frame.isInterface && !hasMetInterface) {
+                own.clear();
+                hasMetInterface = true;
+            } else if (frame.isPrograms) {
+                own.add(frame.call);
+            }
+        }
+        return own.isEmpty() ? all.stream().map(Named::call).toList() : own;
+    }
+
+    boolean includesMalloc(List<Long> code) {
+        return named(code).anyMatch(frame -> MALLOC.matcher(frame.call.function()).matches());
+    }
+
+    /** An arena hands out pieces of what it has got, to any caller. */
+    boolean includesArena(List<Long> code) {
+        return named(code).map(Named::call).anyMatch(call -> describe(call).toLowerCase(Locale.ROOT).contains("arena_allocator"));
+    }
+
+    private Stream<Named> named(List<Long> code) {
+        return code.stream().flatMap(address -> known.computeIfAbsent(address, this::name).stream());
+    }
+
+    private List<Named> name(long code) {
+        LoadedModule module = debug.image().moduleAt(code).orElse(null);
+        if (module == null) {
+            return List.of();
+        }
+        long offset = code - module.bias();
+        List<Call> calls = new ArrayList<>();
+        for (ScopeEntry.Call call : debug.callsAt(code)) {
+            calls.add(new Call(call.function(), SourceLocation.of(call.at().file(), call.at().line()), module.name(), offset));
+        }
+        if (calls.isEmpty()) {
+            calls.add(new Call(debug.symbols().at(code).map(Symbol::displayName).orElse(""), null, module.name(), offset));
+        }
+        boolean isLibrarys = Area.isSystem(module) || STANDARD_MODULE.matcher(module.name()).matches() || collector.isCollectorsFunction(code);
+        return calls.stream()
+                .map(call -> new Named(call, !isLibrarys && !isStandard(call), ALLOCATOR_INTERFACE.matcher(describe(call)).matches()))
+                .toList();
+    }
+
+    private static boolean isStandard(Call call) {
+        SourceLocation location = call.location();
+        return MALLOC.matcher(call.function()).matches()
+                || STANDARD_FUNCTION.matcher(call.function()).matches()
+                || (location != null && STANDARD_FILE.matcher(location.file()).matches());
+    }
+
+    private static String describe(Call call) {
+        return call.function() + " " + (call.location() == null ? "" : call.location().file());
+    }
+}

@@ -1,0 +1,198 @@
+package dev.gclens.analyzer.watch;
+
+import java.util.OptionalInt;
+import dev.gclens.image.ThreadState;
+import dev.gclens.image.Allocation;
+import java.util.ArrayList;
+import dev.gclens.image.CallStack;
+import java.util.function.Function;
+import dev.gclens.model.Handout;
+import java.util.List;
+import dev.gclens.model.LiveHeap;
+import dev.gclens.image.trace.LiveMemory;
+import java.util.Map;
+import dev.gclens.image.Memory;
+import java.util.Optional;
+import java.util.OptionalLong;
+import dev.gclens.image.Range;
+import dev.gclens.image.trace.Tracee;
+/**
+ * Notes where one process allocates: at the stops that are made anyway, and for its first calls of malloc. It only copies
+ * the top of the stack, since most of what it notes is never asked for.
+ */
+final class SiteRecorder {
+    private static final int STACK_BYTES = 4 << 10;
+    private static final int STACK_BYTES_OF_MAPPING = 16 << 10;
+    private static final int MALLOC_STOPS = 2000;
+    private static final int LARGE_CELL_STOPS = 200;
+
+    /** More than the block that the collector clears for small cells. */
+    private static final int LARGE_CELL = 8 << 10;
+
+    private final Tracee process;
+    private final Knowledge knowledge;
+    private final LiveMemory memory;
+    private final AllocationLog log;
+
+    /** Their cells are looked up all at once, which costs far less. */
+    private final List<Write> writes = new ArrayList<>();
+
+    private final Fillings chunks = new Fillings(0);
+    private final Fillings largeCells = new Fillings(LARGE_CELL);
+    private OptionalLong lastCount = OptionalLong.empty();
+
+    /** A rise of the collector's count of allocated bytes, and the cells of that size that were to be handed out next. */
+private record Write(CallStack.Copied stack, long bytes, List<Long> nextFree) {}
+
+    /** The stops in an allocator's {@code memset}, of which there is an allowance. */
+    private final class Fillings {
+        private final int leastBytes;
+        private List<Long> pointers = List.of();
+        private int left;
+
+        Fillings(int leastBytes) {
+            this.leastBytes = leastBytes;
+        }
+
+        void allow(int stops) {
+            left = stops;
+            OptionalInt least = stops > 0 ? OptionalInt.of(leastBytes) : OptionalInt.empty();
+            pointers.forEach(pointer -> process.detours().reportFillings(pointer, least));
+        }
+
+        /** Says whether that was the last. */
+        boolean spend() {
+            boolean wasLast = left == 1;
+            left = Math.max(0, left - 1);
+            if (wasLast) {
+                allow(0);
+            }
+            return wasLast;
+        }
+    }
+
+    SiteRecorder(Tracee process, Knowledge knowledge, LiveMemory memory) {
+        this(process, knowledge, memory, new AllocationLog());
+    }
+
+    private SiteRecorder(Tracee process, Knowledge knowledge, LiveMemory memory, AllocationLog log) {
+        this.process = process;
+        this.knowledge = knowledge;
+        this.memory = memory;
+        this.log = log;
+    }
+
+    /** The child has the parent's stubs, and takes half of what is left of its allowance. */
+    SiteRecorder forChild(Tracee child, Knowledge childs) {
+        SiteRecorder recorder = new SiteRecorder(child, childs, memory, log.copy());
+        recorder.writes.addAll(writes);
+        recorder.chunks.pointers = chunks.pointers;
+        recorder.largeCells.pointers = largeCells.pointers;
+        for (Map.Entry<Fillings, Fillings> pair : List.of(Map.entry(chunks, recorder.chunks), Map.entry(largeCells, recorder.largeCells))) {
+            pair.getKey().left = Math.ceilDiv(pair.getKey().left, 2);
+            pair.getValue().left = pair.getKey().left;
+        }
+        return recorder;
+    }
+
+    /** The allocators now fill what they hand out, through these pointers to {@code memset}. */
+    void begin(List<Long> mallocs, List<Long> collectors) {
+        chunks.pointers = mallocs;
+        largeCells.pointers = collectors;
+        resume();
+    }
+
+    void resume() {
+        chunks.allow(MALLOC_STOPS);
+        largeCells.allow(LARGE_CELL_STOPS);
+    }
+
+    void mapped(Range range) {
+        add(Allocation.Source.KERNEL, range, STACK_BYTES_OF_MAPPING);
+    }
+
+    void unmapping(Range range) {
+        log.remove(Allocation.Source.KERNEL, range);
+    }
+
+    /** malloc fills what it hands out with zeros, and what it takes back with ones. */
+    void filling(Range range, byte value) {
+        if (range.length() >= LARGE_CELL && heap().filter(heap -> heap.sections().contains(range.start())).isPresent()) {
+            Range cell = heap().orElseThrow().cellAt(range.start());
+            if (cell.start() == range.start() && 2 * range.length() > cell.length()) {
+                add(Allocation.Source.COLLECTOR, cell, STACK_BYTES);
+            }
+            largeCells.spend();
+            return;
+        }
+        if (value != 0) {
+            log.remove(Allocation.Source.MALLOC, range);
+        } else if (!log.has(Allocation.Source.MALLOC, range.start()) || range.length() >= LARGE_CELL) {
+            add(Allocation.Source.MALLOC, range, STACK_BYTES);
+        }
+        if (chunks.spend()) {
+            log.doubt(Allocation.Source.MALLOC, memory());
+        }
+    }
+
+    /** The collector's count of allocated bytes has been written. */
+    void allocated(long count) {
+        long bytes = count - lastCount.orElse(count);
+        lastCount = OptionalLong.of(count);
+        if (bytes > 0) {
+            List<Long> nextFree = knowledge.layout().stream().flatMap(layout -> layout.tables().freeLists(bytes).stream()).map(process::word).toList();
+process.copyStack(STACK_BYTES).ifPresent(stack -> writes.add(new Write(stack, bytes, nextFree)));
+        }
+    }
+
+    /** Its next write will be seen. */
+    void countIs(long count) {
+        lastCount = OptionalLong.of(count);
+    }
+
+    /** The log as of now. */
+    Function<Memory, List<Allocation>> snapshot() {
+        heap().ifPresent(this::catchUp);
+        return log.snapshot();
+    }
+
+    /** Marking has ended. */
+    void collected() {
+        heap().ifPresent(heap -> {
+            catchUp(heap);
+            log.removeIf(Allocation.Source.COLLECTOR, cell -> heap.cellAt(cell).isEmpty() || !heap.unmarkedCellAt(cell).isEmpty());
+        });
+    }
+
+private void catchUp(LiveHeap heap) {
+boolean hasFreed = memory.wordOr(knowledge.layout().orElseThrow().tables().freedCounter(), 0) != 0;
+for (Write write : writes) {
+ThreadState thread = write.stack.thread();
+Optional<Range> cell = Handout.identify(heap, thread, write.bytes, other -> write.nextFree.contains(other) || (!hasFreed && log.has(Allocation.Source.COLLECTOR, other)))
+.filter(Handout::isCertain)
+.map(handout -> Range.ofLength(handout.cells().getFirst(), handout.block().cellSize()));
+cell.ifPresent(range -> log.add(new Allocation(Allocation.Source.COLLECTOR, range, write.stack)));
+if (cell.isEmpty() && hasFreed) {
+// Any of these may have been handed out anew.
+thread.registers().forEach(register -> log.remove(Allocation.Source.COLLECTOR, Range.ofLength(register.value(), 1)));
+}
+}
+writes.clear();
+if (hasFreed) {
+log.doubt(Allocation.Source.COLLECTOR, memory);
+}
+}
+
+    private void add(Allocation.Source source, Range range, int stackBytes) {
+        process.copyStack(stackBytes).ifPresent(stack -> log.add(new Allocation(source, range, stack)));
+    }
+
+    private Optional<LiveHeap> heap() {
+        return knowledge.layout().map(layout -> layout.tables().read(memory()));
+    }
+
+    private LiveMemory memory() {
+        memory.turnTo(process.memory(), process.wordSize());
+        return memory;
+    }
+}
