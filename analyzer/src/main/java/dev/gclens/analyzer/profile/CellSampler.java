@@ -21,8 +21,14 @@ import dev.gclens.image.trace.linux.Watchpoints;
  * is watched all the time unless they are many.
  */
 final class CellSampler {
-    private static final long BURST_NANOS = 800_000;
-private static final int LEAST_WRITES = 12;
+    private static final long BURST_NANOS = 1_000_000;
+private static final int LEAST_WRITES = 20;
+
+/** So many bursts are free, so that a short program is seen too. They are spaced by bytes, or start-up would take all. */
+private static final int FREE_BURSTS = 120;
+
+private static final long LEAST_SPACING = 512 << 10;
+private static final int SPACINGS_IN_TOTAL = 30;
 
     /** A list that is used up more slowly than this is given up. */
     private static final long PATIENCE_NANOS = 8_000_000;
@@ -42,6 +48,8 @@ private static final int LEAST_WRITES = 12;
     private boolean watchesLarge = true;
     private boolean isInBurst = true;
 private int writesLeft;
+private int freeBursts = FREE_BURSTS;
+private long nextFreeBurst;
 
     /** The first write after a wait is of unknown size. It is no fair sample either, since slow code is waited for longest. */
     private boolean knowsCount;
@@ -51,13 +59,13 @@ private int writesLeft;
     private long drawnAtTime;
 
     /** Unless it is seen {@code fromStart}, the bytes that the process has allocated so far are left out. */
-    CellSampler(WatchedProcess process, Layout layout, LiveMemory memory, double share, boolean fromStart) {
+    CellSampler(WatchedProcess process, Layout layout, double share, boolean fromStart) {
         this.process = process;
         this.layout = layout;
-        this.memory = memory;
+        this.memory = LiveMemory.forGlances();
         this.random = new SplittableRandom();
-        this.credit = new Credit(0.85 * share, 200_000_000, fromStart ? 10 * BURST_NANOS : 2 * BURST_NANOS);
-        this.largeCredit = new Credit(0.15 * share, 20_000_000, 20 * BURST_NANOS);
+        this.credit = new Credit(0.85 * share, 4 * BURST_NANOS);
+        this.largeCredit = new Credit(0.15 * share, 20 * BURST_NANOS);
         this.collections = process.word(layout.collections());
         this.largeCount = process.word(layout.tables().largeCounter());
         this.samples = new Samples(random, fromStart ? 0 : process.word(layout.allocated()));
@@ -82,10 +90,16 @@ return watched;
 
     /** Says whether there is something new to watch in every thread. */
     boolean tick() {
-        if (link().isPresent() && System.nanoTime() - drawnAtTime > PATIENCE_NANOS) {
-            settleDraw();
+        if (draw != null && System.nanoTime() - drawnAtTime > PATIENCE_NANOS) {
+draw.giveUp();
         }
-        boolean startsBurst = !isInBurst && link().isEmpty() && credit.has(BURST_NANOS);
+        long allocated = freeBursts > 0 && !isInBurst ? allocated() : 0;
+if (allocated > nextFreeBurst) {
+freeBursts--;
+nextFreeBurst = allocated + Math.max(LEAST_SPACING, allocated / SPACINGS_IN_TOTAL);
+credit.grant(3 * BURST_NANOS);
+}
+boolean startsBurst = !isInBurst && link().isEmpty() && credit.has(BURST_NANOS);
         boolean resumesLarge = !watchesLarge && link().isEmpty() && largeCredit.has(10 * BURST_NANOS);
         if (startsBurst) {
             isInBurst = true;
@@ -129,7 +143,7 @@ beforeCollection += last;
         knowsCount = false;
     }
 
-    /** Any time but between {@link #collected} and the end of that collection. */
+    /** Too high between {@link #collected} and the end of that collection. */
     long allocated() {
         return beforeCollection + process.word(layout.allocated());
     }

@@ -57,7 +57,7 @@ private boolean mayHaveBegun;
         this.process = process;
         this.layout = layout;
         this.memory = memory;
-        this.credit = new Credit(share, 50_000_000, 20_000_000);
+        this.credit = new Credit(share, 50_000_000);
         this.lastNumber = process.word(layout.collections());
     }
 

@@ -71,7 +71,11 @@ isLinked = next >= handout.block().start() && next < cell;
         }
     }
 
-    /** The marker reads links too. Nothing is allocated while it works, so its stops all come at the last count. */
+    void giveUp() {
+awaited.clear();
+}
+
+/** The marker reads links too. Nothing is allocated while it works, so its stops all come at the last count. */
     void collectedAt(long count) {
         caught.removeIf(each -> each.count == count);
     }

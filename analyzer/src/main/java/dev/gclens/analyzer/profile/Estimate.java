@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.profile;
 
+import java.util.HashSet;
+import java.util.Set;
 import dev.gclens.analyzer.result.AllocationProfile;
 import java.util.ArrayList;
 import dev.gclens.analyzer.result.Call;
@@ -86,10 +88,15 @@ unsampledObjects += bytes / stratum.cellSize();
         return entries;
     }
 
-/** Calls on one line count as one. */
+/** Calls on one line count as one, and so does a recursion. */
 List<AllocationProfile.Entry> sites(Function<Sample, List<Call>> calls) {
 Map<String, List<Call>> byText = new HashMap<>();
-return stacks(calls.andThen(stack -> stack.subList(0, Math.min(SITE_CALLS, stack.size()))).andThen(site -> byText.computeIfAbsent(site.toString(), _ -> site)));
+return stacks(calls.andThen(Estimate::siteOf).andThen(site -> byText.computeIfAbsent(site.toString(), _ -> site)));
+}
+
+private static List<Call> siteOf(List<Call> stack) {
+Set<String> functions = new HashSet<>();
+return stack.stream().filter(call -> functions.add(call.name())).limit(SITE_CALLS).toList();
 }
 
     private AllocationProfile.Entry entry(List<Call> calls, List<Sample> members) {

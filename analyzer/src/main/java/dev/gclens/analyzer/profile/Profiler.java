@@ -107,7 +107,7 @@ return recorded.profile(start, names, collectionOf(recorded.log()), limits);
         }
 
         Attachment.Listener begin(WatchedProcess process) {
-            recording = new Recording(process, layout, new LiveMemory(), share, false);
+            recording = new Recording(process, layout, LiveMemory.forSurveys(), share, false);
             return this;
         }
 

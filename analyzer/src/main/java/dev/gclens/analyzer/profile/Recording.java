@@ -24,7 +24,7 @@ private boolean isCrowded;
     Recording(WatchedProcess process, Layout layout, LiveMemory memory, double share, boolean fromStart) {
         this.process = process;
         this.layout = layout;
-        this.sampler = new CellSampler(process, layout, memory, 0.75 * share, fromStart);
+        this.sampler = new CellSampler(process, layout, 0.75 * share, fromStart);
         this.collections = new CollectionLog(process, layout, memory, 0.25 * share);
         arm();
     }

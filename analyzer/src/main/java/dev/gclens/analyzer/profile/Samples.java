@@ -101,6 +101,7 @@ double part = bytes * share.applyAsDouble(each) / whole / each.earlier.size();
 each.earlier.forEach(sample -> sample.bytes += part);
 }
 for (SizeClass each : classes.values()) {
+each.isOverdue = each.drawn.isEmpty();
 each.seenBytes = 0;
 each.drawn.clear();
 }

@@ -6,7 +6,7 @@ import java.util.random.RandomGenerator;
 /** The cells of one kind and size, which share their free lists. */
 final class SizeClass {
     private static final int FEWEST_CELLS = 2;
-    private static final int MOST_CELLS = 24;
+    private static final int MOST_CELLS = 16;
     private static final double LEAST_CHANCE = 0.1;
 
     /** How fast the estimate of survival follows the samples. */
@@ -21,11 +21,14 @@ final class SizeClass {
     /** Those from before, which stand in while there are no others. */
     List<Sample> earlier = List.of();
 
-    private double survival = 0.3;
+    /** Whether they have had to. */
+boolean isOverdue;
+
+private double survival = 0.3;
 
     /** Live bytes matter most, so the classes whose cells survive get most of the samples. */
     boolean wantsDraw(RandomGenerator random) {
-        return isUnsampled() || random.nextDouble() < LEAST_CHANCE + 4 * survival;
+        return (drawn.isEmpty() && (isOverdue || earlier.isEmpty())) || random.nextDouble() < LEAST_CHANCE + survival;
     }
 
     boolean isUnsampled() {

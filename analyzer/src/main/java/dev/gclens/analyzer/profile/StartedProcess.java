@@ -59,7 +59,7 @@ private long nextCopyAt;
     static final class Shared {
         final Profiler settings;
         final Unwinding unwinding;
-        final LiveMemory memory = new LiveMemory();
+        final LiveMemory memory = LiveMemory.forSurveys();
         final Set<String> obstacles = new LinkedHashSet<>();
         int processes;
 

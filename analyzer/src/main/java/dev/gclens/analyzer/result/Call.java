@@ -17,7 +17,7 @@ public record Call(String function, @Nullable SourceLocation location, String mo
     /** As in {@code push() at list.c:12}, {@code push() in app+0x11a9} or {@code app+0x11a9}. */
     @Override
     public String toString() {
-        String called = function.endsWith(")") || function.endsWith(") const") ? function : function + "()";
+        String called = function + "()";
         return function.isEmpty() ? place() : location == null ? called + " in " + place() : called + " at " + location;
     }
 

@@ -23,18 +23,20 @@ public final class CallNames {
     /** An allocator of the program's own lies below these. */
     private static final Pattern ALLOCATOR_INTERFACE = Pattern.compile(".*(mem[./]Allocator\\.|allocator_traits<).*");
 
-    private static final Pattern STANDARD_FILE = Pattern.compile(".*(/std/.*\\.zig|/include/c\\+\\+/.*|/include/gc(/|_|\\.h).*)");
+    private static final Pattern STANDARD_FILE = Pattern.compile(".*(/std/.*\\.zig|/include/c\\+\\+/.*|/crystal[^/]*/(lib|src)/.*\\.cr|/include/gc(/|_|\\.h).*)");
 
     private static final Pattern STANDARD_FUNCTION = Pattern.compile(
             "(\\S+ )?(std|__gnu_cxx)::.*|(heap|mem|posix|os|start|array_list|hash_map|array_hash_map|multi_array_list)\\.\\D.*|_start|_*m(re)?map(64)?|memset");
 
     private static final Pattern STANDARD_MODULE = Pattern.compile("lib(stdc\\+\\+|c\\+\\+|gccpp|gctba|asan|..malloc).*");
 
-    private final DebugInfo debug;
+    private static final int LONG_NAME = 80;
+
+private final DebugInfo debug;
     private final CollectorCalls collector;
     private final Map<Long, List<Named>> known = new HashMap<>();
 
-    private record Named(Call call, boolean isPrograms, boolean isInterface) {}
+    private record Named(Call call, boolean isLibrarys, boolean isPrograms, boolean isInterface) {}
 
     public CallNames(DebugInfo debug, CollectorCalls collector) {
         this.debug = debug;
@@ -54,7 +56,8 @@ public final class CallNames {
                 own.add(frame.call);
             }
         }
-        return own.isEmpty() ? all.stream().map(Named::call).toList() : own;
+        boolean hasOwnModule = all.stream().anyMatch(frame -> !frame.isLibrarys && !frame.call.function().equals("_start"));
+return own.isEmpty() ? all.stream().filter(frame -> !frame.isLibrarys || !hasOwnModule).map(Named::call).toList() : own;
     }
 
     boolean includesMalloc(List<Long> code) {
@@ -78,14 +81,14 @@ public final class CallNames {
         long offset = code - module.bias();
         List<Call> calls = new ArrayList<>();
         for (ScopeEntry.Call call : debug.callsAt(code)) {
-            calls.add(new Call(call.function(), SourceLocation.of(call.at().file(), call.at().line()), module.name(), offset));
+            calls.add(new Call(shortened(call.function()), SourceLocation.of(call.at().file(), call.at().line()), module.name(), offset));
         }
         if (calls.isEmpty()) {
-            calls.add(new Call(debug.symbols().at(code).map(Symbol::displayName).orElse(""), null, module.name(), offset));
+            calls.add(new Call(debug.symbols().at(code).map(symbol -> shortened(withoutParameters(symbol.displayName()))).orElse(""), null, module.name(), offset));
         }
         boolean isLibrarys = Area.isSystem(module) || STANDARD_MODULE.matcher(module.name()).matches() || collector.isCollectorsFunction(code);
         return calls.stream()
-                .map(call -> new Named(call, !isLibrarys && !isStandard(call), ALLOCATOR_INTERFACE.matcher(describe(call)).matches()))
+                .map(call -> new Named(call, isLibrarys || MALLOC.matcher(call.function()).matches(), !isLibrarys && !isStandard(call), ALLOCATOR_INTERFACE.matcher(describe(call)).matches()))
                 .toList();
     }
 
@@ -96,7 +99,25 @@ public final class CallNames {
                 || (location != null && STANDARD_FILE.matcher(location.file()).matches());
     }
 
-    private static String describe(Call call) {
+    /** A C++ name ends with the types of its parameters, which can fill a page. */
+private static String withoutParameters(String name) {
+int depth = 0;
+for (int at = name.matches(".*\\)( const)?( \\[clone.*)?") ? name.lastIndexOf(')') : -1; at > 0; at--) {
+depth += name.charAt(at) == ')' ? 1 : name.charAt(at) == '(' ? -1 : 0;
+if (depth == 0) {
+return name.substring(0, at);
+}
+}
+return name;
+}
+
+/** So can the arguments of its templates. */
+private static String shortened(String name) {
+String shorter = name.replaceAll("<[^<>]*>", "\0");
+return name.length() <= LONG_NAME || shorter.equals(name) ? name.replace("\0", "<…>") : shortened(shorter);
+}
+
+private static String describe(Call call) {
         return call.function() + " " + (call.location() == null ? "" : call.location().file());
     }
 }

@@ -63,7 +63,7 @@ public WatchResult run(Invocation invocation) {
         Ending ending;
         try (Examiner examiner = new Examiner(this);
                 SampleQueue queue = new SampleQueue(examiner, budget)) {
-            ProcessWatch.Shared shared = new ProcessWatch.Shared(this, budget, queue, new LiveMemory(), histories);
+            ProcessWatch.Shared shared = new ProcessWatch.Shared(this, budget, queue, LiveMemory.forSurveys(), histories);
             ending = Tracer.run(invocation, Probes.COLLECTOR_MESSAGE, process -> new ProcessWatch(process, shared));
         }
         return result(ending, histories);

@@ -63,8 +63,9 @@ public final class Attachment implements WatchedProcess {
         return TracingThread.call(() -> {
             Attachment attachment = new Attachment(process, wordSize);
             try (Alarm _ = new Alarm(periodNanos)) {
-                Listener listener = listeners.apply(attachment);
                 attachment.seize();
+Listener listener = listeners.apply(attachment);
+attachment.spreadWatchpoints();
                 List<Integer> unseen = threadsBlocking(process, attachment.signal);
                 attachment.listen(listener, time, periodNanos);
                 return unseen;
@@ -115,8 +116,7 @@ public final class Attachment implements WatchedProcess {
         }
         if (threads.isEmpty()) {
             throw refusal(Refusal.of(process, false).explanation());
-        }
-        spreadWatchpoints();
+}
     }
 
     private void listen(Listener listener, Duration time, long periodNanos) {

@@ -13,21 +13,38 @@ import java.util.List;
 
 /** Reads a stopped process without a copy of it. What it has read it keeps until {@link #turnTo} is next called. */
 public final class LiveMemory implements Words {
-    private static final int PIECE_SHIFT = 14;
-    private static final int PIECE = 1 << PIECE_SHIFT;
-    private static final int PIECES = 1024;
-    private static final int SCAN_BYTES = 4 * PIECE;
-    /** From this size on, it pays to ask which pages were ever touched. */
+    private static final int SCAN_BYTES = 64 << 10;
+
+/** From this size on, it pays to ask which pages were ever touched. */
     private static final long SPARSE = 1 << 20;
 
     private final MemorySegment buffer = Arena.ofAuto().allocate(SCAN_BYTES, Long.BYTES);
     private final long[] scanned = new long[SCAN_BYTES / Integer.BYTES];
-    private final long[] numbers = new long[PIECES];
-    private final long[][] pieces = new long[PIECES][0];
-    private ProcessMemory memory = new ProcessMemory(0);
+    private final int pieceShift;
+private final int pieceBytes;
+private final long[] numbers;
+private final long[][] pieces;
+private ProcessMemory memory = new ProcessMemory(0);
     private int wordShift = 3;
 
-    public void turnTo(ProcessMemory process, int wordSize) {
+    private LiveMemory(int pieceShift, int count) {
+this.pieceShift = pieceShift;
+this.pieceBytes = 1 << pieceShift;
+this.numbers = new long[count];
+this.pieces = new long[count][0];
+}
+
+/** For reading through much of a heap. */
+public static LiveMemory forSurveys() {
+return new LiveMemory(14, 1024);
+}
+
+/** For a few words here and there. */
+public static LiveMemory forGlances() {
+return new LiveMemory(10, 64);
+}
+
+public void turnTo(ProcessMemory process, int wordSize) {
 memory = process;
 wordShift = Integer.numberOfTrailingZeros(wordSize);
         Arrays.fill(numbers, -1);
@@ -41,14 +58,14 @@ wordShift = Integer.numberOfTrailingZeros(wordSize);
     /** The address must be aligned. What cannot be read counts as zeros. */
     @Override
     public long wordOr(long address, long fallback) {
-        return pieceAt(address)[((int) address & (PIECE - 1)) >>> wordShift];
+        return pieceAt(address)[((int) address & (pieceBytes - 1)) >>> wordShift];
     }
 
     /** The address of the first word whose {@code bits} lie in {@code values}, or else {@code end}. */
     public long nextWordIn(long start, long end, long bits, Range values) {
-        for (long at = start; at < end; at = (at | (PIECE - 1)) + 1) {
-            long piece = at & -PIECE;
-            int count = (int) Math.min(PIECE, end - piece) >>> wordShift;
+        for (long at = start; at < end; at = (at | (pieceBytes - 1)) + 1) {
+            long piece = at & -pieceBytes;
+            int count = (int) Math.min(pieceBytes, end - piece) >>> wordShift;
             int found = next(pieceAt(at), (int) (at - piece) >>> wordShift, count, bits, values);
             if (found < count) {
                 return piece + ((long) found << wordShift);
@@ -88,8 +105,8 @@ wordShift = Integer.numberOfTrailingZeros(wordSize);
     }
 
     private long[] pieceAt(long address) {
-        long number = address >>> PIECE_SHIFT;
-        int place = (int) number & (PIECES - 1);
+        long number = address >>> pieceShift;
+        int place = (int) number & (numbers.length - 1);
         if (numbers[place] != number) {
             load(place, number);
         }
@@ -97,10 +114,10 @@ wordShift = Integer.numberOfTrailingZeros(wordSize);
     }
 
     private void load(int place, long number) {
-        if (pieces[place].length != PIECE >>> wordShift) {
-            pieces[place] = new long[PIECE >>> wordShift];
+        if (pieces[place].length != pieceBytes >>> wordShift) {
+            pieces[place] = new long[pieceBytes >>> wordShift];
         }
-        read(number << PIECE_SHIFT, PIECE, pieces[place]);
+        read(number << pieceShift, pieceBytes, pieces[place]);
         numbers[place] = number;
     }
 
