@@ -172,7 +172,7 @@ samples.weighIfDue(beforeCollection + before);
 }
 SizeClass sizeClass = samples.classOf(handout.block());
 samples.count(sizeClass, handout.bytes());
-if (handout.cells().size() == 1) {
+if (handout.isCertain() && handout.cells().size() == 1) {
 sampleOf(handout).ifPresent(samples::addDrawn);
 } else if (draw == null && sizeClass.wantsDraw(random)) {
 draw = process.copyStack(Draw.STACK_BYTES).map(stack -> new Draw(handout, sizeClass, stack, collections, random)).orElse(null);
