@@ -40,7 +40,11 @@ List<Handout> best = certain.isEmpty() ? stamped : certain;
         return best.size() == 1 ? Optional.of(best.getFirst()) : Optional.empty();
     }
 
-    public long bytes() {
+    public boolean isSingle() {
+return isCertain && cells.size() == 1;
+}
+
+public long bytes() {
         return cells.size() * block.cellSize();
     }
 

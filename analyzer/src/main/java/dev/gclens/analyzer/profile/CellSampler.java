@@ -170,9 +170,9 @@ if (link().isEmpty()) {
 settleDraw();
 samples.weighIfDue(beforeCollection + before);
 }
-SizeClass sizeClass = samples.classOf(handout.block());
+SizeClass sizeClass = samples.classOf(handout);
 samples.count(sizeClass, handout.bytes());
-if (handout.isCertain() && handout.cells().size() == 1) {
+if (handout.isSingle()) {
 sampleOf(handout).ifPresent(samples::addDrawn);
 } else if (draw == null && sizeClass.wantsDraw(random)) {
 draw = process.copyStack(Draw.STACK_BYTES).map(stack -> new Draw(handout, sizeClass, stack, collections, random)).orElse(null);
@@ -190,7 +190,7 @@ identify(largeCount - before).filter(handout -> handout.block().cells() == 1).fl
 
 private Optional<Sample> sampleOf(Handout single) {
 LiveHeap.Block block = single.block();
-return process.copyStack(Draw.STACK_BYTES).map(stack -> new Sample(single.cells().getFirst(), block.cellSize(), samples.classOf(block), collections, stack));
+return process.copyStack(Draw.STACK_BYTES).map(stack -> new Sample(single.cells().getFirst(), block.cellSize(), samples.classOf(single), collections, stack));
 }
 
 private Optional<Handout> identify(long bytes) {

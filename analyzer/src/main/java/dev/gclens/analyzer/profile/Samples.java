@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.profile;
 
+import dev.gclens.model.Handout;
 import java.util.HashMap;
 import dev.gclens.model.LiveHeap;
 import java.util.Map;
@@ -19,7 +20,7 @@ private static final int MOST = 200_000;
     private final List<Sample> all = new ArrayList<>();
     private final List<Sample> alive = new ArrayList<>();
     private final List<Sample> fresh = new ArrayList<>();
-    private final Map<List<Long>, SizeClass> classes = new HashMap<>();
+    private final Map<List<Object>, SizeClass> classes = new HashMap<>();
 private int handouts;
 private long accounted;
 
@@ -28,8 +29,9 @@ Samples(RandomGenerator random, long allocatedBefore) {
         this.accounted = allocatedBefore;
     }
 
-SizeClass classOf(LiveHeap.Block block) {
-return classes.computeIfAbsent(List.of((long) block.kind(), block.cellSize()), _ -> new SizeClass());
+/** A cell that is handed out alone is no fair sample of those that come in lists. */
+SizeClass classOf(Handout handout) {
+return classes.computeIfAbsent(List.of(handout.block().kind(), handout.block().cellSize(), handout.isSingle()), _ -> new SizeClass());
 }
 
 /** A handout has been seen, which is one of many. */

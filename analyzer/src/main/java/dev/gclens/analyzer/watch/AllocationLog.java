@@ -79,11 +79,11 @@ final class AllocationLog {
         }
     }
 
-    /** The log as it is now, to be read later beside a copy of the process. */
-    Function<Memory, List<Allocation>> snapshot() {
+    /** The log as it is now, to be read later beside a copy of the process. Without {@code GC_free}, no cell is in doubt. */
+Function<Memory, List<Allocation>> snapshot(boolean freesByHand) {
         List<Entry> entries = new ArrayList<>();
         bySource.values().forEach(each -> entries.addAll(each.values()));
-        return memory -> entries.stream().filter(entry -> entry.holdsIn(memory)).map(Entry::allocation).toList();
+        return memory -> entries.stream().filter(entry -> (entry.allocation.source() == Allocation.Source.COLLECTOR && !freesByHand) || entry.holdsIn(memory)).map(Entry::allocation).toList();
     }
 
     private static List<Long> beginning(Range range, Words memory) {

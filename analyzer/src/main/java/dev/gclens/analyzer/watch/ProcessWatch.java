@@ -150,6 +150,9 @@ allocated();
 if (isAllocation) {
 sites.allocated(read(counters().allocated()));
 }
+if (isAllocation && !heapFill.isWatching()) {
+sites.pause();
+}
         arm();
     }
 

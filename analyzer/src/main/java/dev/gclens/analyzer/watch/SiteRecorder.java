@@ -1,5 +1,9 @@
 package dev.gclens.analyzer.watch;
 
+import java.util.HashSet;
+import dev.gclens.image.Register;
+import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.OptionalInt;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.Allocation;
@@ -37,9 +41,13 @@ final class SiteRecorder {
     /** Their cells are looked up all at once, which costs far less. */
     private final List<Write> writes = new ArrayList<>();
 
-    private final Fillings chunks = new Fillings(0);
+    /** What the registers held at the earlier ones, since the last collection. */
+private final Set<Long> handedOut = new HashSet<>();
+
+private final Fillings chunks = new Fillings(0);
     private final Fillings largeCells = new Fillings(LARGE_CELL);
-    private OptionalLong lastCount = OptionalLong.empty();
+    private boolean freesByHand;
+private OptionalLong lastCount = OptionalLong.empty();
 
     /** A rise of the collector's count of allocated bytes, and the cells of that size that were to be handed out next. */
 private record Write(CallStack.Copied stack, long bytes, List<Long> nextFree) {}
@@ -86,6 +94,7 @@ private record Write(CallStack.Copied stack, long bytes, List<Long> nextFree) {}
     SiteRecorder forChild(Tracee child, Knowledge childs) {
         SiteRecorder recorder = new SiteRecorder(child, childs, memory, log.copy());
         recorder.writes.addAll(writes);
+recorder.freesByHand = freesByHand;
         recorder.chunks.pointers = chunks.pointers;
         recorder.largeCells.pointers = largeCells.pointers;
         for (Map.Entry<Fillings, Fillings> pair : List.of(Map.entry(chunks, recorder.chunks), Map.entry(largeCells, recorder.largeCells))) {
@@ -150,37 +159,43 @@ process.copyStack(STACK_BYTES).ifPresent(stack -> writes.add(new Write(stack, by
         lastCount = OptionalLong.of(count);
     }
 
-    /** The log as of now. */
+    /** The count is no longer watched. */
+void pause() {
+heap().ifPresent(this::catchUp);
+log.doubt(Allocation.Source.COLLECTOR, memory);
+}
+
+/** The log as of now. */
     Function<Memory, List<Allocation>> snapshot() {
         heap().ifPresent(this::catchUp);
-        return log.snapshot();
+        return log.snapshot(freesByHand);
     }
 
     /** Marking has ended. */
     void collected() {
         heap().ifPresent(heap -> {
             catchUp(heap);
-            log.removeIf(Allocation.Source.COLLECTOR, cell -> heap.cellAt(cell).isEmpty() || !heap.unmarkedCellAt(cell).isEmpty());
+handedOut.clear();
+log.removeIf(Allocation.Source.COLLECTOR, cell -> heap.cellAt(cell).isEmpty() || !heap.unmarkedCellAt(cell).isEmpty());
         });
     }
 
 private void catchUp(LiveHeap heap) {
-boolean hasFreed = memory.wordOr(knowledge.layout().orElseThrow().tables().freedCounter(), 0) != 0;
+freesByHand |= memory.wordOr(knowledge.layout().orElseThrow().tables().freedCounter(), 0) != 0;
 for (Write write : writes) {
-ThreadState thread = write.stack.thread();
-Optional<Range> cell = Handout.identify(heap, thread, write.bytes, other -> write.nextFree.contains(other) || (!hasFreed && log.has(Allocation.Source.COLLECTOR, other)))
-.filter(Handout::isCertain)
-.map(handout -> Range.ofLength(handout.cells().getFirst(), handout.block().cellSize()));
-cell.ifPresent(range -> log.add(new Allocation(Allocation.Source.COLLECTOR, range, write.stack)));
-if (cell.isEmpty() && hasFreed) {
-// Any of these may have been handed out anew.
-thread.registers().forEach(register -> log.remove(Allocation.Source.COLLECTOR, Range.ofLength(register.value(), 1)));
-}
+// A cell that the program has had before is most likely still in a register from then.
+cellOf(write, heap, cell -> handedOut.contains(cell) || log.has(Allocation.Source.COLLECTOR, cell))
+.or(() -> cellOf(write, heap, _ -> !freesByHand))
+.ifPresent(cell -> log.add(new Allocation(Allocation.Source.COLLECTOR, cell, write.stack)));
+write.stack.thread().registers().stream().map(Register::value).filter(value -> !write.nextFree.contains(value)).forEach(handedOut::add);
 }
 writes.clear();
-if (hasFreed) {
-log.doubt(Allocation.Source.COLLECTOR, memory);
 }
+
+private static Optional<Range> cellOf(Write write, LiveHeap heap, LongPredicate isOld) {
+return Handout.identify(heap, write.stack.thread(), write.bytes, isOld.or(write.nextFree::contains))
+.filter(Handout::isCertain)
+.map(handout -> Range.ofLength(handout.cells().getFirst(), handout.block().cellSize()));
 }
 
     private void add(Allocation.Source source, Range range, int stackBytes) {
