@@ -136,11 +136,11 @@ public final class Snapshot implements AutoCloseable {
     }
 
     /** For {@code profile}, and not part of the library's interface. */
-public Collector collector() {
-return collector;
-}
+    public Collector collector() {
+        return collector;
+    }
 
-/** The findings, and where the memory is. */
+    /** The findings, and where the memory is. */
     public Analysis analyze() {
         CheckResult findings = check();
         List<Analysis.HistogramRow> histogram = types().histogram();

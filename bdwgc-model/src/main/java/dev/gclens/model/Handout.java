@@ -1,13 +1,14 @@
 package dev.gclens.model;
 
+import dev.gclens.image.Register;
+import dev.gclens.image.ThreadState;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.function.LongPredicate;
 import java.util.Optional;
-import dev.gclens.image.Register;
 import java.util.Set;
-import dev.gclens.image.ThreadState;
+import java.util.function.LongPredicate;
+
 /**
  * What a write to the collector's count of allocated bytes was for. The allocator has it in a register just then.
  *
@@ -33,22 +34,24 @@ public record Handout(LiveHeap.Block block, List<Long> cells, boolean isCertain)
         }
         List<Handout> certain = fitting.stream().filter(Handout::isCertain).toList();
         // The block that is to be swept after this one is in a register too, but has not been stamped.
-List<Handout> stamped = fitting.stream()
-.filter(one -> fitting.stream().noneMatch(other -> (short) (other.block.stamp() - one.block.stamp()) > 0))
-.toList();
-List<Handout> best = certain.isEmpty() ? stamped : certain;
+        List<Handout> stamped = fitting.stream()
+                .filter(one ->
+                        fitting.stream().noneMatch(other -> (short) (other.block.stamp() - one.block.stamp()) > 0))
+                .toList();
+        List<Handout> best = certain.isEmpty() ? stamped : certain;
         return best.size() == 1 ? Optional.of(best.getFirst()) : Optional.empty();
     }
 
     public boolean isSingle() {
-return isCertain && cells.size() == 1;
-}
+        return isCertain && cells.size() == 1;
+    }
 
-public long bytes() {
+    public long bytes() {
         return cells.size() * block.cellSize();
     }
 
-    private static Optional<Handout> of(LiveHeap heap, LiveHeap.Block block, long cell, long bytes, LongPredicate isOther) {
+    private static Optional<Handout> of(
+            LiveHeap heap, LiveHeap.Block block, long cell, long bytes, LongPredicate isOther) {
         // A large object counts as its bytes or as its blocks, depending on the release and the caller.
         long slack = block.cells() == 1 ? heap.blockSize() : 1;
         if (Math.abs(bytes - block.cellSize()) < slack) {
@@ -64,6 +67,8 @@ public long bytes() {
                 free.add(block.cell(index));
             }
         }
-        return Optional.of(new Handout(block, free, free.size() == block.cells() && bytes == free.size() * block.cellSize())).filter(_ -> !free.isEmpty());
+        return Optional.of(new Handout(
+                        block, free, free.size() == block.cells() && bytes == free.size() * block.cellSize()))
+                .filter(_ -> !free.isEmpty());
     }
 }

@@ -1,11 +1,11 @@
 package dev.gclens.model;
 
-import java.util.function.ObjLongConsumer;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.Words;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The heap of a stopped process, read in place. Its marks are those of the last collection. */
@@ -14,24 +14,23 @@ public interface LiveHeap {
     interface Layout {
         LiveHeap read(Words memory);
 
-/** The address of the count of bytes that the program has freed by hand since the last collection. */
-long freedCounter();
+        /** The address of the count of bytes that the program has freed by hand since the last collection. */
+        long freedCounter();
 
-/** The address of the count of bytes in objects that take more than a block. */
-long largeCounter();
+        /** The address of the count of bytes in objects that take more than a block. */
+        long largeCounter();
 
-int blockSize();
+        int blockSize();
 
-/** The addresses of the heads of the global free lists that have cells of a size. */
-List<Long> freeLists(long cellSize);
-
-}
+        /** The addresses of the heads of the global free lists that have cells of a size. */
+        List<Long> freeLists(long cellSize);
+    }
 
     /**
- * A block that is in use. A large object is a block of one cell.
- *
- * @param stamp the low 16 bits of the count of collections when it was made or last swept
- */
+     * A block that is in use. A large object is a block of one cell.
+     *
+     * @param stamp the low 16 bits of the count of collections when it was made or last swept
+     */
     record Block(long start, long header, int kind, int stamp, long cellSize, int cells, boolean isPointerFree) {
         /** The index of the cell that holds an address, or -1. */
         public int indexOf(long address) {
@@ -54,7 +53,7 @@ List<Long> freeLists(long cellSize);
 
     RangeSet sections();
 
-int blockSize();
+    int blockSize();
 
     /** Null if the address is not in the heap, or its block is free. */
     @Nullable
@@ -66,12 +65,12 @@ int blockSize();
     Totals survey(Consumer<Block> notWhollyScanned);
 
     /** Visits each block that has marks, with their number. */
-void forEachMarked(ObjLongConsumer<Block> visitor);
+    void forEachMarked(ObjLongConsumer<Block> visitor);
 
-/** The address of a word that the next collection clears as it begins. */
-long markCounter(Block block);
+    /** The address of a word that the next collection clears as it begins. */
+    long markCounter(Block block);
 
-/** Whether a word is registered as a disappearing link. */
+    /** Whether a word is registered as a disappearing link. */
     boolean isWeakLink(long address);
 
     /** Whether an address is in those of the collector's records that only a suspect makes it worth looking for. */

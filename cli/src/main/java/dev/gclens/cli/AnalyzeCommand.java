@@ -1,6 +1,5 @@
 package dev.gclens.cli;
 
-import dev.gclens.reports.profile.Stacks;
 import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.gate.GateReport;
@@ -17,6 +16,7 @@ import dev.gclens.reports.json.Sarif;
 import dev.gclens.reports.junit.JunitXml;
 import dev.gclens.reports.profile.FoldedStacks;
 import dev.gclens.reports.profile.Pprof;
+import dev.gclens.reports.profile.Stacks;
 import dev.gclens.reports.text.AnalysisText;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -39,7 +39,9 @@ final class AnalyzeCommand implements Callable<Integer> {
             Map.entry(Format.SARIF, ReportWriter.ofPart(Analyzed::gate, Sarif::write)),
             Map.entry(Format.JUNIT, ReportWriter.ofPart(Analyzed::gate, JunitXml::write)),
             Map.entry(Format.PPROF, ReportWriter.ofPart(analyzed -> Stacks.ofPaths(analyzed.profile()), Pprof::write)),
-            Map.entry(Format.FOLDED, ReportWriter.ofPart(analyzed -> Stacks.ofPaths(analyzed.profile()), FoldedStacks::write)),
+            Map.entry(
+                    Format.FOLDED,
+                    ReportWriter.ofPart(analyzed -> Stacks.ofPaths(analyzed.profile()), FoldedStacks::write)),
             Map.entry(Format.HEAPSNAPSHOT, ReportWriter.ofPart(Analyzed::graph, HeapSnapshot::write)),
             Map.entry(Format.DOT, ReportWriter.ofPart(Analyzed::gate, DotGraph::findings)));
 

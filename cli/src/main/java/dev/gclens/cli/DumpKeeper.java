@@ -5,7 +5,6 @@ import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Verdict;
 import dev.gclens.analyzer.watch.Watch;
-import dev.gclens.image.trace.copy.ProcessCopy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

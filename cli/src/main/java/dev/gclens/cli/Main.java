@@ -41,7 +41,7 @@ public final class Main {
             Map.entry("diff", DiffCommand::new),
             Map.entry("run", RunCommand::new),
             Map.entry("profile", ProfileCommand::new),
-Map.entry("capture", CaptureCommand::new),
+            Map.entry("capture", CaptureCommand::new),
             Map.entry("simulate", SimulateCommand::new));
 
     private Main() {}

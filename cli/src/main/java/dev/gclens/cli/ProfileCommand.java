@@ -1,24 +1,24 @@
 package dev.gclens.cli;
 
+import dev.gclens.analyzer.profile.Profiler;
 import dev.gclens.analyzer.result.AllocationProfile;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import dev.gclens.reports.profile.FoldedStacks;
-import dev.gclens.reports.Format;
-import dev.gclens.reports.html.HtmlPages;
+import dev.gclens.image.Progress;
 import dev.gclens.image.trace.Invocation;
+import dev.gclens.reports.Format;
+import dev.gclens.reports.ReportWriter;
+import dev.gclens.reports.html.HtmlPages;
+import dev.gclens.reports.json.ProfileJson;
+import dev.gclens.reports.profile.FoldedStacks;
+import dev.gclens.reports.profile.Pprof;
+import dev.gclens.reports.profile.Stacks;
+import dev.gclens.reports.text.ProfileText;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.gclens.reports.profile.Pprof;
-import dev.gclens.reports.json.ProfileJson;
-import dev.gclens.reports.text.ProfileText;
-import dev.gclens.analyzer.profile.Profiler;
-import dev.gclens.image.Progress;
-import dev.gclens.reports.ReportWriter;
-import dev.gclens.reports.profile.Stacks;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,9 +30,16 @@ import picocli.CommandLine.Parameters;
             "The report goes to standard error after the program ends, or to -o.",
             "Formats: text, json, html, pprof, folded."
         },
-        customSynopsis = {"gclens profile [OPTIONS] -- PROGRAM [ARGUMENT...]", "       gclens profile [OPTIONS] --pid PID --seconds N"},
+        customSynopsis = {
+            "gclens profile [OPTIONS] -- PROGRAM [ARGUMENT...]",
+            "       gclens profile [OPTIONS] --pid PID --seconds N"
+        },
         modelTransformer = RunCommand.OptionsEndAtProgram.class,
-        footer = {"Example:", "  gclens profile -o heap.html -- guile build.scm", "  gclens profile --pid 4242 --seconds 30"})
+        footer = {
+            "Example:",
+            "  gclens profile -o heap.html -- guile build.scm",
+            "  gclens profile --pid 4242 --seconds 30"
+        })
 final class ProfileCommand implements Callable<Integer> {
     private static final double MOST_SECONDS = 7 * 24 * 3600;
 
@@ -57,7 +64,11 @@ final class ProfileCommand implements Callable<Integer> {
     @Option(names = "--last", description = "Give the live bytes of the last collection, and not of the fullest.")
     private boolean takesLast;
 
-    @Option(names = "--overhead", paramLabel = "PERCENT", description = "The share of the time that sampling may take, from 1 to 90. More gives finer figures. The default is 6.")
+    @Option(
+            names = "--overhead",
+            paramLabel = "PERCENT",
+            description =
+                    "The share of the time that sampling may take, from 1 to 90. More gives finer figures. The default is 6.")
     private int overhead = 6;
 
     @Mixin
@@ -78,8 +89,13 @@ final class ProfileCommand implements Callable<Integer> {
         if (overhead < 1 || overhead > 90 || (seconds != null && !(seconds > 0 && seconds <= MOST_SECONDS))) {
             throw new UsageException("--overhead takes 1 to 90, and --seconds more than 0 and at most a week");
         }
-        List<Path> inputs = reading.inputs(words.stream().limit(1).filter(program -> program.contains("/")).map(Path::of).toList());
-        Outputs<AllocationProfile> outputs = output.plan(WRITERS, inputs, output.namesFiles() ? console.out() : console.err());
+        List<Path> inputs = reading.inputs(words.stream()
+                .limit(1)
+                .filter(program -> program.contains("/"))
+                .map(Path::of)
+                .toList());
+        Outputs<AllocationProfile> outputs =
+                output.plan(WRITERS, inputs, output.namesFiles() ? console.out() : console.err());
         Profiler profiler = new Profiler(reading.builder(Progress.NONE).build(), overhead / 100.0, takesLast, true);
         if (process != null && seconds != null) {
             write(profiler.attach(process, Duration.ofMillis(Math.round(1000 * seconds))), outputs);

@@ -54,8 +54,8 @@ public final class Training {
                 "echo \"$1\" | cc -g -x c - -lgc -o \"$0\" && chmod +x \"$0\" && \"$0\"",
                 program.toString(),
                 FAULTY_PROGRAM);
-run("profile", "--", program.toString());
-Files.deleteIfExists(program);
+        run("profile", "--", program.toString());
+        Files.deleteIfExists(program);
     }
 
     /** Classes that capture loads lengthen its pause. Its process must not be our own child. */

@@ -71,7 +71,9 @@ class RunCommandTest {
         assertThat(Files.getPosixFilePermissions(core)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
         Invocation check = Invocation.of("check", core);
         assertThat(check.exitCode()).isEqualTo(1);
-        assertThat(check.out()).contains("invisible-pointer: mmap");
+        assertThat(check.out()).contains("invisible-pointer: mmap", "holder allocated by");
+        String holder = check.out().replaceAll("(?s).*?→ (0x\\w+) +anonymous mapping.*", "$1");
+        assertThat(Invocation.of("why", core, holder).out()).contains("Its memory was allocated by");
     }
 
     @Test

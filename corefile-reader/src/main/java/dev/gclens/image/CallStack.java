@@ -1,7 +1,8 @@
 package dev.gclens.image;
 
-import java.util.List;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+
 /** The calls that led to some event in a traced process. */
 public sealed interface CallStack {
     /** The thread as it stood, and its stack from the stack pointer on. Most of these are never worth unwinding. */

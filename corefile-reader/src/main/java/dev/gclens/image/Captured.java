@@ -1,6 +1,7 @@
 package dev.gclens.image;
 
 import java.util.List;
+
 /**
  * What only a core of our own making shows.
  *

@@ -10,8 +10,8 @@ public final class Signals {
     public static final int STOP = 19;
     public static final int TSTP = 20;
     public static final int URG = 23;
-public static final int WINCH = 28;
-public static final int XFSZ = 25;
+    public static final int WINCH = 28;
+    public static final int XFSZ = 25;
 
     private static final int ILL = 4;
     private static final int ABRT = 6;

@@ -7,7 +7,9 @@ import dev.gclens.analyzer.gate.Checked;
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.gate.GateReport;
 import dev.gclens.analyzer.gate.Suppression;
+import dev.gclens.analyzer.result.AllocationProfile;
 import dev.gclens.analyzer.result.Analysis;
+import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.CellState;
@@ -29,14 +31,17 @@ import dev.gclens.analyzer.result.RetentionPath;
 import dev.gclens.analyzer.result.RootRange;
 import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -61,23 +66,26 @@ public final class Results {
                         "the collector does not scan this"),
                 Step.sound(0x7f3a2c000000L, "[0..1000] → Node", "32 bytes each"));
         return new Finding(
-                Rule.INVISIBLE_POINTER,
-                Cause.MMAP,
-                Severity.ERROR,
-                Confidence.CERTAIN,
-                new Tally(1000, 32000),
-                new Fingerprint("9f2c41d07ab3e655", Set.of()),
-                "1,000 objects (31 KiB) will be freed while the program still uses them",
-                "The type of " + name
-                        + " says that these 1,000 words are pointers, and nothing that the collector scans leads to their targets.",
-                List.of(new Evidence("pointer-type", true)),
-                "give the list an allocator backed by GC_malloc, or register the buffer with GC_add_roots",
-                new Finding.Holder(
-                        0x7f3a2c000000L,
-                        name + ".items[0..1000]",
-                        new SourceLocation("/src/my app/" + name + ".zig", 14)),
-                List.of(0x5000L),
-                path);
+                        Rule.INVISIBLE_POINTER,
+                        Cause.MMAP,
+                        Severity.ERROR,
+                        Confidence.CERTAIN,
+                        new Tally(1000, 32000),
+                        new Fingerprint("9f2c41d07ab3e655", Set.of()),
+                        "1,000 objects (31 KiB) will be freed while the program still uses them",
+                        "The type of " + name
+                                + " says that these 1,000 words are pointers, and nothing that the collector scans leads to their targets.",
+                        List.of(new Evidence("pointer-type", true)),
+                        "give the list an allocator backed by GC_malloc, or register the buffer with GC_add_roots",
+                        new Finding.Holder(
+                                0x7f3a2c000000L,
+                                name + ".items[0..1000]",
+                                new SourceLocation("/src/my app/" + name + ".zig", 14)),
+                        List.of(0x5000L),
+                        path)
+                .withSites(List.of(new Site(
+                        Site.Role.OBJECT,
+                        List.of(new Call(name, new SourceLocation("/src/node.zig", 7), "server", 0x1200)))));
     }
 
     public static Finding staleWord(String name, String fingerprint) {
@@ -193,6 +201,39 @@ public final class Results {
                 Map.of(name, objects),
                 List.of(new Analysis.Owner("collector", 1 << 20, OptionalLong.of(2 * objects.bytes()))),
                 List.of());
+    }
+
+    public static AllocationProfile allocations(String name) {
+        Call main = new Call("main", new SourceLocation("/src/main.c", 3), "server", 0x1100);
+        List<AllocationProfile.Entry> sites = List.of(
+                new AllocationProfile.Entry(
+                        List.of(new Call(name, new SourceLocation(name, 12), name, 0x1200), main),
+                        new Tally(400, 12800),
+                        new Tally(300, 9600),
+                        40,
+                        30,
+                        List.of(new AllocationProfile.Keeper(name, 9600)),
+                        true),
+                new AllocationProfile.Entry(
+                        List.of(new Call("", null, "libx.so", 0x20), main),
+                        new Tally(4000, 128000),
+                        new Tally(100, 3200),
+                        400,
+                        10,
+                        List.of(),
+                        false));
+        List<AllocationProfile.Point> timeline = List.of(
+                new AllocationProfile.Point(2, Duration.ofMillis(5), 65536, 4096, Optional.empty()),
+                new AllocationProfile.Point(3, Duration.ofMillis(9), 131072, 12800, Optional.of(Duration.ofMillis(2))));
+        return new AllocationProfile(
+                name,
+                Duration.ofMillis(10),
+                3,
+                OptionalLong.of(3),
+                sites,
+                sites,
+                timeline,
+                List.of(new Limit(name, false)));
     }
 
     public static DiffReport diff(String name) {

@@ -1,6 +1,5 @@
 package dev.gclens.reports;
 
-import dev.gclens.reports.profile.Stacks;
 import static dev.gclens.reports.Results.HOSTILE;
 import static dev.gclens.reports.Results.render;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +13,7 @@ import dev.gclens.reports.json.QueryJson;
 import dev.gclens.reports.json.Sarif;
 import dev.gclens.reports.junit.JunitXml;
 import dev.gclens.reports.profile.FoldedStacks;
+import dev.gclens.reports.profile.Stacks;
 import dev.gclens.reports.text.AnalysisText;
 import dev.gclens.reports.text.CellsText;
 import dev.gclens.reports.text.DiffText;
@@ -57,7 +57,8 @@ class UntrustedTextTest {
 
     @Test
     void aNameIsOneFrameOfAFoldedStack() {
-        assertThat(render(FoldedStacks::write, Stacks.ofPaths(Results.profile("a;b", 1)))).isEqualTo("a,b;->listeners;a,b 32\n");
+        assertThat(render(FoldedStacks::write, Stacks.ofPaths(Results.profile("a;b", 1))))
+                .isEqualTo("a,b;->listeners;a,b 32\n");
     }
 
     @ParameterizedTest

@@ -46,10 +46,10 @@ public final class Examination {
     }
 
     public long reachableBytes() {
-return marked().heap.reachable().bytes();
-}
+        return marked().heap.reachable().bytes();
+    }
 
-/** Judges all holders anew, and tells the listener of each ruling. */
+    /** Judges all holders anew, and tells the listener of each ruling. */
     public HiddenPointers inquire(Paths paths, Consumer<Ruling> listener) {
         return new Inquiry(subject, marked().survey, doubts(), reachability(), paths).run(listener);
     }

@@ -82,7 +82,7 @@ public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellS
             claimed = detection.claimed();
         }
         findings.replaceAll(new FindingSites(subject)::addTo);
-findings.sort(Comparator.comparing(Finding::severity)
+        findings.sort(Comparator.comparing(Finding::severity)
                 .thenComparingLong(finding -> -finding.stake().bytes()));
         return new Findings(Finding.toldApart(findings), pointers.decisions(), hidden.claimed(), pointers.lacks());
     }

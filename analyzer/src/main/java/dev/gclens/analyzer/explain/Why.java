@@ -1,9 +1,8 @@
 package dev.gclens.analyzer.explain;
 
-import dev.gclens.analyzer.result.Call;
-import java.util.stream.Collectors;
 import dev.gclens.analyzer.marking.Doubts;
 import dev.gclens.analyzer.marking.Reachability;
+import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Explanation;
@@ -25,6 +24,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 
 /** Explains an object, a word or a variable. */
 public final class Why {
@@ -151,7 +151,7 @@ public final class Why {
             notes.add("The word at " + Addresses.hex(address) + " " + effect(address) + ".");
         }
         noteSite(address, "It", notes);
-if (showContents && subject.memory().has(range.start(), range.length())) {
+        if (showContents && subject.memory().has(range.start(), range.length())) {
             byte[] bytes = subject.memory().bytes(range.start(), (int) Math.min(QUOTED_BYTES, range.length()));
             notes.add("It begins with " + HexFormat.ofDelimiter(" ").formatHex(bytes) + ".");
         }
@@ -201,8 +201,8 @@ if (showContents && subject.memory().has(range.start(), range.length())) {
             rulings.explain(held -> held.address() == address, remarks);
         }
         noteSite(address, "Its memory", notes);
-if (showContents) {
-notes.add("Its value is " + Addresses.hex(word.value()) + ".");
+        if (showContents) {
+            notes.add("Its value is " + Addresses.hex(word.value()) + ".");
         }
         Tally retained =
                 rejection.isEmpty() ? whatIf.withoutWords(Range.ofLength(address, subject.wordSize())) : Tally.NONE;
@@ -220,13 +220,15 @@ notes.add("Its value is " + Addresses.hex(word.value()) + ".");
     }
 
     private void noteSite(long address, String what, List<String> notes) {
-List<Call> calls = subject.sites().of(address);
-if (!calls.isEmpty()) {
-notes.add(calls.stream().map(Call::toString).collect(Collectors.joining(", from ", what + " was allocated by ", ".")));
-}
-}
+        List<Call> calls = subject.sites().of(address);
+        if (!calls.isEmpty()) {
+            notes.add(calls.stream()
+                    .map(Call::toString)
+                    .collect(Collectors.joining(", from ", what + " was allocated by ", ".")));
+        }
+    }
 
-private String effect(long address) {
+    private String effect(long address) {
         long value = subject.memory().wordOr(address, 0);
         return verdicts.rejection(address, value)
                 .map(reason -> "keeps nothing, because " + (value == 0 ? "it is zero" : reason))

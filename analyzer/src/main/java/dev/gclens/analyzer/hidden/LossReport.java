@@ -1,8 +1,5 @@
 package dev.gclens.analyzer.hidden;
 
-import dev.gclens.analyzer.subject.AllocationSites;
-import dev.gclens.analyzer.result.Severity;
-import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.evidence.HeldWord;
 import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Pattern;
@@ -17,8 +14,11 @@ import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Rule;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.analyzer.result.Tally;
+import dev.gclens.analyzer.subject.AllocationSites;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
@@ -177,18 +177,27 @@ public final class LossReport {
                         firstWords(loss)),
                 isDangling ? Arrays.stream(distinct).limit(EXAMPLES).boxed().toList() : stake.examples(),
                 path.steps());
-return finding.severity() == Severity.NOTE || !subject.sites().wereRecorded() ? finding : finding.withSites(sites(loss));
-}
+        return finding.severity() == Severity.NOTE || !subject.sites().wereRecorded()
+                ? finding
+                : finding.withSites(sites(loss));
+    }
 
-/** Only some allocations were seen, so all the holders and all their targets are tried. */
-private List<Site> sites(Loss loss) {
-AllocationSites sites = subject.sites();
-return Stream.of(
-new Site(Site.Role.HOLDER, sites.commonest(loss.accusations().stream().mapToLong(each -> each.firstWord().address()))),
-new Site(Site.Role.OBJECT, sites.commonest(loss.words().filter(word -> word.target() == Target.LOST).mapToLong(HeldWord::value))))
-.filter(Site::isKnown)
-.toList();
-}
+    /** Only some allocations were seen, so all the holders and all their targets are tried. */
+    private List<Site> sites(Loss loss) {
+        AllocationSites sites = subject.sites();
+        return Stream.of(
+                        new Site(
+                                Site.Role.HOLDER,
+                                sites.commonest(loss.accusations().stream()
+                                        .mapToLong(each -> each.firstWord().address()))),
+                        new Site(
+                                Site.Role.OBJECT,
+                                sites.commonest(loss.words()
+                                        .filter(word -> word.target() == Target.LOST)
+                                        .mapToLong(HeldWord::value))))
+                .filter(Site::isKnown)
+                .toList();
+    }
 
     private static Map<Long, Long> firstWords(Loss loss) {
         Map<Long, Long> words = new HashMap<>();

@@ -1,12 +1,12 @@
 package dev.gclens.analyzer.hidden;
 
-import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.evidence.HeldWord;
 import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Referrers;
 import dev.gclens.analyzer.evidence.Ruling;
 import dev.gclens.analyzer.evidence.Target;
 import dev.gclens.analyzer.evidence.Targets;
+import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
@@ -122,14 +122,16 @@ final class Mistakes {
                 .filter(held -> held.size() >= Loss.MANY)
                 .forEach(held -> held.forEach(each -> partition.join(each, held.getFirst())));
         bySize.values().forEach(records -> joinStrays(records, all, names, partition));
-for (int i = 0; i < all.size() && all.size() > 1; i++) {
-Ruling ruling = all.get(i).ruling();
-boolean isAtFault = ruling.outcome() == Ruling.Outcome.SUPPORTED && (ruling.count(Target.LOST) > 0 || ruling.isDangling());
-List<Call> site = isAtFault ? subject.sites().of(all.get(i).firstWord().address()) : List.of();
-if (!site.isEmpty()) {
-partition.joinBy(i, site.getFirst());
-}
-}
+        for (int i = 0; i < all.size() && all.size() > 1; i++) {
+            Ruling ruling = all.get(i).ruling();
+            boolean isAtFault = ruling.outcome() == Ruling.Outcome.SUPPORTED
+                    && (ruling.count(Target.LOST) > 0 || ruling.isDangling());
+            List<Call> site =
+                    isAtFault ? subject.sites().of(all.get(i).firstWord().address()) : List.of();
+            if (!site.isEmpty()) {
+                partition.joinBy(i, site.getFirst());
+            }
+        }
         return partition.groups(all);
     }
 

@@ -91,7 +91,9 @@ public record Leaks(Subject subject, Reachability reachability, CellSet withUnse
         Mentions mentions = new Mentions(
                 subject, withUnseenAddresses, after(claimed), subject.heap().noCells(), chunksInUse);
         return new Detection(
-                new NativeLeaks(subject, mentions, reachability.finalizing(), severities).find().stream().toList(), claimed);
+                new NativeLeaks(subject, mentions, reachability.finalizing(), severities)
+                        .find().stream().toList(),
+                claimed);
     }
 
     private Marker after(CellSet claimed) {

@@ -1,18 +1,16 @@
 package dev.gclens.analyzer.leaks;
 
-import dev.gclens.analyzer.result.Call;
-import dev.gclens.model.heap.CellSet;
-import java.util.stream.LongStream;
-import dev.gclens.analyzer.result.Severity;
-import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.grading.Severities;
 import dev.gclens.analyzer.lists.Longs;
+import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Fingerprint;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Rule;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.subject.Area;
@@ -20,10 +18,12 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
 import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.model.heap.CellSet;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntConsumer;
+import java.util.stream.LongStream;
 
 /** The malloc chunks that nothing refers to. */
 record NativeLeaks(Subject subject, Mentions mentions, CellSet kept, Severities severities) {
@@ -53,11 +53,17 @@ record NativeLeaks(Subject subject, Mentions mentions, CellSet kept, Severities 
         BitSet heads = (BitSet) leaked.clone();
         heads.andNot(referred);
         Proof proof = mayBeSignalStacks ? Proof.GUESS : Proof.LIKELY;
-Severity severity = severities.beside(allBytes - bytes).of(Rule.LEAK, Cause.NATIVE, proof, tally);
-boolean matters = severity != Severity.NOTE;
-List<Call> site = subject.sites().commonest(matters ? leaked.stream().mapToLong(malloc::start) : LongStream.empty());
-String owner = matters ? new DeadOwners(subject, kept).describe(heads).map(text -> " " + text).orElse("") : "";
-int largest = leaked.nextSetBit(0);
+        Severity severity = severities.beside(allBytes - bytes).of(Rule.LEAK, Cause.NATIVE, proof, tally);
+        boolean matters = severity != Severity.NOTE;
+        List<Call> site =
+                subject.sites().commonest(matters ? leaked.stream().mapToLong(malloc::start) : LongStream.empty());
+        String owner = matters
+                ? new DeadOwners(subject, kept)
+                        .describe(heads)
+                        .map(text -> " " + text)
+                        .orElse("")
+                : "";
+        int largest = leaked.nextSetBit(0);
         Tally most = Tally.NONE;
         for (int head = heads.isEmpty() ? largest : heads.nextSetBit(0); head >= 0; head = heads.nextSetBit(head + 1)) {
             Tally hanging = take(head, leaked);
@@ -73,28 +79,30 @@ int largest = leaked.nextSetBit(0);
                         + ")"
                 : "";
         return Optional.of(new Finding(
-                Rule.LEAK,
-                Cause.NATIVE,
-severity,
-                proof.confidence(),
-                tally,
-                Fingerprint.in(subject.image().program(), Cause.NATIVE),
-                amount + (mayBeSignalStacks ? " may" : " will") + " never be freed",
-                "No variable, frame, object or other chunk points to them, and the collector does not manage malloc's memory." + owner + " A core does not show what only the kernel holds, such as "
-                        + (mayBeSignalStacks
-                                ? "a stack given to sigaltstack, which this size would suit."
-                                : "the data given to epoll_ctl."),
-                List.of(LeakReport.UNMENTIONED),
-                "free the memory when its owner is done with it, from a finalizer if the owner is a collected object; or allocate it with GC_MALLOC",
-                new Finding.Holder(address, "malloc's heap", null),
-                heads.stream().limit(5).mapToObj(malloc::start).toList(),
-                List.of(
-                        Step.sound(0, "malloc's heap", Quantities.count(Math.max(1, heads.cardinality()), "head")),
-                        Step.sound(
-                                address,
-                                "largest: " + Addresses.hex(address),
-                                subject.names().memoryAt(address) + below)))
-.withSites(site.isEmpty() ? List.of() : List.of(new Site(Site.Role.OBJECT, site))));
+                        Rule.LEAK,
+                        Cause.NATIVE,
+                        severity,
+                        proof.confidence(),
+                        tally,
+                        Fingerprint.in(subject.image().program(), Cause.NATIVE),
+                        amount + (mayBeSignalStacks ? " may" : " will") + " never be freed",
+                        "No variable, frame, object or other chunk points to them, and the collector does not manage malloc's memory."
+                                + owner + " A core does not show what only the kernel holds, such as "
+                                + (mayBeSignalStacks
+                                        ? "a stack given to sigaltstack, which this size would suit."
+                                        : "the data given to epoll_ctl."),
+                        List.of(LeakReport.UNMENTIONED),
+                        "free the memory when its owner is done with it, from a finalizer if the owner is a collected object; or allocate it with GC_MALLOC",
+                        new Finding.Holder(address, "malloc's heap", null),
+                        heads.stream().limit(5).mapToObj(malloc::start).toList(),
+                        List.of(
+                                Step.sound(
+                                        0, "malloc's heap", Quantities.count(Math.max(1, heads.cardinality()), "head")),
+                                Step.sound(
+                                        address,
+                                        "largest: " + Addresses.hex(address),
+                                        subject.names().memoryAt(address) + below)))
+                .withSites(site.isEmpty() ? List.of() : List.of(new Site(Site.Role.OBJECT, site))));
     }
 
     /** Removes a head and all that hangs from it from {@code leaked}. */

@@ -1,20 +1,19 @@
 package dev.gclens.analyzer.profile;
 
-import java.util.function.LongPredicate;
-import java.util.function.BiConsumer;
-import java.util.ArrayList;
-import dev.gclens.image.CallStack;
-import dev.gclens.model.Handout;
-import java.util.List;
-import dev.gclens.model.LiveHeap;
-import dev.gclens.image.trace.LiveMemory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.random.RandomGenerator;
 import dev.gclens.image.Range;
-import java.util.SplittableRandom;
+import dev.gclens.image.trace.LiveMemory;
 import dev.gclens.image.trace.WatchedProcess;
 import dev.gclens.image.trace.linux.Watchpoints;
+import dev.gclens.model.Handout;
+import dev.gclens.model.LiveHeap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.LongPredicate;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Samples one process's allocations. The collector counts bytes whenever it hands out an object or a list of free cells, and
  * that count is watched in bursts, as far as the credit goes. Objects larger than a block have a count of their own, which
@@ -22,13 +21,13 @@ import dev.gclens.image.trace.linux.Watchpoints;
  */
 final class CellSampler {
     private static final long BURST_NANOS = 1_000_000;
-private static final int LEAST_WRITES = 20;
+    private static final int LEAST_WRITES = 20;
 
-/** So many bursts are free, so that a short program is seen too. They are spaced by bytes, or start-up would take all. */
-private static final int FREE_BURSTS = 120;
+    /** So many bursts are free, so that a short program is seen too. They are spaced by bytes, or start-up would take all. */
+    private static final int FREE_BURSTS = 120;
 
-private static final long LEAST_SPACING = 512 << 10;
-private static final int SPACINGS_IN_TOTAL = 30;
+    private static final long LEAST_SPACING = 512 << 10;
+    private static final int SPACINGS_IN_TOTAL = 30;
 
     /** A list that is used up more slowly than this is given up. */
     private static final long PATIENCE_NANOS = 8_000_000;
@@ -47,15 +46,15 @@ private static final int SPACINGS_IN_TOTAL = 30;
     private long largeCount;
     private boolean watchesLarge = true;
     private boolean isInBurst = true;
-private int writesLeft;
-private int freeBursts = FREE_BURSTS;
-private long nextFreeBurst;
+    private int writesLeft;
+    private int freeBursts = FREE_BURSTS;
+    private long nextFreeBurst;
 
     /** The first write after a wait is of unknown size. It is no fair sample either, since slow code is waited for longest. */
     private boolean knowsCount;
 
     private @Nullable Draw draw;
-    
+
     private long drawnAtTime;
 
     /** Unless it is seen {@code fromStart}, the bytes that the process has allocated so far are left out. */
@@ -75,38 +74,38 @@ private long nextFreeBurst;
         return samples;
     }
 
-/** Three at most. */
-List<Watchpoints.Watchpoint> watched() {
-List<Watchpoints.Watchpoint> watched = new ArrayList<>();
-link().ifPresent(link -> watched.add(new Watchpoints.Watchpoint(link, true)));
-if (isInBurst) {
-watched.add(new Watchpoints.Watchpoint(layout.allocated(), false));
-}
-if (watchesLarge) {
-watched.add(new Watchpoints.Watchpoint(layout.tables().largeCounter(), false));
-}
-return watched;
-}
+    /** Three at most. */
+    List<Watchpoints.Watchpoint> watched() {
+        List<Watchpoints.Watchpoint> watched = new ArrayList<>();
+        link().ifPresent(link -> watched.add(new Watchpoints.Watchpoint(link, true)));
+        if (isInBurst) {
+            watched.add(new Watchpoints.Watchpoint(layout.allocated(), false));
+        }
+        if (watchesLarge) {
+            watched.add(new Watchpoints.Watchpoint(layout.tables().largeCounter(), false));
+        }
+        return watched;
+    }
 
     /** Says whether there is something new to watch in every thread. */
     boolean tick() {
         if (draw != null && System.nanoTime() - drawnAtTime > PATIENCE_NANOS) {
-draw.giveUp();
+            draw.giveUp();
         }
         long allocated = freeBursts > 0 && !isInBurst ? allocated() : 0;
-if (allocated > nextFreeBurst) {
-freeBursts--;
-nextFreeBurst = allocated + Math.max(LEAST_SPACING, allocated / SPACINGS_IN_TOTAL);
-credit.grant(3 * BURST_NANOS);
-}
-boolean startsBurst = !isInBurst && link().isEmpty() && credit.has(BURST_NANOS);
+        if (allocated > nextFreeBurst) {
+            freeBursts--;
+            nextFreeBurst = allocated + Math.max(LEAST_SPACING, allocated / SPACINGS_IN_TOTAL);
+            credit.grant(3 * BURST_NANOS);
+        }
+        boolean startsBurst = !isInBurst && link().isEmpty() && credit.has(BURST_NANOS);
         boolean resumesLarge = !watchesLarge && link().isEmpty() && largeCredit.has(10 * BURST_NANOS);
         if (startsBurst) {
             isInBurst = true;
-writesLeft = LEAST_WRITES;
-knowsCount = false;
-}
-if (resumesLarge) {
+            writesLeft = LEAST_WRITES;
+            knowsCount = false;
+        }
+        if (resumesLarge) {
             watchesLarge = true;
             largeCount = process.word(layout.tables().largeCounter());
         }
@@ -128,7 +127,7 @@ if (resumesLarge) {
         }
         credit.chargeStop(start);
         // A burst is long enough to show each class its share, even if one draw has used up the credit.
-isInBurst = isInBurst && (writesLeft > 0 || credit.has(0));
+        isInBurst = isInBurst && (writesLeft > 0 || credit.has(0));
     }
 
     /** Marking has ended, and the count of bytes is about to be set back. */
@@ -139,7 +138,7 @@ isInBurst = isInBurst && (writesLeft > 0 || credit.has(0));
         }
         settleDraw();
         collections = number;
-beforeCollection += last;
+        beforeCollection += last;
         knowsCount = false;
     }
 
@@ -158,53 +157,65 @@ beforeCollection += last;
     }
 
     private void counted() {
-long before = knowsCount ? count : Long.MAX_VALUE;
-count = process.word(layout.allocated());
-knowsCount = true;
-writesLeft--;
-Handout handout = count > before ? identify(count - before).orElse(null) : null;
-if (handout == null || (watchesLarge && handout.block().cellSize() > layout.tables().blockSize())) {
-return;
-}
-if (link().isEmpty()) {
-settleDraw();
-samples.weighIfDue(beforeCollection + before);
-}
-SizeClass sizeClass = samples.classOf(handout);
-samples.count(sizeClass, handout.bytes());
-if (handout.isSingle()) {
-sampleOf(handout).ifPresent(samples::addDrawn);
-} else if (draw == null && sizeClass.wantsDraw(random)) {
-draw = process.copyStack(Draw.STACK_BYTES).map(stack -> new Draw(handout, sizeClass, stack, collections, random)).orElse(null);
-drawnAtTime = System.nanoTime();
-}
-}
+        long before = knowsCount ? count : Long.MAX_VALUE;
+        count = process.word(layout.allocated());
+        knowsCount = true;
+        writesLeft--;
+        Handout handout = count > before ? identify(count - before).orElse(null) : null;
+        if (handout == null
+                || (watchesLarge && handout.block().cellSize() > layout.tables().blockSize())) {
+            return;
+        }
+        if (link().isEmpty()) {
+            settleDraw();
+            samples.weighIfDue(beforeCollection + before);
+        }
+        SizeClass sizeClass = samples.classOf(handout);
+        samples.count(sizeClass, handout.bytes());
+        if (handout.isSingle()) {
+            sampleOf(handout).ifPresent(samples::addDrawn);
+        } else if (draw == null && sizeClass.wantsDraw(random)) {
+            draw = process.copyStack(Draw.STACK_BYTES)
+                    .map(stack -> new Draw(handout, sizeClass, stack, collections, random))
+                    .orElse(null);
+            drawnAtTime = System.nanoTime();
+        }
+    }
 
-private void countedLarge() {
-long before = largeCount;
-largeCount = process.word(layout.tables().largeCounter());
-if (watchesLarge && largeCount > before) {
-identify(largeCount - before).filter(handout -> handout.block().cells() == 1).flatMap(this::sampleOf).ifPresent(samples::addCertain);
-}
-}
+    private void countedLarge() {
+        long before = largeCount;
+        largeCount = process.word(layout.tables().largeCounter());
+        if (watchesLarge && largeCount > before) {
+            identify(largeCount - before)
+                    .filter(handout -> handout.block().cells() == 1)
+                    .flatMap(this::sampleOf)
+                    .ifPresent(samples::addCertain);
+        }
+    }
 
-private Optional<Sample> sampleOf(Handout single) {
-LiveHeap.Block block = single.block();
-return process.copyStack(Draw.STACK_BYTES).map(stack -> new Sample(single.cells().getFirst(), block.cellSize(), samples.classOf(single), collections, stack));
-}
+    private Optional<Sample> sampleOf(Handout single) {
+        LiveHeap.Block block = single.block();
+        return process.copyStack(Draw.STACK_BYTES)
+                .map(stack -> new Sample(
+                        single.cells().getFirst(), block.cellSize(), samples.classOf(single), collections, stack));
+    }
 
-private Optional<Handout> identify(long bytes) {
-memory.turnTo(process.memory(), process.wordSize());
-LiveHeap heap = layout.tables().read(memory);
-List<Long> lists = layout.tables().freeLists(bytes);
-LongPredicate isOther = cell -> lists.stream().anyMatch(head -> memory.wordOr(head, 0) == cell) || hasContents(heap.cellAt(cell), heap);
-return process.copyStack(0).flatMap(top -> Handout.identify(heap, top.thread(), bytes, isOther));
-}
+    private Optional<Handout> identify(long bytes) {
+        memory.turnTo(process.memory(), process.wordSize());
+        LiveHeap heap = layout.tables().read(memory);
+        List<Long> lists = layout.tables().freeLists(bytes);
+        LongPredicate isOther = cell ->
+                lists.stream().anyMatch(head -> memory.wordOr(head, 0) == cell) || hasContents(heap.cellAt(cell), heap);
+        return process.copyStack(0).flatMap(top -> Handout.identify(heap, top.thread(), bytes, isOther));
+    }
 
-/** The object that the program got just before is often still in a register. */
+    /** The object that the program got just before is often still in a register. */
     private boolean hasContents(Range cell, LiveHeap heap) {
         LiveHeap.Block block = heap.blockAt(cell.start());
-        return block != null && block.cells() > 1 && !block.isPointerFree() && memory.nextWordIn(cell.start() + memory.wordSize(), cell.end(), -1, new Range(1, 0)) < cell.end();
+        return block != null
+                && block.cells() > 1
+                && !block.isPointerFree()
+                && memory.nextWordIn(cell.start() + memory.wordSize(), cell.end(), -1, new Range(1, 0)) < cell.end();
     }
 
     private void settleDraw() {

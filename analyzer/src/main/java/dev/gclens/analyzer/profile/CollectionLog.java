@@ -1,19 +1,19 @@
 package dev.gclens.analyzer.profile;
 
 import dev.gclens.analyzer.result.AllocationProfile;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.gclens.model.LiveHeap;
 import dev.gclens.image.trace.LiveMemory;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.LongConsumer;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.gclens.image.trace.WatchedProcess;
 import dev.gclens.image.trace.linux.Watchpoints;
+import dev.gclens.model.LiveHeap;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Notes each collection of one process: which samples it keeps and, as far as the credit goes, how much it marks and how long
  * it takes. It begins by clearing each block's count of marks, and ends by setting back the count of allocated bytes.
@@ -33,14 +33,14 @@ final class CollectionLog {
 
     private long seen;
     private long lastNumber;
-private long lastAt;
+    private long lastAt;
     private long missed;
     private long freedBytes;
     private long mostSampledBytes;
     private long markCounter;
     private Phase phase = Phase.UNTIMED;
     private long begunAt;
-private boolean mayHaveBegun;
+    private boolean mayHaveBegun;
     private @Nullable Entry fullest;
 
     private enum Phase {
@@ -61,19 +61,19 @@ private boolean mayHaveBegun;
         this.lastNumber = process.word(layout.collections());
     }
 
-/** The word by which a collection is timed, if any. */
-List<Watchpoints.Watchpoint> watched() {
-return switch (phase) {
-case BEFORE -> List.of(new Watchpoints.Watchpoint(markCounter, false));
-case FINISHING -> List.of(new Watchpoints.Watchpoint(layout.allocated(), false));
-case UNTIMED, MARKING -> List.of();
-};
-}
+    /** The word by which a collection is timed, if any. */
+    List<Watchpoints.Watchpoint> watched() {
+        return switch (phase) {
+            case BEFORE -> List.of(new Watchpoints.Watchpoint(markCounter, false));
+            case FINISHING -> List.of(new Watchpoints.Watchpoint(layout.allocated(), false));
+            case UNTIMED, MARKING -> List.of();
+        };
+    }
 
-/** An allocation shows that none is under way. */
-void mayHaveBegunUnseen(boolean mayHave) {
-mayHaveBegun = mayHave;
-}
+    /** An allocation shows that none is under way. */
+    void mayHaveBegunUnseen(boolean mayHave) {
+        mayHaveBegun = mayHave;
+    }
 
     /** Says whether the word was one by which a collection is timed. */
     boolean touched(long address) {
@@ -84,8 +84,12 @@ mayHaveBegun = mayHave;
         } else if (phase == Phase.FINISHING && address == layout.allocated()) {
             Entry last = entries.removeLast();
             AllocationProfile.Point point = last.point;
-            Optional<Duration> pause = Optional.of(Duration.ofNanos(now - begunAt)).filter(_ -> begunAt != 0);
-            entries.add(new Entry(new AllocationProfile.Point(point.collection(), point.time(), point.heapBytes(), point.liveBytes(), pause), last.allocated));
+            Optional<Duration> pause =
+                    Optional.of(Duration.ofNanos(now - begunAt)).filter(_ -> begunAt != 0);
+            entries.add(new Entry(
+                    new AllocationProfile.Point(
+                            point.collection(), point.time(), point.heapBytes(), point.liveBytes(), pause),
+                    last.allocated));
             phase = markCounter == 0 ? Phase.UNTIMED : Phase.BEFORE;
         } else {
             return false;
@@ -103,16 +107,24 @@ mayHaveBegun = mayHave;
         }
         missed += number - lastNumber - 1;
         lastNumber = number;
-lastAt = now;
+        lastAt = now;
         seen++;
         sampler.collected(number);
         memory.turnTo(process.memory(), process.wordSize());
         LiveHeap heap = layout.tables().read(memory);
         freedBytes += memory.wordOr(layout.tables().freedCounter(), 0);
-        long sampled = sampler.samples().collected(number, cell -> heap.cellAt(cell).start() == cell && heap.unmarkedCellAt(cell).isEmpty());
+        long sampled = sampler.samples()
+                .collected(
+                        number,
+                        cell -> heap.cellAt(cell).start() == cell
+                                && heap.unmarkedCellAt(cell).isEmpty());
         boolean wasTimed = phase == Phase.MARKING && !mayHaveBegun;
-mayHaveBegun = false;
-        boolean surveys = wasTimed || credit.has(0) || sampled > SURELY_FULLER * mostSampledBytes || entries.isEmpty() || heap.sections().length() > entries.getLast().point.heapBytes();
+        mayHaveBegun = false;
+        boolean surveys = wasTimed
+                || credit.has(0)
+                || sampled > SURELY_FULLER * mostSampledBytes
+                || entries.isEmpty()
+                || heap.sections().length() > entries.getLast().point.heapBytes();
         long live = surveys ? survey(heap) : 0;
         credit.chargeStop(now);
         phase = surveys && credit.has(0) ? Phase.FINISHING : Phase.UNTIMED;
@@ -127,15 +139,15 @@ mayHaveBegun = false;
     }
 
     /** The marks of the last collection are still there. The process must be stopped. */
-void surveyLast(CellSampler sampler) {
-if (seen > 0 && entries.getLast().point.collection() != lastNumber) {
-memory.turnTo(process.memory(), process.wordSize());
-LiveHeap heap = layout.tables().read(memory);
-add(heap, survey(heap), sampler);
-}
-}
+    void surveyLast(CellSampler sampler) {
+        if (seen > 0 && entries.getLast().point.collection() != lastNumber) {
+            memory.turnTo(process.memory(), process.wordSize());
+            LiveHeap heap = layout.tables().read(memory);
+            add(heap, survey(heap), sampler);
+        }
+    }
 
-List<Entry> entries() {
+    List<Entry> entries() {
         return entries;
     }
 
@@ -175,9 +187,18 @@ List<Entry> entries() {
     }
 
     private void add(LiveHeap heap, long liveBytes, CellSampler sampler) {
-Entry entry = new Entry(new AllocationProfile.Point(lastNumber, Duration.ofNanos(lastAt - start), heap.sections().length(), liveBytes, Optional.empty()), sampler.allocatedUpToCollection());
+        Entry entry = new Entry(
+                new AllocationProfile.Point(
+                        lastNumber,
+                        Duration.ofNanos(lastAt - start),
+                        heap.sections().length(),
+                        liveBytes,
+                        Optional.empty()),
+                sampler.allocatedUpToCollection());
         if (entries.size() == MOST_POINTS) {
-            List<Entry> halved = IntStream.range(0, MOST_POINTS / 2).mapToObj(index -> entries.get(2 * index)).toList();
+            List<Entry> halved = IntStream.range(0, MOST_POINTS / 2)
+                    .mapToObj(index -> entries.get(2 * index))
+                    .toList();
             entries.clear();
             entries.addAll(halved);
         }

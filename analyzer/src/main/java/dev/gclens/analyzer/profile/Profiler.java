@@ -1,34 +1,35 @@
 package dev.gclens.analyzer.profile;
 
-import dev.gclens.analyzer.subject.Observed;
-import dev.gclens.analyzer.result.AllocationProfile;
-import java.util.ArrayList;
-import dev.gclens.image.trace.Attachment;
-import dev.gclens.image.trace.Capture;
-import dev.gclens.image.debug.DebugInfo;
-import java.time.Duration;
-import dev.gclens.image.trace.Ending;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.gclens.image.trace.Invocation;
-import dev.gclens.analyzer.result.Limit;
-import java.util.List;
-import dev.gclens.image.trace.LiveMemory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.OptionalLong;
 import dev.gclens.analyzer.Options;
-import java.nio.file.Path;
-import dev.gclens.image.files.PrivateFiles;
+import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.result.AllocationProfile;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Quantities;
+import dev.gclens.analyzer.subject.Observed;
 import dev.gclens.analyzer.watch.Probes;
 import dev.gclens.image.ProcessImage;
-import dev.gclens.image.trace.linux.Ptrace;
-import dev.gclens.analyzer.result.Quantities;
-import dev.gclens.analyzer.Snapshot;
 import dev.gclens.image.SnapshotException;
+import dev.gclens.image.debug.DebugInfo;
+import dev.gclens.image.files.PrivateFiles;
 import dev.gclens.image.symbol.Symbols;
+import dev.gclens.image.trace.Attachment;
+import dev.gclens.image.trace.Capture;
+import dev.gclens.image.trace.Ending;
+import dev.gclens.image.trace.Invocation;
+import dev.gclens.image.trace.LiveMemory;
 import dev.gclens.image.trace.Tracer;
 import dev.gclens.image.trace.WatchedProcess;
+import dev.gclens.image.trace.linux.Ptrace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds out which call stacks allocate a program's memory, and what keeps it.
  *
@@ -47,15 +48,22 @@ public record Profiler(Options options, double share, boolean takesLast, boolean
         requireWatchpoints();
         try (Unwinding unwinding = new Unwinding()) {
             StartedProcess.Shared shared = new StartedProcess.Shared(this, unwinding);
-            Ending ending = Tracer.run(invocation, Probes.COLLECTOR_MESSAGE, TICK_NANOS, process -> new StartedProcess(process, shared));
+            Ending ending = Tracer.run(
+                    invocation, Probes.COLLECTOR_MESSAGE, TICK_NANOS, process -> new StartedProcess(process, shared));
             StartedProcess largest = shared.largest;
             if (largest == null) {
-                throw new SnapshotException(shared.obstacles.stream().findFirst().orElse("no process of " + invocation.program() + " used bdwgc: name the program itself, or a command that starts it"));
+                throw new SnapshotException(shared.obstacles.stream()
+                        .findFirst()
+                        .orElse("no process of " + invocation.program()
+                                + " used bdwgc: name the program itself, or a command that starts it"));
             }
             List<Limit> limits = new ArrayList<>();
             shared.obstacles.forEach(obstacle -> limits.add(new Limit(obstacle + ".", false)));
             if (shared.processes > 1) {
-                limits.add(new Limit("Of " + Quantities.count(shared.processes) + " processes with a collector, this is the one that allocated most.", false));
+                limits.add(new Limit(
+                        "Of " + Quantities.count(shared.processes)
+                                + " processes with a collector, this is the one that allocated most.",
+                        false));
             }
             return new Run(largest.profile(limits), ending);
         }
@@ -69,12 +77,17 @@ public record Profiler(Options options, double share, boolean takesLast, boolean
             Layout layout = Layout.of(before.collector());
             ProcessImage image = before.collector().image();
             Follower follower = new Follower(layout, image, unwinding);
-            List<Integer> unseen = new ArrayList<>(Attachment.follow(image.processId(), image.memory().wordSize(), time, TICK_NANOS, follower::begin));
+            List<Integer> unseen = new ArrayList<>(
+                    Attachment.follow(image.processId(), image.memory().wordSize(), time, TICK_NANOS, follower::begin));
             Recorded recorded = follower.end();
             unseen.removeAll(layout.markers());
-            List<Limit> limits = new ArrayList<>(List.of(new Limit("Objects that were allocated before the profile began are left out.", false)));
+            List<Limit> limits = new ArrayList<>(
+                    List.of(new Limit("Objects that were allocated before the profile began are left out.", false)));
             if (!unseen.isEmpty()) {
-                limits.add(new Limit(Quantities.count(unseen.size(), "thread") + " had signals blocked, and went unseen. Their bytes count for the calls of the others.", false));
+                limits.add(new Limit(
+                        Quantities.count(unseen.size(), "thread")
+                                + " had signals blocked, and went unseen. Their bytes count for the calls of the others.",
+                        false));
             }
             Options sharing = options.sharing(unwinding.dwarf());
             DebugInfo names = DebugInfo.of(image, Symbols.of(image), options.image(), unwinding.dwarf());
@@ -83,14 +96,16 @@ public record Profiler(Options options, double share, boolean takesLast, boolean
             } catch (SnapshotException ended) {
                 limits.add(new Limit("What keeps the objects is unknown, since " + ended.getMessage() + ".", false));
                 Recorded.Moment start = new Recorded.Moment(before.examination(Observed.NOTHING), 0, false);
-return recorded.profile(start, names, collectionOf(recorded.log()), limits);
+                return recorded.profile(start, names, collectionOf(recorded.log()), limits);
             }
         }
     }
 
     /** Empty if there has been none but the one with which the collector starts. */
     OptionalLong collectionOf(CollectionLog log) {
-        long number = takesLast ? log.lastNumber() : log.fullest().map(entry -> entry.point().collection()).orElse(0L);
+        long number = takesLast
+                ? log.lastNumber()
+                : log.fullest().map(entry -> entry.point().collection()).orElse(0L);
         return number > 1 && log.seen() > 0 ? OptionalLong.of(number) : OptionalLong.empty();
     }
 
@@ -144,13 +159,15 @@ return recorded.profile(start, names, collectionOf(recorded.log()), limits);
                 Files.delete(core);
             }
         } catch (IOException failure) {
-            throw new SnapshotException("no temporary file can be written (" + failure.getMessage() + "): set TMPDIR", failure);
+            throw new SnapshotException(
+                    "no temporary file can be written (" + failure.getMessage() + "): set TMPDIR", failure);
         }
     }
 
     private static void requireWatchpoints() {
         if (!Ptrace.IS_X86) {
-            throw new SnapshotException("profiling needs the watchpoints of an x86 processor: compare two captures with `gclens diff` instead");
+            throw new SnapshotException(
+                    "profiling needs the watchpoints of an x86 processor: compare two captures with `gclens diff` instead");
         }
     }
 }

@@ -1,11 +1,12 @@
 package dev.gclens.analyzer.profile;
 
 import dev.gclens.image.CallStack;
+
 /** One cell that the program was seen to get. It stands for the bytes that were allocated around it. */
 final class Sample {
     final long cell;
     final long size;
-final SizeClass sizeClass;
+    final SizeClass sizeClass;
 
     /** The number of collections before it. */
     final long born;
@@ -19,12 +20,11 @@ final SizeClass sizeClass;
     volatile CallStack calls;
 
     Sample(long cell, long size, SizeClass sizeClass, long born, CallStack calls) {
-this.sizeClass = sizeClass;
+        this.sizeClass = sizeClass;
         this.cell = cell;
         this.size = size;
         this.born = born;
         this.calls = calls;
-        
     }
 
     boolean isKeptBy(long collection) {

@@ -3,6 +3,7 @@ package dev.gclens.analyzer.profile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
+
 /** The cells of one kind and size, which share their free lists. */
 final class SizeClass {
     private static final int FEWEST_CELLS = 2;
@@ -22,9 +23,9 @@ final class SizeClass {
     List<Sample> earlier = List.of();
 
     /** Whether they have had to. */
-boolean isOverdue;
+    boolean isOverdue;
 
-private double survival = 0.3;
+    private double survival = 0.3;
 
     /** Live bytes matter most, so the classes whose cells survive get most of the samples. */
     boolean wantsDraw(RandomGenerator random) {
@@ -32,10 +33,10 @@ private double survival = 0.3;
     }
 
     boolean isUnsampled() {
-return drawn.isEmpty() && earlier.isEmpty();
-}
+        return drawn.isEmpty() && earlier.isEmpty();
+    }
 
-int cellsToDraw() {
+    int cellsToDraw() {
         return (int) Math.min(MOST_CELLS, FEWEST_CELLS + 2 * MOST_CELLS * survival);
     }
 

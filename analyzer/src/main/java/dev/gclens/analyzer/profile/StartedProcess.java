@@ -1,44 +1,45 @@
 package dev.gclens.analyzer.profile;
 
-import dev.gclens.analyzer.subject.Observed;
-import dev.gclens.analyzer.result.AllocationProfile;
-import dev.gclens.image.debug.DebugInfo;
-import java.io.IOException;
-import dev.gclens.analyzer.result.Limit;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.gclens.image.trace.linux.LiveMapping;
-import dev.gclens.image.trace.LiveMemory;
-import dev.gclens.model.NoCollectorException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.gclens.image.trace.Observer;
-import java.util.Optional;
-import java.util.OptionalLong;
 import dev.gclens.analyzer.Options;
+import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.result.AllocationProfile;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.subject.Observed;
 import dev.gclens.analyzer.watch.Probes;
-import dev.gclens.image.trace.copy.ProcessCopy;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
-import java.util.Set;
-import dev.gclens.analyzer.Snapshot;
 import dev.gclens.image.SnapshotException;
-import java.util.stream.Stream;
+import dev.gclens.image.debug.DebugInfo;
 import dev.gclens.image.symbol.Symbols;
-import dev.gclens.image.trace.linux.SystemCall;
+import dev.gclens.image.trace.LiveMemory;
+import dev.gclens.image.trace.Observer;
 import dev.gclens.image.trace.Tracee;
+import dev.gclens.image.trace.copy.ProcessCopy;
+import dev.gclens.image.trace.linux.LiveMapping;
+import dev.gclens.image.trace.linux.SystemCall;
+import dev.gclens.model.NoCollectorException;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Profiles one process of a command that we have started, and keeps the copies of it that the profile will need. */
 final class StartedProcess implements Observer {
     /** A collection is copied if it has marked so much more than the last one that was, and there is time. */
-private static final double FULLER = 1.05;
+    private static final double FULLER = 1.05;
 
-/** The same, whatever it costs. */
-private static final double FAR_FULLER = 2;
+    /** The same, whatever it costs. */
+    private static final double FAR_FULLER = 2;
 
-/** So many times its own length must pass between two copies that can be done without. */
-private static final int COPY_INTERVAL = 50;
+    /** So many times its own length must pass between two copies that can be done without. */
+    private static final int COPY_INTERVAL = 50;
 
-private final Tracee process;
+    private final Tracee process;
     private final Shared shared;
     private final Probes probes = new Probes();
     private OptionalLong heapEnd = OptionalLong.empty();
@@ -49,7 +50,7 @@ private final Tracee process;
     private @Nullable Copy fullest;
     private long fullestBytes;
     private long fullestNumber;
-private long nextCopyAt;
+    private long nextCopyAt;
     private @Nullable Copy code;
     private List<Range> codeRanges = List.of();
     private @Nullable Copy end;
@@ -134,14 +135,17 @@ private long nextCopyAt;
             return;
         }
         if (!process.canWatch()) {
-            shared.obstacles.add(process.name() + " could be given no watchpoints, since the machine has none or the program handles SIGTRAP: allow perf_event_open");
+            shared.obstacles.add(
+                    process.name()
+                            + " could be given no watchpoints, since the machine has none or the program handles SIGTRAP: allow perf_event_open");
             return;
         }
         recording.collections().surveyLast(recording.sampler());
-recorded = Recorded.of(recording);
+        recorded = Recorded.of(recording);
         shared.processes++;
         StartedProcess rival = shared.largest;
-        if (rival == null || recorded.allocated() > Objects.requireNonNull(rival.recorded).allocated()) {
+        if (rival == null
+                || recorded.allocated() > Objects.requireNonNull(rival.recorded).allocated()) {
             unwind(recording.sampler().samples().takeFresh(0));
             end = hasFullestCollection() ? null : copy();
             if (code != null && (end != null || hasFullestCollection())) {
@@ -154,40 +158,43 @@ recorded = Recorded.of(recording);
     @Override
     public void close() {
         if (recording != null && recorded == null && recording.collections().seen() > 0) {
-            shared.obstacles.add("A process that had collected was left out, since it executed another program, was killed or outlived the command");
+            shared.obstacles.add(
+                    "A process that had collected was left out, since it executed another program, was killed or outlived the command");
         }
         if (!equals(shared.largest)) {
             release();
         }
     }
 
-/** Once the command has ended. Of the copies, it takes the one that has more that is reachable. */
-AllocationProfile profile(List<Limit> limits) {
-Recorded over = Objects.requireNonNull(recorded);
-Options options = shared.settings.options().sharing(shared.unwinding.dwarf());
-ProcessImage image = Objects.requireNonNull(code).image;
-OptionalLong collection = shared.settings.collectionOf(over.log());
-try (Snapshot last = end == null ? null : Snapshot.of(end.image, options);
-Snapshot earlier = fullest == null ? null : Snapshot.of(fullest.image, options)) {
-shared.unwinding.await();
-Recorded.Moment moment = last == null ? null : over.end(last, isFromStart);
-if (earlier != null && (moment == null || (collection.isPresent() && moment.heap().reachableBytes() < fullestBytes))) {
-moment = new Recorded.Moment(earlier.examination(Observed.NOTHING), fullestNumber, isFromStart);
-}
-DebugInfo names = DebugInfo.of(image, Symbols.of(image), options.image(), shared.unwinding.dwarf());
-return over.profile(Objects.requireNonNull(moment), names, collection, limits);
-} finally {
-release();
-}
-}
+    /** Once the command has ended. Of the copies, it takes the one that has more that is reachable. */
+    AllocationProfile profile(List<Limit> limits) {
+        Recorded over = Objects.requireNonNull(recorded);
+        Options options = shared.settings.options().sharing(shared.unwinding.dwarf());
+        ProcessImage image = Objects.requireNonNull(code).image;
+        OptionalLong collection = shared.settings.collectionOf(over.log());
+        try (Snapshot last = end == null ? null : Snapshot.of(end.image, options);
+                Snapshot earlier = fullest == null ? null : Snapshot.of(fullest.image, options)) {
+            shared.unwinding.await();
+            Recorded.Moment moment = last == null ? null : over.end(last, isFromStart);
+            if (earlier != null
+                    && (moment == null
+                            || (collection.isPresent() && moment.heap().reachableBytes() < fullestBytes))) {
+                moment = new Recorded.Moment(earlier.examination(Observed.NOTHING), fullestNumber, isFromStart);
+            }
+            DebugInfo names = DebugInfo.of(image, Symbols.of(image), options.image(), shared.unwinding.dwarf());
+            return over.profile(Objects.requireNonNull(moment), names, collection, limits);
+        } finally {
+            release();
+        }
+    }
 
-/** Otherwise the process is copied at its end too. */
-private boolean hasFullestCollection() {
-return fullest != null
-&& recording != null
-&& shared.settings.collectionOf(recording.collections()).isPresent()
-&& recording.collections().fullest().orElseThrow().point().liveBytes() <= FULLER * fullestBytes;
-}
+    /** Otherwise the process is copied at its end too. */
+    private boolean hasFullestCollection() {
+        return fullest != null
+                && recording != null
+                && shared.settings.collectionOf(recording.collections()).isPresent()
+                && recording.collections().fullest().orElseThrow().point().liveBytes() <= FULLER * fullestBytes;
+    }
 
     private boolean look() {
         Copy copy = copy();
@@ -195,7 +202,8 @@ return fullest != null
             return false;
         }
         heapEnd = Symbols.of(copy.image).addressOf(Probes.HEAP_END);
-        try (Snapshot snapshot = Snapshot.of(copy.image, shared.settings.options().withoutDebugInformation())) {
+        try (Snapshot snapshot =
+                Snapshot.of(copy.image, shared.settings.options().withoutDebugInformation())) {
             begin(Layout.of(snapshot.collector()));
         } catch (NoCollectorException notYet) {
             // It has not started.
@@ -213,16 +221,16 @@ return fullest != null
         process.followCalls(false);
     }
 
-private void surveyed(long liveBytes) {
-long start = System.nanoTime();
-if (!shared.settings.takesLast() && liveBytes > (start > nextCopyAt ? FULLER : FAR_FULLER) * fullestBytes) {
-Optional.ofNullable(fullest).ifPresent(older -> shared.unwinding.then(older::close));
-fullest = copy();
-fullestBytes = liveBytes;
-fullestNumber = process.word(Objects.requireNonNull(layout).collections());
-nextCopyAt = start + COPY_INTERVAL * (System.nanoTime() - start);
-}
-}
+    private void surveyed(long liveBytes) {
+        long start = System.nanoTime();
+        if (!shared.settings.takesLast() && liveBytes > (start > nextCopyAt ? FULLER : FAR_FULLER) * fullestBytes) {
+            Optional.ofNullable(fullest).ifPresent(older -> shared.unwinding.then(older::close));
+            fullest = copy();
+            fullestBytes = liveBytes;
+            fullestNumber = process.word(Objects.requireNonNull(layout).collections());
+            nextCopyAt = start + COPY_INTERVAL * (System.nanoTime() - start);
+        }
+    }
 
     /** The process is copied anew whenever it has loaded more code. */
     private void unwind(List<Sample> samples) {

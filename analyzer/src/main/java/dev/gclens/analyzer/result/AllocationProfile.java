@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+
 /**
  * Which call stacks allocated a program's memory, how much of it is live, and what keeps that. It is estimated from samples.
  *
@@ -28,7 +29,14 @@ public record AllocationProfile(
      * @param keepers most bytes first
      * @param isGrowing whether its live bytes rose throughout the run
      */
-    public record Entry(List<Call> calls, Tally allocated, Tally live, long samples, long liveSamples, List<Keeper> keepers, boolean isGrowing) {}
+    public record Entry(
+            List<Call> calls,
+            Tally allocated,
+            Tally live,
+            long samples,
+            long liveSamples,
+            List<Keeper> keepers,
+            boolean isGrowing) {}
 
     /** A root and the fields that follow it, such as {@code server->sessions}, with the bytes that are reached that way. */
     public record Keeper(String name, long bytes) {}

@@ -2,6 +2,7 @@ package dev.gclens.analyzer.result;
 
 import dev.gclens.image.Addresses;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One frame of a call stack. An inlined call is a frame of its own.
  *

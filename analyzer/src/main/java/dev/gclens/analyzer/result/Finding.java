@@ -1,13 +1,13 @@
 package dev.gclens.analyzer.result;
 
-import java.util.EnumMap;
-import java.util.Optional;
-import java.util.stream.Stream;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,20 +34,47 @@ public record Finding(
         Holder holder,
         List<Long> examples,
         List<Step> path,
-List<Site> sites) {
-public Finding {
-sites = List.copyOf(sites);
+        List<Site> sites) {
+    public Finding {
+        sites = List.copyOf(sites);
         evidence = List.copyOf(evidence);
         examples = List.copyOf(examples);
         path = List.copyOf(path);
     }
 
-    public Finding(Rule rule, Cause cause, Severity severity, Confidence confidence, Tally stake, Fingerprint identity, String headline, String message, List<Evidence> evidence, String fix, Holder holder, List<Long> examples, List<Step> path) {
-this(rule, cause, severity, confidence, stake, identity, headline, message, evidence, fix, holder, examples, path, List.of());
-}
+    public Finding(
+            Rule rule,
+            Cause cause,
+            Severity severity,
+            Confidence confidence,
+            Tally stake,
+            Fingerprint identity,
+            String headline,
+            String message,
+            List<Evidence> evidence,
+            String fix,
+            Holder holder,
+            List<Long> examples,
+            List<Step> path) {
+        this(
+                rule,
+                cause,
+                severity,
+                confidence,
+                stake,
+                identity,
+                headline,
+                message,
+                evidence,
+                fix,
+                holder,
+                examples,
+                path,
+                List.of());
+    }
 
-/**
- * The word or container to blame.
+    /**
+     * The word or container to blame.
      *
      * @param location the line that allocated it or else declares it, if known
      * @param words by address, the values of some of its words, by which a later check of the process knows it again
@@ -75,29 +102,46 @@ this(rule, cause, severity, confidence, stake, identity, headline, message, evid
         return identity.value();
     }
 
-/** Empty unless it is known. */
-public Optional<Site> site(Site.Role role) {
-return sites.stream().filter(site -> site.role() == role && site.isKnown()).findFirst();
-}
+    /** Empty unless it is known. */
+    public Optional<Site> site(Site.Role role) {
+        return sites.stream()
+                .filter(site -> site.role() == role && site.isKnown())
+                .findFirst();
+    }
 
-public Finding with(Fingerprint other) {
-return with(other, holder, sites);
-}
+    public Finding with(Fingerprint other) {
+        return with(other, holder, sites);
+    }
 
-/** With the known ones among these in place of those that it lacks. The line to change becomes its location. */
-public Finding withSites(List<Site> more) {
-Map<Site.Role, Site> best = new EnumMap<>(Site.Role.class);
-Stream.concat(sites.stream(), more.stream()).forEach(site -> best.merge(site.role(), site, (one, other) -> one.isKnown() ? one : other));
-Holder located = Optional.ofNullable(best.get(rule == Rule.LEAK ? Site.Role.OBJECT : Site.Role.HOLDER))
-.flatMap(Site::location)
-.map(line -> new Holder(holder.address, holder.name, line, holder.owner, holder.words))
-.orElse(holder);
-return with(identity, located, List.copyOf(best.values()));
-}
+    /** With the known ones among these in place of those that it lacks. The line to change becomes its location. */
+    public Finding withSites(List<Site> more) {
+        Map<Site.Role, Site> best = new EnumMap<>(Site.Role.class);
+        Stream.concat(sites.stream(), more.stream())
+                .forEach(site -> best.merge(site.role(), site, (one, other) -> one.isKnown() ? one : other));
+        Holder located = Optional.ofNullable(best.get(rule == Rule.LEAK ? Site.Role.OBJECT : Site.Role.HOLDER))
+                .flatMap(Site::location)
+                .map(line -> new Holder(holder.address, holder.name, line, holder.owner, holder.words))
+                .orElse(holder);
+        return with(identity, located, List.copyOf(best.values()));
+    }
 
-private Finding with(Fingerprint newIdentity, Holder newHolder, List<Site> newSites) {
-return new Finding(rule, cause, severity, confidence, stake, newIdentity, headline, message, evidence, fix, newHolder, examples, path, newSites);
-}
+    private Finding with(Fingerprint newIdentity, Holder newHolder, List<Site> newSites) {
+        return new Finding(
+                rule,
+                cause,
+                severity,
+                confidence,
+                stake,
+                newIdentity,
+                headline,
+                message,
+                evidence,
+                fix,
+                newHolder,
+                examples,
+                path,
+                newSites);
+    }
 
     /** Where no name tells two mistakes apart, their order does, so that no two share a fingerprint. */
     public static List<Finding> toldApart(List<Finding> findings) {

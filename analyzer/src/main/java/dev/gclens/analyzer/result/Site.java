@@ -3,6 +3,7 @@ package dev.gclens.analyzer.result;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+
 /**
  * Code that has a part in a finding, as a traced run has seen it.
  *
@@ -29,6 +30,8 @@ public record Site(Role role, List<Call> calls) {
 
     /** The innermost line that is known. */
     public Optional<SourceLocation> location() {
-        return calls.stream().flatMap(call -> Stream.ofNullable(call.location())).findFirst();
+        return calls.stream()
+                .flatMap(call -> Stream.ofNullable(call.location()))
+                .findFirst();
     }
 }

@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.result;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * A line of the program's source.
  *
@@ -8,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceLocation(String file, int line) {
     /** Null if either part is unknown. */
-public static @Nullable SourceLocation of(String file, int line) {
-return file.isEmpty() || line == 0 ? null : new SourceLocation(file, line);
-}
+    public static @Nullable SourceLocation of(String file, int line) {
+        return file.isEmpty() || line == 0 ? null : new SourceLocation(file, line);
+    }
 
-/** Without its folder. */
+    /** Without its folder. */
     public String fileName() {
         return file.substring(file.lastIndexOf('/') + 1);
     }

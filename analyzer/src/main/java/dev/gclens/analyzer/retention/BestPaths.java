@@ -47,14 +47,14 @@ final class BestPaths {
         for (Group group : groups) {
             if (group.objects > 0) {
                 List<String> types = new ArrayList<>();
-for (Group step = group; step.parent != null && !step.isSource(); step = step.parent) {
-types.add(step.contents());
-if (step.field != null) {
-break;
-}
-}
-tallies.merge(new Way(container(group), types.reversed()), group.own(), Tally::plus);
-}
+                for (Group step = group; step.parent != null && !step.isSource(); step = step.parent) {
+                    types.add(step.contents());
+                    if (step.field != null) {
+                        break;
+                    }
+                }
+                tallies.merge(new Way(container(group), types.reversed()), group.own(), Tally::plus);
+            }
         }
         return tallies.entrySet().stream()
                 .map(entry -> new RetentionPath(entry.getKey().container, entry.getKey().types, entry.getValue()))
@@ -62,15 +62,15 @@ tallies.merge(new Way(container(group), types.reversed()), group.own(), Tally::p
                 .toList();
     }
 
-/** The root and the fields that lead to a group. */
-static List<String> container(Group group) {
-List<String> container = new ArrayList<>();
-for (Group step = group; step.parent != null; step = step.parent) {
-if (step.isSource() || step.field != null) {
-container.add(step.field == null ? step.description : step.field);
-}
-}
-container.remove("");
-return container.reversed();
-}
+    /** The root and the fields that lead to a group. */
+    static List<String> container(Group group) {
+        List<String> container = new ArrayList<>();
+        for (Group step = group; step.parent != null; step = step.parent) {
+            if (step.isSource() || step.field != null) {
+                container.add(step.field == null ? step.description : step.field);
+            }
+        }
+        container.remove("");
+        return container.reversed();
+    }
 }

@@ -54,23 +54,23 @@ final class Grouping {
     }
 
     /** For {@code joint}, see {@link Dominators.Result}. */
-static Grouping of(Subject subject, CellSet trusted, KeptGraph graph, Tree tree, BitSet joint, ObjectTypes types) {
-Grouping grouping = new Grouping(subject, trusted, graph, tree, types);
-grouping.placeAll(joint);
-grouping.count();
-return grouping;
-}
+    static Grouping of(Subject subject, CellSet trusted, KeptGraph graph, Tree tree, BitSet joint, ObjectTypes types) {
+        Grouping grouping = new Grouping(subject, trusted, graph, tree, types);
+        grouping.placeAll(joint);
+        grouping.count();
+        return grouping;
+    }
 
-/** Each after its parent, from the root's on. */
-List<Group> groups() {
-return groups;
-}
+    /** Each after its parent, from the root's on. */
+    List<Group> groups() {
+        return groups;
+    }
 
-int groupOf(int node) {
-return ~entries[node];
-}
+    int groupOf(int node) {
+        return ~entries[node];
+    }
 
-private int[] weights(long heapBytes) {
+    private int[] weights(long heapBytes) {
         int shift = Long.SIZE - Long.numberOfLeadingZeros(heapBytes >>> 30);
         int[] weights = new int[graph.nodeCount()];
         for (int node = graph.firstCell(); node < weights.length; node++) {

@@ -88,12 +88,12 @@ final class KeptGraph implements Graph {
     }
 
     /** -1 for a cell that is not kept. */
-int node(int cell) {
-int rank = ranks.rank(cell);
-return rank < 0 ? -1 : firstCell + rank;
-}
+    int node(int cell) {
+        int rank = ranks.rank(cell);
+        return rank < 0 ? -1 : firstCell + rank;
+    }
 
-int cell(int node) {
+    int cell(int node) {
         return ranks.cell(node - firstCell);
     }
 

@@ -31,7 +31,9 @@ public final class Retention {
     public List<Retainer> retainers() {
         Dominators.Result dominators = Dominators.of(graph);
         Group root = Grouping.of(
-                        subject, reachability.finalizing(), graph, dominators.tree(), dominators.joint(), types).groups().getFirst();
+                        subject, reachability.finalizing(), graph, dominators.tree(), dominators.joint(), types)
+                .groups()
+                .getFirst();
         return Retainers.of(root, subject.heap());
     }
 
@@ -42,23 +44,19 @@ public final class Retention {
                 .map(spot -> new Limit(spot.text(), true))
                 .toList();
         return new Profile(
-                subject.image().program(),
-                BestPaths.of(byBestPaths().groups()),
-                types.reachable(),
-                owners,
-                limits);
+                subject.image().program(), BestPaths.of(byBestPaths().groups()), types.reachable(), owners, limits);
     }
 
     public ObjectGraph graph() {
         return new GraphView(graph, types);
     }
 
-public Keepers keepers() {
-Grouping grouping = byBestPaths();
-return new Keepers(graph, grouping.groups(), grouping::groupOf);
-}
+    public Keepers keepers() {
+        Grouping grouping = byBestPaths();
+        return new Keepers(graph, grouping.groups(), grouping::groupOf);
+    }
 
-private Grouping byBestPaths() {
-return Grouping.of(subject, reachability.finalizing(), graph, BestPaths.tree(graph), new BitSet(), types);
-}
+    private Grouping byBestPaths() {
+        return Grouping.of(subject, reachability.finalizing(), graph, BestPaths.tree(graph), new BitSet(), types);
+    }
 }

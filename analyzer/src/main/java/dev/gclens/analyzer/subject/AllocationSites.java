@@ -1,25 +1,26 @@
 package dev.gclens.analyzer.subject;
 
-import dev.gclens.image.Allocation;
-import java.util.ArrayList;
 import dev.gclens.analyzer.result.Call;
+import dev.gclens.image.Allocation;
 import dev.gclens.image.CallStack;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import dev.gclens.image.Range;
 import dev.gclens.image.debug.DebugInfo;
+import dev.gclens.image.malloc.MallocHeap;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.LongStream;
-import dev.gclens.image.malloc.MallocHeap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import dev.gclens.image.Range;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
 /** Says which code allocated the memory at an address, where a tracer has seen that. It never guesses. */
 public final class AllocationSites {
     private static final int MAX_FRAMES = 48;
@@ -28,7 +29,8 @@ public final class AllocationSites {
     private final Subject subject;
     private final DebugInfo debug;
     private final CallNames names;
-    private final Map<Allocation.Source, NavigableMap<Long, Allocation>> bySource = new EnumMap<>(Allocation.Source.class);
+    private final Map<Allocation.Source, NavigableMap<Long, Allocation>> bySource =
+            new EnumMap<>(Allocation.Source.class);
     private final IdentityHashMap<Allocation, List<Long>> unwound = new IdentityHashMap<>();
 
     AllocationSites(Subject subject, DebugInfo debug) {
@@ -39,7 +41,8 @@ public final class AllocationSites {
 
     /** Whether the snapshot is of a traced run. */
     public boolean wereRecorded() {
-        return subject.observed().isTraced() || !subject.image().captured().allocations().isEmpty();
+        return subject.observed().isTraced()
+                || !subject.image().captured().allocations().isEmpty();
     }
 
     /** Whether an address lies in memory of a sort that some call allocates, and not in a variable. */
@@ -51,15 +54,21 @@ public final class AllocationSites {
 
     /** Empty if it is unknown. */
     public List<Call> of(long address) {
-        return wereRecorded() ? allocationAt(address).map(found -> shortened(code(found))).orElse(List.of()) : List.of();
+        return wereRecorded()
+                ? allocationAt(address).map(found -> shortened(code(found))).orElse(List.of())
+                : List.of();
     }
 
     /** Those of the site that most of the addresses have, among those whose site is known. */
     public List<Call> commonest(LongStream addresses) {
-        Map<Call, List<List<Call>>> bySite = addresses.mapToObj(this::of)
+        Map<Call, List<List<Call>>> bySite = addresses
+                .mapToObj(this::of)
                 .filter(calls -> !calls.isEmpty())
                 .collect(Collectors.groupingBy(List::getFirst, LinkedHashMap::new, Collectors.toList()));
-        return bySite.values().stream().max(Comparator.comparingInt(List::size)).map(List::getFirst).orElse(List.of());
+        return bySite.values().stream()
+                .max(Comparator.comparingInt(List::size))
+                .map(List::getFirst)
+                .orElse(List.of());
     }
 
     /** The calls that led to the instruction before the one at which a thread stood. */
@@ -80,8 +89,11 @@ public final class AllocationSites {
     private Optional<Allocation> allocationAt(long address) {
         int cell = subject.heap().cellAt(address);
         if (cell >= 0 || subject.map().is(address, Area.Use.HEAP)) {
-            Range range = cell < 0 || !subject.census().isObject(cell) ? Range.EMPTY : subject.heap().range(cell);
-            return Optional.ofNullable(from(Allocation.Source.COLLECTOR).get(range.start())).filter(found -> found.range().equals(range));
+            Range range = cell < 0 || !subject.census().isObject(cell)
+                    ? Range.EMPTY
+                    : subject.heap().range(cell);
+            return Optional.ofNullable(from(Allocation.Source.COLLECTOR).get(range.start()))
+                    .filter(found -> found.range().equals(range));
         }
         int id = subject.malloc().chunkAt(address);
         Range chunk = id < 0 ? Range.EMPTY : subject.chunk(id);
@@ -96,15 +108,17 @@ public final class AllocationSites {
 
     /** Of a mapping that an allocator divides, only the chunk that it was made for has the same site. */
     private boolean isUndivided(Allocation mapping, long address, Range chunk) {
-        return subject.map().is(address, Area.Use.MALLOC) || names.includesMalloc(code(mapping))
-                ? 2 * chunk.length() > mapping.range().length()
+        boolean isDivided = subject.map().is(address, Area.Use.MALLOC) || names.includesMalloc(code(mapping));
+return isDivided ? 2 * chunk.length() > mapping.range().length()
                 : subject.malloc().allocator() != MallocHeap.Allocator.OTHER;
     }
 
     private NavigableMap<Long, Allocation> from(Allocation.Source source) {
         if (bySource.isEmpty()) {
             Stream.of(Allocation.Source.values()).forEach(each -> bySource.put(each, new TreeMap<>()));
-            Stream.of(subject.image().captured().allocations(), subject.observed().allocations().apply(subject.memory()))
+            Stream.of(
+                            subject.image().captured().allocations(),
+                            subject.observed().allocations().apply(subject.memory()))
                     .flatMap(List::stream)
                     .forEach(each -> from(each.source()).put(each.range().start(), each));
         }
@@ -117,6 +131,8 @@ public final class AllocationSites {
 
     /** Without libdw a stack has only the frame that it stopped in, which is no site. */
     private List<Call> shortened(List<Long> code) {
-        return code.size() < 2 ? List.of() : names.programs(code).stream().limit(SHOWN_CALLS).toList();
+        return code.size() < 2
+                ? List.of()
+                : names.programs(code).stream().limit(SHOWN_CALLS).toList();
     }
 }

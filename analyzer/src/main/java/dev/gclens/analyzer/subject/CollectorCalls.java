@@ -119,16 +119,16 @@ public final class CollectorCalls {
     }
 
     /** Like {@link #isCollectors}, and slower: in a stripped static program, it asks whose variables the function uses. */
-boolean isCollectorsFunction(long code) {
-return isCollectors(code)
-|| (library().isEmpty()
-&& subject.symbols().at(code).isEmpty()
-&& subject.symbols().functionAt(code).stream()
-.flatMap(function -> subject.symbols().mentionedThrough(function).stream())
-.anyMatch(subject.collector().territory().variables()::contains));
-}
+    boolean isCollectorsFunction(long code) {
+        return isCollectors(code)
+                || (library().isEmpty()
+                        && subject.symbols().at(code).isEmpty()
+                        && subject.symbols().functionAt(code).stream()
+                                .flatMap(function -> subject.symbols().mentionedThrough(function).stream())
+                                .anyMatch(subject.collector().territory().variables()::contains));
+    }
 
-/** The collector's shared library, if it is one. */
+    /** The collector's shared library, if it is one. */
     public Optional<LoadedModule> library() {
         return subject.image().modules().stream().filter(this::isLibgc).findFirst();
     }

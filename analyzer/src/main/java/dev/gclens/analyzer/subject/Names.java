@@ -207,7 +207,7 @@ public final class Names {
         int cell = subject.heap().cellAt(word.address());
         return word.typedBy(subject.types())
                 .map(TypedWord::origin)
-.map(origin -> origin.declaration() == null ? origin.location() : origin.declaration())
+                .map(origin -> origin.declaration() == null ? origin.location() : origin.declaration())
                 .or(() -> cell < 0 ? word.slotBy(subject.types()).map(StackSlot::location) : site(cell));
     }
 

@@ -2,10 +2,11 @@ package dev.gclens.analyzer.subject;
 
 import dev.gclens.image.Allocation;
 import dev.gclens.image.CallStack;
-import java.util.function.Function;
+import dev.gclens.image.Memory;
 import java.util.List;
 import java.util.Map;
-import dev.gclens.image.Memory;
+import java.util.function.Function;
+
 /**
  * What a tracer knows that no snapshot shows.
  *
@@ -13,6 +14,10 @@ import dev.gclens.image.Memory;
  * @param followed by address, the words that the program later loaded and followed, each with the stack of just then
  * @param allocations gives those that are known to be still the same; asked only if a site is wanted
  */
-public record Observed(boolean isTraced, boolean isAtEndOfMarking, Map<Long, CallStack.Copied> followed, Function<Memory, List<Allocation>> allocations) {
+public record Observed(
+        boolean isTraced,
+        boolean isAtEndOfMarking,
+        Map<Long, CallStack.Copied> followed,
+        Function<Memory, List<Allocation>> allocations) {
     public static final Observed NOTHING = new Observed(false, false, Map.of(), _ -> List.of());
 }

@@ -1,11 +1,11 @@
 package dev.gclens.analyzer.subject;
 
-import dev.gclens.analyzer.types.StackSlot;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.types.Access;
 import dev.gclens.analyzer.types.Container;
 import dev.gclens.analyzer.types.Origin;
+import dev.gclens.analyzer.types.StackSlot;
 import dev.gclens.analyzer.types.TypedWord;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ public final class Steps {
     private static final int FOLD_FROM = 3;
 
     private static final int MAX_STEPS = 24;
-private static final String STOPPED = "stopped here";
+    private static final String STOPPED = "stopped here";
 
     private final Subject subject;
     private final List<Step> steps = new ArrayList<>();
@@ -55,8 +55,11 @@ private static final String STOPPED = "stopped here";
                 writer.addGap(trail);
             }
         } else {
-            boolean hasLine = words.getFirst().slotBy(subject.types()).map(StackSlot::location).isPresent();
-writer.steps.add(Step.sound(0, subject.names().origin(words.getFirst()), hasLine ? STOPPED : ""));
+            boolean hasLine = words.getFirst()
+                    .slotBy(subject.types())
+                    .map(StackSlot::location)
+                    .isPresent();
+            writer.steps.add(Step.sound(0, subject.names().origin(words.getFirst()), hasLine ? STOPPED : ""));
         }
         writer.addUntyped(trail, typed.isPresent() ? from + 1 : 0);
         return writer.shortened();
@@ -78,8 +81,10 @@ writer.steps.add(Step.sound(0, subject.names().origin(words.getFirst()), hasLine
                         "static data of " + origin.module()
                                 + (origin.location() == null ? "" : ", " + origin.location());
                 };
-        String declared = origin.declaration() == null ? "" : "; " + origin.name() + " is declared at " + origin.declaration();
-steps.add(Step.sound(0, where, origin.kind() == Origin.Kind.LOCAL && origin.location() != null ? STOPPED + declared : ""));
+        String declared =
+                origin.declaration() == null ? "" : "; " + origin.name() + " is declared at " + origin.declaration();
+        steps.add(Step.sound(
+                0, where, origin.kind() == Origin.Kind.LOCAL && origin.location() != null ? STOPPED + declared : ""));
         String variable = origin.name() + ": " + origin.typeName();
         boolean named = false;
         for (Access access : word.steps()) {

@@ -34,7 +34,7 @@ public final class Subject {
     private final Names names;
     private final RangeSet scanned;
     private final CollectorCalls calls;
-private final AllocationSites sites;
+    private final AllocationSites sites;
 
     public Subject(Collector collector, ThreadMemory threads, DebugInfo debug, Observed observed) {
         this.collector = collector;
@@ -53,7 +53,7 @@ private final AllocationSites sites;
         }
         this.scanned = new RangeSet(roots);
         this.calls = new CollectorCalls(this);
-this.sites = new AllocationSites(this, debug);
+        this.sites = new AllocationSites(this, debug);
     }
 
     public Collector collector() {
@@ -104,7 +104,8 @@ this.sites = new AllocationSites(this, debug);
 
     /** As in {@code pop() at vm.c:12}, or else a symbol or module and an offset. */
     public String describeCode(long address) {
-        return debug.callsAt(address).stream().findFirst()
+        return debug.callsAt(address).stream()
+                .findFirst()
                 .map(call -> call.function() + "() at "
                         + new SourceLocation(call.at().file(), call.at().line()))
                 .orElseGet(() -> symbols.describe(address));
@@ -131,10 +132,10 @@ this.sites = new AllocationSites(this, debug);
     }
 
     public AllocationSites sites() {
-return sites;
-}
+        return sites;
+    }
 
-public Names names() {
+    public Names names() {
         return names;
     }
 

@@ -17,7 +17,7 @@ public record Origin(
         int threadId,
         String function,
         @Nullable SourceLocation location,
-@Nullable SourceLocation declaration,
+        @Nullable SourceLocation declaration,
         String module) {
     /** How long a variable lives. */
     public enum Kind {

@@ -4,7 +4,6 @@ import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.image.debug.Variable;
 import dev.gclens.image.debug.dwarf.SourceLine;
 import dev.gclens.image.debug.dwarf.VariableEntry;
-import org.jspecify.annotations.Nullable;
 
 /** A variable from which types are carried, at the address that the {@link Store} has given it. */
 record RootVariable(Origin.Kind kind, Variable variable, long address) {
@@ -15,7 +14,7 @@ record RootVariable(Origin.Kind kind, Variable variable, long address) {
 
     Origin origin() {
         SourceLine line = variable.line().get();
-SourceLine declaration = variable.declaration().get();
+        SourceLine declaration = variable.declaration().get();
         return new Origin(
                 kind,
                 variable.name(),
@@ -23,9 +22,7 @@ SourceLine declaration = variable.declaration().get();
                 variable.threadId(),
                 kind == Origin.Kind.LOCAL ? variable.function() : "",
                 SourceLocation.of(line.file(), line.line()),
-SourceLocation.of(declaration.file(), declaration.line()),
+                SourceLocation.of(declaration.file(), declaration.line()),
                 variable.module());
     }
-
-
 }

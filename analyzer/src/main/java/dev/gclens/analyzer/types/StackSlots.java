@@ -66,7 +66,6 @@ final class StackSlots {
     }
 
     private static StackSlot of(Frame frame, StackSlot.Use use) {
-        return new StackSlot(
-                frame.threadId(), frame.function(), SourceLocation.of(frame.file(), frame.line()), use);
+        return new StackSlot(frame.threadId(), frame.function(), SourceLocation.of(frame.file(), frame.line()), use);
     }
 }

@@ -1,21 +1,22 @@
 package dev.gclens.analyzer.watch;
 
 import dev.gclens.image.Allocation;
+import dev.gclens.image.Memory;
+import dev.gclens.image.Range;
+import dev.gclens.image.Words;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.util.function.LongPredicate;
 import java.util.Map;
-import dev.gclens.image.Memory;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.gclens.image.Range;
 import java.util.Set;
 import java.util.TreeMap;
-import dev.gclens.image.Words;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The allocations that one process was seen to make, and has not been seen to give up. Once frees can go unseen, another
  * allocation may have taken an entry's place. The entry then counts only with evidence that it is still the same.
@@ -38,9 +39,10 @@ final class AllocationLog {
                 return true;
             }
             // Only an address or a text is unlikely to recur.
-            return IntStream.range(0, witness.size()).anyMatch(index -> witness.get(index) >>> Integer.SIZE > 0
-                    && witness.get(index) != -1
-                    && memory.wordOr(range.start() + (long) index * Long.BYTES, 0) == witness.get(index));
+            return IntStream.range(0, witness.size())
+                    .anyMatch(index -> witness.get(index) >>> Integer.SIZE > 0
+                            && witness.get(index) != -1
+                            && memory.wordOr(range.start() + (long) index * Long.BYTES, 0) == witness.get(index));
         }
     }
 
@@ -65,7 +67,9 @@ final class AllocationLog {
 
     /** Removes those that begin in a range. */
     void remove(Allocation.Source source, Range range) {
-        from(source).subMap(range.start(), Math.max(range.start() + 1, range.end())).clear();
+        from(source)
+                .subMap(range.start(), Math.max(range.start() + 1, range.end()))
+                .clear();
     }
 
     void removeIf(Allocation.Source source, LongPredicate isGone) {
@@ -75,15 +79,22 @@ final class AllocationLog {
     /** From now on, what is in the log from this source may be freed unseen. */
     void doubt(Allocation.Source source, Words memory) {
         if (mayHaveUndoubted.remove(source)) {
-            from(source).replaceAll((_, entry) -> entry.witness == null ? new Entry(entry.allocation, beginning(entry.allocation.range(), memory)) : entry);
+            from(source)
+                    .replaceAll((_, entry) -> entry.witness == null
+                            ? new Entry(entry.allocation, beginning(entry.allocation.range(), memory))
+                            : entry);
         }
     }
 
     /** The log as it is now, to be read later beside a copy of the process. Without {@code GC_free}, no cell is in doubt. */
-Function<Memory, List<Allocation>> snapshot(boolean freesByHand) {
+    Function<Memory, List<Allocation>> snapshot(boolean freesByHand) {
         List<Entry> entries = new ArrayList<>();
         bySource.values().forEach(each -> entries.addAll(each.values()));
-        return memory -> entries.stream().filter(entry -> (entry.allocation.source() == Allocation.Source.COLLECTOR && !freesByHand) || entry.holdsIn(memory)).map(Entry::allocation).toList();
+        return memory -> entries.stream()
+                .filter(entry -> (entry.allocation.source() == Allocation.Source.COLLECTOR && !freesByHand)
+                        || entry.holdsIn(memory))
+                .map(Entry::allocation)
+                .toList();
     }
 
     private static List<Long> beginning(Range range, Words memory) {

@@ -47,18 +47,18 @@ record Cleaning(
     void applyTo(Tracee process, SiteRecorder sites) {
         ProcessMemory memory = process.memory();
         boolean cleansCells = oversee(collectorsMemset, process);
-if (cleansCells) {
+        if (cleansCells) {
             memory.write(clearingFlag, Integer.BYTES, 1);
         }
         boolean hasOwnSettings = process.environment().stream()
                 .anyMatch(variable -> OWN_SETTINGS.stream().anyMatch(variable::contains));
         boolean cleansChunks = malloc.isPresent() && !hasOwnSettings && oversee(mallocsMemset, process);
-if (cleansChunks) {
+        if (cleansChunks) {
             memory.write(malloc.get().perturbByte(), Integer.BYTES, PERTURB_TO_ZEROS);
             memory.write(malloc.get().cacheCount(), Long.BYTES, 0);
-}
-sites.begin(cleansChunks ? mallocsMemset : List.of(), cleansCells ? collectorsMemset : List.of());
-}
+        }
+        sites.begin(cleansChunks ? mallocsMemset : List.of(), cleansCells ? collectorsMemset : List.of());
+    }
 
     private static boolean oversee(List<Long> pointers, Tracee process) {
         return !pointers.isEmpty() && pointers.stream().allMatch(process.detours()::overseeMemset);

@@ -98,14 +98,14 @@ final class Examiner implements AutoCloseable {
                 history.nameRetainers(snapshot.analyze().retainers());
             }
             if (counting.stream().flatMap(finding -> finding.sites().stream()).anyMatch(site -> !site.isKnown())) {
-history.knowledge().wishForSites();
-}
-if (!counting.isEmpty()) {
+                history.knowledge().wishForSites();
+            }
+            if (!counting.isEmpty()) {
                 settings.listener()
                         .found(
                                 Merge.with(result, result.crash(), counting, result.decisions(), result.limits()),
                                 file -> sample.copy().save(subject.sites().unwound(), file));
-}
+            }
             return Optional.of(outcome);
         }
     }

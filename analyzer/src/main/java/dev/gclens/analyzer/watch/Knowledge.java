@@ -19,8 +19,8 @@ final class Knowledge {
     private boolean mayHaveTypes = true;
     private boolean hadCandidates;
     private int wishesLeft = 3;
-private boolean wishesForSites;
-private long finalizedAt;
+    private boolean wishesForSites;
+    private long finalizedAt;
     private Set<Long> finalized = Set.of();
 
     synchronized void inherit(Knowledge parent) {
@@ -69,18 +69,18 @@ private long finalizedAt;
     }
 
     /** A finding lacks a site, and the program may well allocate there again. */
-synchronized void wishForSites() {
-wishesForSites = wishesLeft > 0;
-}
+    synchronized void wishForSites() {
+        wishesForSites = wishesLeft > 0;
+    }
 
-synchronized boolean takeWishForSites() {
-boolean wishes = wishesForSites;
-wishesLeft -= wishes ? 1 : 0;
-wishesForSites = false;
-return wishes;
-}
+    synchronized boolean takeWishForSites() {
+        boolean wishes = wishesForSites;
+        wishesLeft -= wishes ? 1 : 0;
+        wishesForSites = false;
+        return wishes;
+    }
 
-/** For the check of a collection. */
+    /** For the check of a collection. */
     synchronized void rememberFinalized(long collection, Set<Long> objects) {
         finalizedAt = collection;
         finalized = objects;

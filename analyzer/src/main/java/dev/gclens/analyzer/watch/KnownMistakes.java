@@ -1,18 +1,18 @@
 package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.result.Call;
-import java.util.Optional;
+import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Site;
-import java.util.stream.Stream;
-import dev.gclens.analyzer.result.Finding;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The best sighting of each mistake in a series of checks. A holder's name may change as the program runs. */
 final class KnownMistakes {
@@ -41,18 +41,18 @@ final class KnownMistakes {
         }
 
         /** One line to change is one mistake. */
-boolean sharesSite(Finding finding) {
-return best.cause() == finding.cause()
-&& finding.rule() != Rule.FALSE_RETENTION
-&& lineOf(best).isPresent()
-&& lineOf(best).equals(lineOf(finding));
-}
+        boolean sharesSite(Finding finding) {
+            return best.cause() == finding.cause()
+                    && finding.rule() != Rule.FALSE_RETENTION
+                    && lineOf(best).isPresent()
+                    && lineOf(best).equals(lineOf(finding));
+        }
 
-private static Optional<Call> lineOf(Finding finding) {
-return finding.site(Site.Role.HOLDER).map(site -> site.calls().getFirst());
-}
+        private static Optional<Call> lineOf(Finding finding) {
+            return finding.site(Site.Role.HOLDER).map(site -> site.calls().getFirst());
+        }
 
-boolean sharesName(Finding finding) {
+        boolean sharesName(Finding finding) {
             return fingerprints.contains(finding.fingerprint())
                     || best.identity().aliases().contains(finding.fingerprint())
                     || !Collections.disjoint(fingerprints, finding.identity().aliases());
@@ -63,8 +63,9 @@ boolean sharesName(Finding finding) {
     void addAll(List<Finding> findings) {
         check++;
         for (Finding finding : findings) {
-            List<Known> same = new ArrayList<>(
-                    known.stream().filter(each -> each.sharesWords(finding) || each.sharesSite(finding)).toList());
+            List<Known> same = new ArrayList<>(known.stream()
+                    .filter(each -> each.sharesWords(finding) || each.sharesSite(finding))
+                    .toList());
             // Two that were there at the same time are two, even when one has gone.
             long since = same.stream().mapToLong(Known::first).min().orElse(check);
             known.stream()
@@ -109,8 +110,14 @@ boolean sharesName(Finding finding) {
             best = BEST_FIRST.compare(each.best, best) <= 0 ? each.best : best;
         }
         aliases.addAll(fingerprints);
-List<Site> sites = Stream.concat(same.stream().map(Known::best), Stream.of(finding)).flatMap(each -> each.sites().stream()).toList();
-return new Known(
-best.with(best.identity().with(aliases)).withSites(sites), finding.holder().words(), fingerprints, first, check);
+        List<Site> sites = Stream.concat(same.stream().map(Known::best), Stream.of(finding))
+                .flatMap(each -> each.sites().stream())
+                .toList();
+        return new Known(
+                best.with(best.identity().with(aliases)).withSites(sites),
+                finding.holder().words(),
+                fingerprints,
+                first,
+                check);
     }
 }

@@ -1,7 +1,6 @@
 package dev.gclens.analyzer.watch;
 
 import dev.gclens.image.CallStack;
-import java.util.function.Function;
 import dev.gclens.image.Range;
 import dev.gclens.image.Signals;
 import dev.gclens.image.trace.LiveMemory;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 
 /** Turns what one process does into the moments at which it is worth checking. */
 final class ProcessWatch implements Observer {
@@ -30,7 +30,7 @@ final class ProcessWatch implements Observer {
     private final UseWatch uses;
     private final CollectionWatch collectionWatch;
     private final Probes probes;
-private final SiteRecorder sites;
+    private final SiteRecorder sites;
     private final HeapFill heapFill = new HeapFill();
     private long collections;
     private long lastCollectionAt;
@@ -41,16 +41,22 @@ private final SiteRecorder sites;
     record Shared(Watch settings, Budget budget, SampleQueue queue, LiveMemory memory, List<History> histories) {}
 
     ProcessWatch(Tracee process, Shared shared) {
-        this(process, shared, new History(process.name()), new Probes(), knowledge -> new SiteRecorder(process, knowledge, shared.memory()));
+        this(
+                process,
+                shared,
+                new History(process.name()),
+                new Probes(),
+                knowledge -> new SiteRecorder(process, knowledge, shared.memory()));
     }
 
-    private ProcessWatch(Tracee process, Shared shared, History history, Probes probes, Function<Knowledge, SiteRecorder> recorder) {
+    private ProcessWatch(
+            Tracee process, Shared shared, History history, Probes probes, Function<Knowledge, SiteRecorder> recorder) {
         this.process = process;
         this.shared = shared;
         this.history = history;
         this.probes = probes;
         this.sites = recorder.apply(history.knowledge());
-this.sampler = new Sampler(process, history, shared.budget(), shared.queue(), sites);
+        this.sampler = new Sampler(process, history, shared.budget(), shared.queue(), sites);
         this.uses =
                 new UseWatch(process, history, shared.queue(), shared.settings().listener());
         this.collectionWatch = new CollectionWatch(process, shared, history, sampler, uses);
@@ -78,7 +84,8 @@ this.sampler = new Sampler(process, history, shared.budget(), shared.queue(), si
 
     @Override
     public Observer forked(Tracee child) {
-        ProcessWatch watch = new ProcessWatch(child, shared, history.fork(), probes.forChild(), knowledge -> sites.forChild(child, knowledge));
+        ProcessWatch watch = new ProcessWatch(
+                child, shared, history.fork(), probes.forChild(), knowledge -> sites.forChild(child, knowledge));
         watch.collections = collections;
         watch.checkedCounts = counts();
         watch.collectionWatch.inherit(collectionWatch);
@@ -98,32 +105,37 @@ this.sampler = new Sampler(process, history, shared.budget(), shared.queue(), si
                 && call.secondArgument() != 0) {
             process.forgoWatchpoints();
         }
-        
-if (!counters().isStarted()) {
-probes.calling(process, call, counters().heapEnd(), () -> sampler.offer(Moment.MAPPING), () -> counters().isStarted());
-sites.countIs(read(counters().allocated()));
+
+        if (!counters().isStarted()) {
+            probes.calling(
+                    process,
+                    call,
+                    counters().heapEnd(),
+                    () -> sampler.offer(Moment.MAPPING),
+                    () -> counters().isStarted());
+            sites.countIs(read(counters().allocated()));
         } else if (call.kind() == SystemCall.Kind.EXEC) {
             ending(false);
         } else if (call.asksForMemory()) {
             mapping(call);
         } else if (!call.range().isEmpty()) {
             unmapping(call.range());
-}
-if (!call.range().isEmpty()) {
-sites.unmapping(call.range());
-}
-arm();
-}
+        }
+        if (!call.range().isEmpty()) {
+            sites.unmapping(call.range());
+        }
+        arm();
+    }
 
-@Override
-public void mapped(Range range) {
-sites.mapped(range);
-}
+    @Override
+    public void mapped(Range range) {
+        sites.mapped(range);
+    }
 
-@Override
-public void filling(Range range, byte value) {
-sites.filling(range, value);
-}
+    @Override
+    public void filling(Range range, byte value) {
+        sites.filling(range, value);
+    }
 
     private void mapping(SystemCall call) {
         if (!canWatch(counters().allocated())) {
@@ -144,15 +156,15 @@ sites.filling(range, value);
     @Override
     public void wrote(int writesByThread) {
         boolean isAllocation = !checkIfCollected() && heapFill.isWatching();
-if (isAllocation && writesByThread > WRITES_TO_REGISTER) {
-allocated();
-}
-if (isAllocation) {
-sites.allocated(read(counters().allocated()));
-}
-if (isAllocation && !heapFill.isWatching()) {
-sites.pause();
-}
+        if (isAllocation && writesByThread > WRITES_TO_REGISTER) {
+            allocated();
+        }
+        if (isAllocation) {
+            sites.allocated(read(counters().allocated()));
+        }
+        if (isAllocation && !heapFill.isWatching()) {
+            sites.pause();
+        }
         arm();
     }
 
@@ -164,7 +176,7 @@ sites.pause();
 
     @Override
     public void used(WatchedWord word, WatchedWord.Use use, CallStack.Copied stack) {
-uses.used(word, use, stack);
+        uses.used(word, use, stack);
         arm();
     }
 
@@ -181,7 +193,7 @@ uses.used(word, use, stack);
         }
         collections = count;
         collectionWatch.collected(count);
-sites.collected();
+        sites.collected();
         lastCollectionAt = System.nanoTime();
         return true;
     }
@@ -192,9 +204,9 @@ sites.collected();
         if (!isChecked && due != HeapFill.Due.NOTHING) {
             sampler.offerSpareCopy();
         }
-        
-if (!sampler.payForStop()) {
-heapFill.pause();
+
+        if (!sampler.payForStop()) {
+            heapFill.pause();
         }
     }
 
@@ -246,17 +258,17 @@ heapFill.pause();
 
     private void restartHeapFill() {
         long count = read(counters().allocated());
-heapFill.restart(count);
-sites.countIs(count);
+        heapFill.restart(count);
+        sites.countIs(count);
     }
 
     private void arm() {
         if (history.knowledge().takeWishForSites()) {
-sites.resume();
-restartHeapFill();
-}
-Counters counters = counters();
-List<Long> addresses = new ArrayList<>();
+            sites.resume();
+            restartHeapFill();
+        }
+        Counters counters = counters();
+        List<Long> addresses = new ArrayList<>();
         if (canWatch(counters.collections())) {
             addresses.add(counters.collections().getAsLong());
         } else if (counters.collections().isPresent()) {

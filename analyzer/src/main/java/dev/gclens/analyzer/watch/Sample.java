@@ -1,9 +1,10 @@
 package dev.gclens.analyzer.watch;
 
-import dev.gclens.image.CallStack;
-import java.util.Map;
 import dev.gclens.analyzer.subject.Observed;
+import dev.gclens.image.CallStack;
 import dev.gclens.image.trace.copy.ProcessCopy;
+import java.util.Map;
+
 /**
  * A process as it was at one moment.
  *
@@ -12,6 +13,10 @@ import dev.gclens.image.trace.copy.ProcessCopy;
  */
 record Sample(Occasion occasion, ProcessCopy copy, boolean isCharged, Observed observed) {
     Sample following(long word, CallStack.Copied stack) {
-        return new Sample(occasion, copy, false, new Observed(true, observed.isAtEndOfMarking(), Map.of(word, stack), observed.allocations()));
+        return new Sample(
+                occasion,
+                copy,
+                false,
+                new Observed(true, observed.isAtEndOfMarking(), Map.of(word, stack), observed.allocations()));
     }
 }

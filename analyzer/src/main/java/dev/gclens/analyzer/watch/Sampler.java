@@ -13,7 +13,7 @@ final class Sampler implements AutoCloseable {
     private final History history;
     private final Budget budget;
     private final SampleQueue queue;
-private final SiteRecorder sites;
+    private final SiteRecorder sites;
     private final Allowance allowance = new Allowance();
 
     /**
@@ -25,8 +25,8 @@ private final SiteRecorder sites;
     private long lastCheck = System.nanoTime();
 
     Sampler(Tracee process, History history, Budget budget, SampleQueue queue, SiteRecorder sites) {
-this.sites = sites;
-this.process = process;
+        this.sites = sites;
+        this.process = process;
         this.history = history;
         this.budget = budget;
         this.queue = queue;
@@ -105,7 +105,11 @@ this.process = process;
             boolean seesAllocations = process.canWatch()
                     && history.knowledge().counters().allocated().isPresent();
             Occasion occasion = new Occasion(moment, process.unmapping(), seesAllocations);
-            return Optional.of(new Sample(occasion, copy, isCharged, new Observed(true, moment == Moment.COLLECTION, Map.of(), sites.snapshot())));
+            return Optional.of(new Sample(
+                    occasion,
+                    copy,
+                    isCharged,
+                    new Observed(true, moment == Moment.COLLECTION, Map.of(), sites.snapshot())));
         } catch (IOException failure) {
             history.coverage().failed(moment, String.valueOf(failure.getMessage()));
             return Optional.empty();

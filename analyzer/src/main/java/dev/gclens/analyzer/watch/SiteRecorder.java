@@ -1,25 +1,25 @@
 package dev.gclens.analyzer.watch;
 
-import java.util.HashSet;
-import dev.gclens.image.Register;
-import java.util.Set;
-import java.util.function.LongPredicate;
-import java.util.OptionalInt;
-import dev.gclens.image.ThreadState;
 import dev.gclens.image.Allocation;
-import java.util.ArrayList;
 import dev.gclens.image.CallStack;
-import java.util.function.Function;
-import dev.gclens.model.Handout;
-import java.util.List;
-import dev.gclens.model.LiveHeap;
-import dev.gclens.image.trace.LiveMemory;
-import java.util.Map;
 import dev.gclens.image.Memory;
-import java.util.Optional;
-import java.util.OptionalLong;
 import dev.gclens.image.Range;
+import dev.gclens.image.Register;
+import dev.gclens.image.trace.LiveMemory;
 import dev.gclens.image.trace.Tracee;
+import dev.gclens.model.Handout;
+import dev.gclens.model.LiveHeap;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+
 /**
  * Notes where one process allocates: at the stops that are made anyway, and for its first calls of malloc. It only copies
  * the top of the stack, since most of what it notes is never asked for.
@@ -42,15 +42,15 @@ final class SiteRecorder {
     private final List<Write> writes = new ArrayList<>();
 
     /** What the registers held at the earlier ones, since the last collection. */
-private final Set<Long> handedOut = new HashSet<>();
+    private final Set<Long> handedOut = new HashSet<>();
 
-private final Fillings chunks = new Fillings(0);
+    private final Fillings chunks = new Fillings(0);
     private final Fillings largeCells = new Fillings(LARGE_CELL);
     private boolean freesByHand;
-private OptionalLong lastCount = OptionalLong.empty();
+    private OptionalLong lastCount = OptionalLong.empty();
 
     /** A rise of the collector's count of allocated bytes, and the cells of that size that were to be handed out next. */
-private record Write(CallStack.Copied stack, long bytes, List<Long> nextFree) {}
+    private record Write(CallStack.Copied stack, long bytes, List<Long> nextFree) {}
 
     /** The stops in an allocator's {@code memset}, of which there is an allowance. */
     private final class Fillings {
@@ -94,10 +94,11 @@ private record Write(CallStack.Copied stack, long bytes, List<Long> nextFree) {}
     SiteRecorder forChild(Tracee child, Knowledge childs) {
         SiteRecorder recorder = new SiteRecorder(child, childs, memory, log.copy());
         recorder.writes.addAll(writes);
-recorder.freesByHand = freesByHand;
+        recorder.freesByHand = freesByHand;
         recorder.chunks.pointers = chunks.pointers;
         recorder.largeCells.pointers = largeCells.pointers;
-        for (Map.Entry<Fillings, Fillings> pair : List.of(Map.entry(chunks, recorder.chunks), Map.entry(largeCells, recorder.largeCells))) {
+        for (Map.Entry<Fillings, Fillings> pair :
+                List.of(Map.entry(chunks, recorder.chunks), Map.entry(largeCells, recorder.largeCells))) {
             pair.getKey().left = Math.ceilDiv(pair.getKey().left, 2);
             pair.getValue().left = pair.getKey().left;
         }
@@ -126,7 +127,9 @@ recorder.freesByHand = freesByHand;
 
     /** malloc fills what it hands out with zeros, and what it takes back with ones. */
     void filling(Range range, byte value) {
-        if (range.length() >= LARGE_CELL && heap().filter(heap -> heap.sections().contains(range.start())).isPresent()) {
+        if (range.length() >= LARGE_CELL
+                && heap().filter(heap -> heap.sections().contains(range.start()))
+                        .isPresent()) {
             Range cell = heap().orElseThrow().cellAt(range.start());
             if (cell.start() == range.start() && 2 * range.length() > cell.length()) {
                 add(Allocation.Source.COLLECTOR, cell, STACK_BYTES);
@@ -149,8 +152,11 @@ recorder.freesByHand = freesByHand;
         long bytes = count - lastCount.orElse(count);
         lastCount = OptionalLong.of(count);
         if (bytes > 0) {
-            List<Long> nextFree = knowledge.layout().stream().flatMap(layout -> layout.tables().freeLists(bytes).stream()).map(process::word).toList();
-process.copyStack(STACK_BYTES).ifPresent(stack -> writes.add(new Write(stack, bytes, nextFree)));
+            List<Long> nextFree = knowledge.layout().stream()
+                    .flatMap(layout -> layout.tables().freeLists(bytes).stream())
+                    .map(process::word)
+                    .toList();
+            process.copyStack(STACK_BYTES).ifPresent(stack -> writes.add(new Write(stack, bytes, nextFree)));
         }
     }
 
@@ -160,12 +166,12 @@ process.copyStack(STACK_BYTES).ifPresent(stack -> writes.add(new Write(stack, by
     }
 
     /** The count is no longer watched. */
-void pause() {
-heap().ifPresent(this::catchUp);
-log.doubt(Allocation.Source.COLLECTOR, memory);
-}
+    void pause() {
+        heap().ifPresent(this::catchUp);
+        log.doubt(Allocation.Source.COLLECTOR, memory);
+    }
 
-/** The log as of now. */
+    /** The log as of now. */
     Function<Memory, List<Allocation>> snapshot() {
         heap().ifPresent(this::catchUp);
         return log.snapshot(freesByHand);
@@ -175,28 +181,35 @@ log.doubt(Allocation.Source.COLLECTOR, memory);
     void collected() {
         heap().ifPresent(heap -> {
             catchUp(heap);
-handedOut.clear();
-log.removeIf(Allocation.Source.COLLECTOR, cell -> heap.cellAt(cell).isEmpty() || !heap.unmarkedCellAt(cell).isEmpty());
+            handedOut.clear();
+            log.removeIf(
+                    Allocation.Source.COLLECTOR,
+                    cell -> heap.cellAt(cell).isEmpty()
+                            || !heap.unmarkedCellAt(cell).isEmpty());
         });
     }
 
-private void catchUp(LiveHeap heap) {
-freesByHand |= memory.wordOr(knowledge.layout().orElseThrow().tables().freedCounter(), 0) != 0;
-for (Write write : writes) {
-// A cell that the program has had before is most likely still in a register from then.
-cellOf(write, heap, cell -> handedOut.contains(cell) || log.has(Allocation.Source.COLLECTOR, cell))
-.or(() -> cellOf(write, heap, _ -> !freesByHand))
-.ifPresent(cell -> log.add(new Allocation(Allocation.Source.COLLECTOR, cell, write.stack)));
-write.stack.thread().registers().stream().map(Register::value).filter(value -> !write.nextFree.contains(value)).forEach(handedOut::add);
-}
-writes.clear();
-}
+    private void catchUp(LiveHeap heap) {
+        freesByHand |= memory.wordOr(knowledge.layout().orElseThrow().tables().freedCounter(), 0) != 0;
+        for (Write write : writes) {
+            // A cell that the program has had before is most likely still in a register from then.
+            cellOf(write, heap, cell -> handedOut.contains(cell) || log.has(Allocation.Source.COLLECTOR, cell))
+                    .or(() -> cellOf(write, heap, _ -> !freesByHand))
+                    .ifPresent(cell -> log.add(new Allocation(Allocation.Source.COLLECTOR, cell, write.stack)));
+            write.stack.thread().registers().stream()
+                    .map(Register::value)
+                    .filter(value -> !write.nextFree.contains(value))
+                    .forEach(handedOut::add);
+        }
+        writes.clear();
+    }
 
-private static Optional<Range> cellOf(Write write, LiveHeap heap, LongPredicate isOld) {
-return Handout.identify(heap, write.stack.thread(), write.bytes, isOld.or(write.nextFree::contains))
-.filter(Handout::isCertain)
-.map(handout -> Range.ofLength(handout.cells().getFirst(), handout.block().cellSize()));
-}
+    private static Optional<Range> cellOf(Write write, LiveHeap heap, LongPredicate isOld) {
+        return Handout.identify(heap, write.stack.thread(), write.bytes, isOld.or(write.nextFree::contains))
+                .filter(Handout::isCertain)
+                .map(handout -> Range.ofLength(
+                        handout.cells().getFirst(), handout.block().cellSize()));
+    }
 
     private void add(Allocation.Source source, Range range, int stackBytes) {
         process.copyStack(stackBytes).ifPresent(stack -> log.add(new Allocation(source, range, stack)));

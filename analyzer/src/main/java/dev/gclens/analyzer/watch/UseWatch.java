@@ -1,8 +1,8 @@
 package dev.gclens.analyzer.watch;
 
-import dev.gclens.image.CallStack;
 import dev.gclens.analyzer.evidence.Pattern;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.image.CallStack;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.image.trace.Watched;
 import dev.gclens.image.trace.WatchedOwner;
@@ -98,7 +98,9 @@ final class UseWatch {
     private void lookForChanges() {
         for (Watched watched : watched()) {
             if (watched instanceof WatchedWord word && !isUnchanged(word)) {
-                List.copyOf(trials).stream().filter(trial -> trial.concerns(word)).forEach(trial -> dismiss(trial, word));
+                List.copyOf(trials).stream()
+                        .filter(trial -> trial.concerns(word))
+                        .forEach(trial -> dismiss(trial, word));
             }
         }
     }
@@ -191,7 +193,7 @@ final class UseWatch {
     }
 
     private void convict(Trial trial, WatchedWord word, CallStack.Copied stack) {
-trials.remove(trial);
+        trials.remove(trial);
         queue.await(trial.sample().following(word.address(), stack), history);
         closeIfUnused(trial.sample());
     }

@@ -1,7 +1,5 @@
 package dev.gclens.analyzer.watch;
 
-import java.io.IOException;
-import java.nio.file.Path;
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
@@ -11,7 +9,8 @@ import dev.gclens.image.trace.Ending;
 import dev.gclens.image.trace.Invocation;
 import dev.gclens.image.trace.LiveMemory;
 import dev.gclens.image.trace.Tracer;
-import dev.gclens.image.trace.copy.ProcessCopy;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -37,7 +36,6 @@ public record Watch(
         boolean cleansMemory,
         OptionalLong maxLiveBytes,
         Listener listener) {
-    
 
     /** Hears of each check whose findings are reported, on another thread, one at a time. */
     @FunctionalInterface
@@ -45,25 +43,26 @@ public record Watch(
         Listener NONE = (_, _) -> {};
 
         /** The result has only the findings that count. The dump is valid during the call. */
-void found(CheckResult result, Dump dump);
+        void found(CheckResult result, Dump dump);
 
         /** The findings that are {@code cleared} count no more, since the program never read their holder. */
         default void withdrawn(Predicate<Finding> cleared) {}
     }
 
     /** The core of one check, with the allocation sites that are known. */
-@FunctionalInterface
-public interface Dump {
-void save(Path file) throws IOException;
-}
+    @FunctionalInterface
+    public interface Dump {
+        void save(Path file) throws IOException;
+    }
 
-public WatchResult run(Invocation invocation) {
+    public WatchResult run(Invocation invocation) {
         Budget budget = new Budget(System::nanoTime);
         List<History> histories = new ArrayList<>();
         Ending ending;
         try (Examiner examiner = new Examiner(this);
                 SampleQueue queue = new SampleQueue(examiner, budget)) {
-            ProcessWatch.Shared shared = new ProcessWatch.Shared(this, budget, queue, LiveMemory.forSurveys(), histories);
+            ProcessWatch.Shared shared =
+                    new ProcessWatch.Shared(this, budget, queue, LiveMemory.forSurveys(), histories);
             ending = Tracer.run(invocation, Probes.COLLECTOR_MESSAGE, process -> new ProcessWatch(process, shared));
         }
         return result(ending, histories);

@@ -101,17 +101,17 @@ final class GcArrays {
         return memory.word(allocationCounter() + geometry.words(2));
     }
 
-long bytesFreedSinceCollection() {
-return memory.word(freedCounter());
-}
+    long bytesFreedSinceCollection() {
+        return memory.word(freedCounter());
+    }
 
-long freedCounter() {
-return allocationCounter() + geometry.words(3);
-}
+    long freedCounter() {
+        return allocationCounter() + geometry.words(3);
+    }
 
-long largeCounter() {
-return allocationCounter() - geometry.words(release.keepsTablesInArrays() ? 4 : 3);
-}
+    long largeCounter() {
+        return allocationCounter() - geometry.words(release.keepsTablesInArrays() ? 4 : 3);
+    }
 
     /** From 8.2, the field with the first of the headers that are not in use; otherwise 0. */
     long spareHeadersField() {

@@ -1,8 +1,5 @@
 package dev.gclens.model.bdwgc;
 
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.ObjLongConsumer;
-import java.util.function.LongConsumer;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
@@ -10,7 +7,10 @@ import dev.gclens.image.Words;
 import dev.gclens.model.LiveHeap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads bdwgc's tables in a stopped process. It builds none of its own, so a look costs far less than a collection. */
@@ -35,8 +35,8 @@ final class LiveTables implements LiveHeap {
         private final long markStackLimit;
         private final long spareHeaders;
         private final KindTable kinds;
-private final long freedCounter;
-private final long largeCounter;
+        private final long freedCounter;
+        private final long largeCounter;
 
         Places(Tables tables, FinalizerTables finalizers) {
             top = tables.top();
@@ -47,35 +47,33 @@ private final long largeCounter;
             markStackLimit = tables.arrays().markStackLimit().start();
             spareHeaders = tables.arrays().spareHeadersField();
             kinds = tables.kinds();
-freedCounter = tables.arrays().freedCounter();
-largeCounter = tables.arrays().largeCounter();
-}
+            freedCounter = tables.arrays().freedCounter();
+            largeCounter = tables.arrays().largeCounter();
+        }
 
-@Override
-public long freedCounter() {
-return freedCounter;
-}
+        @Override
+        public long freedCounter() {
+            return freedCounter;
+        }
 
-@Override
-public List<Long> freeLists(long cellSize) {
-Geometry geometry = marks.geometry();
-return kinds.kinds().stream()
-.filter(_ -> cellSize <= geometry.maxSmall())
-.map(kind -> kind.freeLists() + geometry.words(cellSize / geometry.granule()))
-.toList();
-}
+        @Override
+        public List<Long> freeLists(long cellSize) {
+            Geometry geometry = marks.geometry();
+            return kinds.kinds().stream()
+                    .filter(_ -> cellSize <= geometry.maxSmall())
+                    .map(kind -> kind.freeLists() + geometry.words(cellSize / geometry.granule()))
+                    .toList();
+        }
 
-@Override
-public int blockSize() {
-return marks.geometry().block();
-}
+        @Override
+        public int blockSize() {
+            return marks.geometry().block();
+        }
 
-@Override
-public long largeCounter() {
-return largeCounter;
-}
-
-
+        @Override
+        public long largeCounter() {
+            return largeCounter;
+        }
 
         @Override
         public LiveHeap read(Words memory) {
@@ -91,12 +89,12 @@ return largeCounter;
     }
 
     @Override
-public int blockSize() {
-return geometry.block();
-}
+    public int blockSize() {
+        return geometry.block();
+    }
 
-@Override
-public RangeSet sections() {
+    @Override
+    public RangeSet sections() {
         return sections;
     }
 
@@ -118,30 +116,31 @@ public RangeSet sections() {
     }
 
     @Override
-public Totals survey(Consumer<Block> notWhollyScanned) {
-LongAdder marked = new LongAdder();
-List<Range> pages = new ArrayList<>();
-walk(header -> addPage(header, pages), (block, marks) -> {
-marked.add(marks * block.cellSize());
-long descriptor = field(block.header(), Headers.DESCRIPTOR_FIELD);
-// With interior pointers each request is made a byte longer, and the last word is then never scanned.
-if ((descriptor & Descriptors.TAG) != Descriptors.LENGTH || descriptor + geometry.word() < block.cellSize()) {
-notWhollyScanned.accept(block);
-}
-});
-pages.add(new Range(field(layout.markStackLimit, -1), field(layout.markStackLimit, 0)));
-return new Totals(marked.sum(), pages);
-}
+    public Totals survey(Consumer<Block> notWhollyScanned) {
+        LongAdder marked = new LongAdder();
+        List<Range> pages = new ArrayList<>();
+        walk(header -> addPage(header, pages), (block, marks) -> {
+            marked.add(marks * block.cellSize());
+            long descriptor = field(block.header(), Headers.DESCRIPTOR_FIELD);
+            // With interior pointers each request is made a byte longer, and the last word is then never scanned.
+            if ((descriptor & Descriptors.TAG) != Descriptors.LENGTH
+                    || descriptor + geometry.word() < block.cellSize()) {
+                notWhollyScanned.accept(block);
+            }
+        });
+        pages.add(new Range(field(layout.markStackLimit, -1), field(layout.markStackLimit, 0)));
+        return new Totals(marked.sum(), pages);
+    }
 
-@Override
-public void forEachMarked(ObjLongConsumer<Block> visitor) {
-walk(_ -> {}, visitor);
-}
+    @Override
+    public void forEachMarked(ObjLongConsumer<Block> visitor) {
+        walk(_ -> {}, visitor);
+    }
 
-@Override
-public long markCounter(Block block) {
-return layout.marks.counter(block.header());
-}
+    @Override
+    public long markCounter(Block block) {
+        return layout.marks.counter(block.header());
+    }
 
     @Override
     public boolean isWeakLink(long address) {
@@ -192,28 +191,29 @@ return layout.marks.counter(block.header());
     private Block block(long start, long header, long size) {
         int cells = size > geometry.maxSmall() ? 1 : geometry.block() / (int) size;
         int tag = (int) field(header, Headers.TAG_FIELD);
-return new Block(start, header, tag & 0xFF, tag >>> 16, size, cells, field(header, Headers.DESCRIPTOR_FIELD) == 0);
+        return new Block(
+                start, header, tag & 0xFF, tag >>> 16, size, cells, field(header, Headers.DESCRIPTOR_FIELD) == 0);
     }
 
-private void walk(LongConsumer headers, ObjLongConsumer<Block> marked) {
-for (Range section : sections.ranges()) {
-long start = section.start();
-while (start < section.end()) {
-long header = headerOf(start);
-// The header of a free run gives the run's length.
-long size = header < geometry.block() ? 0 : field(header, Headers.SIZE_FIELD);
-long count = size <= 0 || isFree(header) ? 0 : memory.wordOr(layout.marks.counter(header), 0);
-if (size > 0) {
-headers.accept(header);
-}
-if (count > 0) {
-Block block = block(start, header, size);
-marked.accept(block, Math.min(count, block.cells()));
-}
-start += Math.max(geometry.block(), Addresses.alignUp(size, geometry.block()));
-}
-}
-}
+    private void walk(LongConsumer headers, ObjLongConsumer<Block> marked) {
+        for (Range section : sections.ranges()) {
+            long start = section.start();
+            while (start < section.end()) {
+                long header = headerOf(start);
+                // The header of a free run gives the run's length.
+                long size = header < geometry.block() ? 0 : field(header, Headers.SIZE_FIELD);
+                long count = size <= 0 || isFree(header) ? 0 : memory.wordOr(layout.marks.counter(header), 0);
+                if (size > 0) {
+                    headers.accept(header);
+                }
+                if (count > 0) {
+                    Block block = block(start, header, size);
+                    marked.accept(block, Math.min(count, block.cells()));
+                }
+                start += Math.max(geometry.block(), Addresses.alignUp(size, geometry.block()));
+            }
+        }
+    }
 
     private boolean chainHas(long first, long address) {
         long entry = first;

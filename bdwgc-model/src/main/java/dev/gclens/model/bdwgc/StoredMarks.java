@@ -56,10 +56,10 @@ final class StoredMarks {
 
     /** How one build stores them. */
     record Format(Geometry geometry, boolean byGranule, boolean inBytes) {
-/** The count of a block's marks precedes them. Parallel markers keep it only roughly. */
-long counter(long header) {
-return marks(header) - geometry.word();
-}
+        /** The count of a block's marks precedes them. Parallel markers keep it only roughly. */
+        long counter(long header) {
+            return marks(header) - geometry.word();
+        }
 
         boolean isMarked(Words memory, long header, long cellSize, long cell) {
             long bit = cell * stride(cellSize) * (inBytes ? Byte.SIZE : 1);

@@ -1,7 +1,7 @@
 package dev.gclens.model.script;
 
-import dev.gclens.image.Captured;
 import dev.gclens.image.Architecture;
+import dev.gclens.image.Captured;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
@@ -108,7 +108,11 @@ final class Scene {
                 memory.contents,
                 List.of(),
                 List.of(),
-                0, null, Captured.NOTHING, List.of(), Arena.ofShared());
+                0,
+                null,
+                Captured.NOTHING,
+                List.of(),
+                Arena.ofShared());
         CellNames names = new CellNames() {
             @Override
             public String type(int cell) {

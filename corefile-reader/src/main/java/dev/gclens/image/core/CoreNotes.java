@@ -1,11 +1,9 @@
 package dev.gclens.image.core;
 
 import dev.gclens.image.Allocation;
-import java.util.Arrays;
+import dev.gclens.image.Architecture;
 import dev.gclens.image.CallStack;
 import dev.gclens.image.Captured;
-import java.lang.foreign.ValueLayout;
-import dev.gclens.image.Architecture;
 import dev.gclens.image.FatalSignal;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
@@ -14,7 +12,9 @@ import dev.gclens.image.ThreadState;
 import dev.gclens.image.elf.Fields;
 import dev.gclens.image.elf.Note;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,8 +38,8 @@ public final class CoreNotes {
     /** 64-bit words that the kernel keeps for the process, and will give back. */
     public static final int KERNEL_WORDS = 2;
 
-/** Of 64-bit numbers, for each allocation: its source, start and length, a count, and so many addresses of code. */
-public static final int ALLOCATIONS = 3;
+    /** Of 64-bit numbers, for each allocation: its source, start and length, a count, and so many addresses of code. */
+    public static final int ALLOCATIONS = 3;
 
     private static final int SENT_BY_KERNEL = 0x80;
 
@@ -51,7 +51,7 @@ public static final int ALLOCATIONS = 3;
     private final Map<Long, Long> residentSizes = new HashMap<>();
     private final List<Long> kernelWords = new ArrayList<>();
     private final List<Allocation> allocations = new ArrayList<>();
-private boolean byDebugger;
+    private boolean byDebugger;
 
     /** One entry of NT_FILE. */
     record MappedFile(Range range, long offset, String path) {}
@@ -74,8 +74,12 @@ private boolean byDebugger;
                         firstOfType.putIfAbsent(note.type(), bytes);
                     }
                 }
-                case GCLENS -> readOwn(note.type(), Fields.part(bytes, 0, bytes.byteSize() & -Long.BYTES).toArray(ValueLayout.JAVA_LONG_UNALIGNED));
-case "GDB" -> byDebugger = true;
+                case GCLENS ->
+                    readOwn(
+                            note.type(),
+                            Fields.part(bytes, 0, bytes.byteSize() & -Long.BYTES)
+                                    .toArray(ValueLayout.JAVA_LONG_UNALIGNED));
+                case "GDB" -> byDebugger = true;
                 default -> {}
             }
         }
@@ -85,9 +89,9 @@ case "GDB" -> byDebugger = true;
         return byDebugger;
     }
 
-Captured captured() {
-return new Captured(List.copyOf(kernelWords), List.copyOf(allocations));
-}
+    Captured captured() {
+        return new Captured(List.copyOf(kernelWords), List.copyOf(allocations));
+    }
 
     List<ThreadState> threads() {
         List<ThreadState> threads = new ArrayList<>();
@@ -160,30 +164,34 @@ return new Captured(List.copyOf(kernelWords), List.copyOf(allocations));
         return Fields.signed32(status, layout.threadId());
     }
 
-private void readOwn(int type, long[] words) {
-switch (type) {
-case RESIDENT_SIZES -> {
-for (int at = 0; at + 1 < words.length; at += 2) {
-residentSizes.put(words[at], words[at + 1]);
-}
-}
-case KERNEL_WORDS -> Arrays.stream(words).forEach(kernelWords::add);
-case ALLOCATIONS -> readAllocations(words);
-default -> {}
-}
-}
+    private void readOwn(int type, long[] words) {
+        switch (type) {
+            case RESIDENT_SIZES -> {
+                for (int at = 0; at + 1 < words.length; at += 2) {
+                    residentSizes.put(words[at], words[at + 1]);
+                }
+            }
+            case KERNEL_WORDS -> Arrays.stream(words).forEach(kernelWords::add);
+            case ALLOCATIONS -> readAllocations(words);
+            default -> {}
+        }
+    }
 
-/** Stops at an entry that is damaged. */
-private void readAllocations(long[] words) {
-Allocation.Source[] sources = Allocation.Source.values();
-for (int at = 0, code = 4; code <= words.length; code = at + 4) {
-long count = words[at + 3];
-if (words[at] < 0 || words[at] >= sources.length || count < 0 || count > words.length - code) {
-return;
-}
-List<Long> calls = Arrays.stream(words, code, code + (int) count).boxed().toList();
-allocations.add(new Allocation(sources[(int) words[at]], Range.ofLength(words[at + 1], words[at + 2]), new CallStack.Unwound(calls)));
-at = code + calls.size();
-}
-}
+    /** Stops at an entry that is damaged. */
+    private void readAllocations(long[] words) {
+        Allocation.Source[] sources = Allocation.Source.values();
+        for (int at = 0, code = 4; code <= words.length; code = at + 4) {
+            long count = words[at + 3];
+            if (words[at] < 0 || words[at] >= sources.length || count < 0 || count > words.length - code) {
+                return;
+            }
+            List<Long> calls =
+                    Arrays.stream(words, code, code + (int) count).boxed().toList();
+            allocations.add(new Allocation(
+                    sources[(int) words[at]],
+                    Range.ofLength(words[at + 1], words[at + 2]),
+                    new CallStack.Unwound(calls)));
+            at = code + calls.size();
+        }
+    }
 }

@@ -1,7 +1,7 @@
 package dev.gclens.image.core;
 
-import dev.gclens.image.Captured;
 import dev.gclens.image.Architecture;
+import dev.gclens.image.Captured;
 import dev.gclens.image.FatalSignal;
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.LoadedModule;

@@ -1,7 +1,7 @@
 package dev.gclens.image.debug;
 
-import dev.gclens.image.CallStack;
 import dev.gclens.image.Addresses;
+import dev.gclens.image.CallStack;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.ProcessImage;
@@ -60,10 +60,10 @@ final class CallStacks {
     }
 
     List<Long> unwind(CallStack.Copied stack, int maxFrames) {
-return unwinder.unwind(stack, maxFrames);
-}
+        return unwinder.unwind(stack, maxFrames);
+    }
 
-private String symbolAt(long code) {
+    private String symbolAt(long code) {
         return symbols.at(code).map(Symbol::displayName).orElse("");
     }
 
@@ -84,7 +84,7 @@ private String symbolAt(long code) {
                         call.function(),
                         module,
                         call::at,
-() -> debug.declaration(entry)));
+                        () -> debug.declaration(entry)));
             }
             frames.add(new Frame(
                     thread.id(),

@@ -54,12 +54,12 @@ public final class DebugInfo implements AutoCloseable {
         return new DebugInfo(image, symbols, options, dwarf);
     }
 
-/** As if no module had debug information. Stacks can still be unwound, by {@code dwarf} if there is one. */
-public static DebugInfo none(ProcessImage image, Symbols symbols, @Nullable DwarfProcess dwarf) {
-DebugInfo none = new DebugInfo(image, symbols, ImageOptions.DEFAULTS, dwarf);
-none.modules = List.of();
-return none;
-}
+    /** As if no module had debug information. Stacks can still be unwound, by {@code dwarf} if there is one. */
+    public static DebugInfo none(ProcessImage image, Symbols symbols, @Nullable DwarfProcess dwarf) {
+        DebugInfo none = new DebugInfo(image, symbols, ImageOptions.DEFAULTS, dwarf);
+        none.modules = List.of();
+        return none;
+    }
 
     public ProcessImage image() {
         return image;
@@ -85,26 +85,26 @@ return none;
         return DebugModule.of(module, modules()) != null;
     }
 
-/** The calls that an instruction is part of, the inlined ones first. Empty if its module has no debug information. */
-public List<ScopeEntry.Call> callsAt(long code) {
-return image.moduleAt(code)
-.map(module -> DebugModule.of(module, modules()))
-.map(module -> module.scopeAt(code).calls())
-.orElse(List.of());
-}
+    /** The calls that an instruction is part of, the inlined ones first. Empty if its module has no debug information. */
+    public List<ScopeEntry.Call> callsAt(long code) {
+        return image.moduleAt(code)
+                .map(module -> DebugModule.of(module, modules()))
+                .map(module -> module.scopeAt(code).calls())
+                .orElse(List.of());
+    }
 
-/** An address in each frame, innermost first. This needs no debug information. */
-public List<Long> unwind(CallStack calls, int maxFrames) {
-return switch (calls) {
-case CallStack.Unwound(List<Long> code) -> code.subList(0, Math.min(maxFrames, code.size()));
-case CallStack.Copied copy -> stacks().unwind(copy, maxFrames);
-};
-}
+    /** An address in each frame, innermost first. This needs no debug information. */
+    public List<Long> unwind(CallStack calls, int maxFrames) {
+        return switch (calls) {
+            case CallStack.Unwound(List<Long> code) -> code.subList(0, Math.min(maxFrames, code.size()));
+            case CallStack.Copied copy -> stacks().unwind(copy, maxFrames);
+        };
+    }
 
-/** Innermost first. Empty if there is no debug information at all. */
-public List<Frame> frames(ThreadState thread) {
-return isAvailable() ? frames.computeIfAbsent(thread.id(), _ -> stacks().of(thread)) : List.of();
-}
+    /** Innermost first. Empty if there is no debug information at all. */
+    public List<Frame> frames(ThreadState thread) {
+        return isAvailable() ? frames.computeIfAbsent(thread.id(), _ -> stacks().of(thread)) : List.of();
+    }
 
     /**
      * Reads about {@code budget} entries of each module, starting with the units whose frames have been asked for.
@@ -163,13 +163,13 @@ return isAvailable() ? frames.computeIfAbsent(thread.id(), _ -> stacks().of(thre
     }
 
     private CallStacks stacks() {
-if (stacks == null) {
-stacks = new CallStacks(image, symbols, dwarf, modules());
-}
-return stacks;
-}
+        if (stacks == null) {
+            stacks = new CallStacks(image, symbols, dwarf, modules());
+        }
+        return stacks;
+    }
 
-private synchronized void remark(String sentence) {
+    private synchronized void remark(String sentence) {
         if (!remarks.contains(sentence)) {
             remarks.add(sentence);
         }

@@ -70,7 +70,7 @@ record StaticVariables(ProcessImage image, Symbols symbols, DebugModule debug, L
                 entry.function(),
                 debug.module().name(),
                 () -> debug.declaration(entry),
-() -> debug.declaration(entry));
+                () -> debug.declaration(entry));
     }
 
     private boolean isWritable(long address) {

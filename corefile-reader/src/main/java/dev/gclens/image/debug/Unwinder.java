@@ -1,7 +1,7 @@
 package dev.gclens.image.debug;
 
-import dev.gclens.image.CallStack;
 import dev.gclens.image.Architecture;
+import dev.gclens.image.CallStack;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
@@ -37,7 +37,7 @@ final class Unwinder {
     private static final long ADDRESS_BITS = (1L << 48) - 1;
 
     private final ProcessImage image;
-    
+
     private final LongFunction<UnwindRule> rules;
     private final Map<Long, UnwindRule> known = new HashMap<>();
 
@@ -55,22 +55,26 @@ final class Unwinder {
 
     Unwinder(ProcessImage image, LongFunction<UnwindRule> rules) {
         this.image = image;
-        
+
         this.rules = rules;
     }
 
     /** Innermost first. It ends early at code that has no rule. */
     List<Activation> unwind(ThreadState thread) {
-return unwind(thread, image.memory(), MAX_FRAMES);
-}
+        return unwind(thread, image.memory(), MAX_FRAMES);
+    }
 
-/** It also ends where the copy does. */
-List<Long> unwind(CallStack.Copied stack, int maxFrames) {
-List<Mapping> copy = stack.bytes().byteSize() == 0 ? List.of() : List.of(Mapping.anonymous(stack.thread().stackPointer(), stack.bytes()));
-return unwind(stack.thread(), new Memory(image.memory().wordSize(), copy), maxFrames).stream().map(Activation::code).toList();
-}
+    /** It also ends where the copy does. */
+    List<Long> unwind(CallStack.Copied stack, int maxFrames) {
+        List<Mapping> copy = stack.bytes().byteSize() == 0
+                ? List.of()
+                : List.of(Mapping.anonymous(stack.thread().stackPointer(), stack.bytes()));
+        return unwind(stack.thread(), new Memory(image.memory().wordSize(), copy), maxFrames).stream()
+                .map(Activation::code)
+                .toList();
+    }
 
-private List<Activation> unwind(ThreadState thread, Memory memory, int maxFrames) {
+    private List<Activation> unwind(ThreadState thread, Memory memory, int maxFrames) {
         BitSet preserved = new BitSet();
         for (Register register : thread.registers()) {
             if (register.role() == Register.Role.PRESERVED && register.dwarfNumber() >= 0) {
@@ -83,7 +87,8 @@ private List<Activation> unwind(ThreadState thread, Memory memory, int maxFrames
             long code = at.interrupted() ? at.counter() : at.counter() - 1;
             UnwindRule rule = at.interrupted() && !isCode(code) ? onEntry() : known.computeIfAbsent(code, rules::apply);
             long frameAddress = new Evaluator(memory, 0, at.registers(), 0, 0, 0).address(rule.frameAddress());
-            List<Piece> callers = callersRegisters(at, rule, new Evaluator(memory, 0, at.registers(), frameAddress, 0, 0), preserved);
+            List<Piece> callers =
+                    callersRegisters(at, rule, new Evaluator(memory, 0, at.registers(), frameAddress, 0, 0), preserved);
             long low =
                     at.stackPointer() - (at.interrupted() ? image.architecture().redZone() : 0);
             boolean advances =
@@ -95,7 +100,9 @@ private List<Activation> unwind(ThreadState thread, Memory memory, int maxFrames
                     ? callers.get(rule.returnRegister()).word(memory).orElse(0) & ADDRESS_BITS
                     : 0;
             if (frameAddress == 0) {
-                at = signals++ < MAX_SIGNALS && memory.equals(image.memory()) ? beyondSignal(thread, at.stackPointer()) : null;
+                at = signals++ < MAX_SIGNALS && memory.equals(image.memory())
+                        ? beyondSignal(thread, at.stackPointer())
+                        : null;
             } else if (rule.signalFrame() || (advances && counter != 0)) {
                 at = position(counter, frameAddress, callers, rule.signalFrame());
             } else {
@@ -180,7 +187,8 @@ private List<Activation> unwind(ThreadState thread, Memory memory, int maxFrames
         int returnRegister = image.architecture() == Architecture.X86_64 ? X86_64_PROGRAM_COUNTER : 8;
         List<List<Operation>> registers = new ArrayList<>(Collections.nCopies(returnRegister, List.of()));
         registers.add(List.of(new Operation(based, 0, 0)));
-        return new UnwindRule(List.of(new Operation(based, image.memory().wordSize(), 0)), registers, returnRegister, false);
+        return new UnwindRule(
+                List.of(new Operation(based, image.memory().wordSize(), 0)), registers, returnRegister, false);
     }
 
     private boolean hasLinkRegister() {

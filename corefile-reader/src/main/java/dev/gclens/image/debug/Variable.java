@@ -22,4 +22,4 @@ public record Variable(
         String function,
         String module,
         Supplier<SourceLine> line,
-Supplier<SourceLine> declaration) {}
+        Supplier<SourceLine> declaration) {}

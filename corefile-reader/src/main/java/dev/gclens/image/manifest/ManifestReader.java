@@ -1,7 +1,7 @@
 package dev.gclens.image.manifest;
 
-import dev.gclens.image.Captured;
 import dev.gclens.image.Architecture;
+import dev.gclens.image.Captured;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
@@ -101,7 +101,10 @@ public final class ManifestReader {
                 mappings,
                 RangeSet.EMPTY,
                 new AuxiliaryVector(auxiliaryVector, architecture.wordSize()),
-                states, null, Captured.NOTHING, List.of());
+                states,
+                null,
+                Captured.NOTHING,
+                List.of());
         return new Result(
                 parts,
                 new Manifest(roots, exclusions, Map.copyOf(stacks), heap.map(draft -> draft.finish(memory))),

@@ -1,13 +1,13 @@
 package dev.gclens.image.symbol;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import com.sun.jna.Function;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** C++, Crystal and Nim names as the source spells them. A C++ name stays mangled on a machine without libstdc++. */
@@ -18,24 +18,26 @@ final class Demangler {
     private static final Map<String, String> KNOWN = new ConcurrentHashMap<>();
 
     /** As in {@code *Array(Job)@Indexable(T)#push<Job>:Nil}: the class, where the method is from, the method and its types. */
-private static final Pattern CRYSTAL = Pattern.compile("\\*([^@#]+?)(?:@[^#]+?)?((?:#|::)(?:[a-z_]\\w*[?!=]?|\\W+?))?(?:<[A-Z(].*>)?:[A-Z(].*");
+    private static final Pattern CRYSTAL = Pattern.compile("\\*(.+?)(?:<[A-Z(&].*>)?(?<!:):[A-Z(].*");
 
-/** As in {@code addJob__pureZqueues_u12}: the procedure, its module with Z for a slash, and a number. */
-private static final Pattern NIM = Pattern.compile("([a-zA-Z]\\w*?)__(?:\\w*Z)?([a-z][a-z0-9]*)_u?\\d+");
+    /** As in {@code addJob__pureZqueues_u12}: the procedure, its module with Z for a slash, and a number. */
+    private static final Pattern NIM = Pattern.compile("([a-zA-Z]\\w*?)__(?:\\w*Z)?([a-z][a-z0-9]*)_u?\\d+");
 
-private Demangler() {}
+    private Demangler() {}
 
-static String demangle(String name) {
-if (name.length() > LONGEST_NAME) {
-return name;
-}
-if (name.startsWith("_Z")) {
-return KNOWN.computeIfAbsent(name, Library::demangle);
-}
-Matcher crystal = CRYSTAL.matcher(name);
-Matcher nim = NIM.matcher(name);
-return crystal.matches() ? crystal.replaceFirst("$1$2") : nim.matches() ? nim.replaceFirst("$2.$1") : name;
-}
+    static String demangle(String name) {
+        if (name.length() > LONGEST_NAME) {
+            return name;
+        }
+        if (name.startsWith("_Z")) {
+            return KNOWN.computeIfAbsent(name, Library::demangle);
+        }
+        Matcher crystal = CRYSTAL.matcher(name);
+        Matcher nim = NIM.matcher(name);
+        return crystal.matches()
+                ? crystal.group(1).replaceFirst("@[^#]*(?=#|::[a-z_])", "")
+                : nim.matches() ? nim.replaceFirst("$2.$1") : name;
+    }
 
     /** A class of its own, so that JNA loads only when a mangled name is shown. */
     private static final class Library {

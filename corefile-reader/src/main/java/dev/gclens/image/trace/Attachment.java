@@ -1,29 +1,30 @@
 package dev.gclens.image.trace;
 
-import dev.gclens.image.trace.linux.Alarm;
 import dev.gclens.image.CallStack;
-import java.util.Comparator;
-import java.time.Duration;
+import dev.gclens.image.Signals;
+import dev.gclens.image.SnapshotException;
+import dev.gclens.image.trace.linux.Alarm;
 import dev.gclens.image.trace.linux.EventWatchpoints;
-import java.util.function.Function;
-import java.util.HashSet;
 import dev.gclens.image.trace.linux.Libc;
+import dev.gclens.image.trace.linux.Proc;
+import dev.gclens.image.trace.linux.ProcessMemory;
+import dev.gclens.image.trace.linux.Ptrace;
+import dev.gclens.image.trace.linux.Refusal;
+import dev.gclens.image.trace.linux.Registers;
+import dev.gclens.image.trace.linux.Status;
+import dev.gclens.image.trace.linux.Watchpoints;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.gclens.image.trace.linux.Proc;
-import dev.gclens.image.trace.linux.ProcessMemory;
-import dev.gclens.image.trace.linux.Ptrace;
-import dev.gclens.image.trace.linux.Refusal;
-import dev.gclens.image.trace.linux.Registers;
 import java.util.Set;
-import dev.gclens.image.Signals;
-import dev.gclens.image.SnapshotException;
-import dev.gclens.image.trace.linux.Status;
-import dev.gclens.image.trace.linux.Watchpoints;
+import java.util.function.Function;
+
 /**
  * Watches words of a process that is already running, in a way that leaves nothing behind however gclens ends. It writes
  * nothing there, and interrupts no thread. The watchpoints are events that vanish with us, and their signal is one that
@@ -54,18 +55,20 @@ public final class Attachment implements WatchedProcess {
         long handled = Proc.signals(Proc.path(process, "status"), "SigCgt");
         this.signal = IGNORED_BY_DEFAULT.stream()
                 .filter(each -> (handled & Signals.bit(each)) == 0)
-                .min(Comparator.comparingInt(each -> threadsBlocking(process, each).size()))
+                .min(Comparator.comparingInt(
+                        each -> threadsBlocking(process, each).size()))
                 .orElseThrow(() -> refusal("it handles both SIGURG and SIGWINCH, one of which must be harmless to it"));
     }
 
     /** Returns when the time is up, or the process ends or execs. Gives the threads that block the signal, and went unseen. */
-    public static List<Integer> follow(int process, int wordSize, Duration time, long periodNanos, Function<WatchedProcess, Listener> listeners) {
+    public static List<Integer> follow(
+            int process, int wordSize, Duration time, long periodNanos, Function<WatchedProcess, Listener> listeners) {
         return TracingThread.call(() -> {
             Attachment attachment = new Attachment(process, wordSize);
             try (Alarm _ = new Alarm(periodNanos)) {
                 attachment.seize();
-Listener listener = listeners.apply(attachment);
-attachment.spreadWatchpoints();
+                Listener listener = listeners.apply(attachment);
+                attachment.spreadWatchpoints();
                 List<Integer> unseen = threadsBlocking(process, attachment.signal);
                 attachment.listen(listener, time, periodNanos);
                 return unseen;
@@ -116,7 +119,7 @@ attachment.spreadWatchpoints();
         }
         if (threads.isEmpty()) {
             throw refusal(Refusal.of(process, false).explanation());
-}
+        }
     }
 
     private void listen(Listener listener, Duration time, long periodNanos) {
@@ -157,7 +160,8 @@ attachment.spreadWatchpoints();
 
     private void update(int thread) {
         if (!Objects.requireNonNull(threads.get(thread)).set(watched)) {
-            throw refusal("the kernel refuses it a watchpoint (" + Libc.strerror(Libc.errno()) + "): kernel.perf_event_paranoid must"
+            throw refusal("the kernel refuses it a watchpoint (" + Libc.strerror(Libc.errno())
+                    + "): kernel.perf_event_paranoid must"
                     + " be 2 or less, a container must allow perf_event_open, and each thread takes four descriptors");
         }
     }
@@ -169,6 +173,7 @@ attachment.spreadWatchpoints();
     }
 
     private SnapshotException refusal(String reason) {
-        return new SnapshotException("process " + process + " cannot be profiled as it runs, because " + reason + "; or have `gclens profile --` start it");
+        return new SnapshotException("process " + process + " cannot be profiled as it runs, because " + reason
+                + "; or have `gclens profile --` start it");
     }
 }

@@ -1,6 +1,5 @@
 package dev.gclens.image.trace;
 
-import java.util.OptionalInt;
 import dev.gclens.image.Range;
 import dev.gclens.image.Signals;
 import dev.gclens.image.trace.linux.LiveMapping;
@@ -12,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,16 +65,16 @@ public final class Detours {
     }
 
     /** Has an overseen {@code memset} stop for so few bytes too, a multiple of 4096; or, without a number, no longer. */
-public void reportFillings(long variable, OptionalInt leastBytes) {
-long address = process.word(variable);
-int operand = leastBytes.orElse(LargeClearing.LEAST_BYTES);
-detours.replaceAll(detour -> {
-Detour changed = new Detour(address, detour.condition(), operand, detour.function());
-return detour.address() == address && write(process.memory(), changed, Signals.STOP) ? changed : detour;
-});
-}
+    public void reportFillings(long variable, OptionalInt leastBytes) {
+        long address = process.word(variable);
+        int operand = leastBytes.orElse(LargeClearing.LEAST_BYTES);
+        detours.replaceAll(detour -> {
+            Detour changed = new Detour(address, detour.condition(), operand, detour.function());
+            return detour.address() == address && write(process.memory(), changed, Signals.STOP) ? changed : detour;
+        });
+    }
 
-void inherit(Detours parent) {
+    void inherit(Detours parent) {
         detours.addAll(parent.detours);
         stub = parent.stub;
         room = parent.room;

@@ -15,38 +15,38 @@ import java.util.List;
 public final class LiveMemory implements Words {
     private static final int SCAN_BYTES = 64 << 10;
 
-/** From this size on, it pays to ask which pages were ever touched. */
+    /** From this size on, it pays to ask which pages were ever touched. */
     private static final long SPARSE = 1 << 20;
 
     private final MemorySegment buffer = Arena.ofAuto().allocate(SCAN_BYTES, Long.BYTES);
     private final long[] scanned = new long[SCAN_BYTES / Integer.BYTES];
     private final int pieceShift;
-private final int pieceBytes;
-private final long[] numbers;
-private final long[][] pieces;
-private ProcessMemory memory = new ProcessMemory(0);
+    private final int pieceBytes;
+    private final long[] numbers;
+    private final long[][] pieces;
+    private ProcessMemory memory = new ProcessMemory(0);
     private int wordShift = 3;
 
     private LiveMemory(int pieceShift, int count) {
-this.pieceShift = pieceShift;
-this.pieceBytes = 1 << pieceShift;
-this.numbers = new long[count];
-this.pieces = new long[count][0];
-}
+        this.pieceShift = pieceShift;
+        this.pieceBytes = 1 << pieceShift;
+        this.numbers = new long[count];
+        this.pieces = new long[count][0];
+    }
 
-/** For reading through much of a heap. */
-public static LiveMemory forSurveys() {
-return new LiveMemory(14, 1024);
-}
+    /** For reading through much of a heap. */
+    public static LiveMemory forSurveys() {
+        return new LiveMemory(14, 1024);
+    }
 
-/** For a few words here and there. */
-public static LiveMemory forGlances() {
-return new LiveMemory(10, 64);
-}
+    /** For a few words here and there. */
+    public static LiveMemory forGlances() {
+        return new LiveMemory(10, 64);
+    }
 
-public void turnTo(ProcessMemory process, int wordSize) {
-memory = process;
-wordShift = Integer.numberOfTrailingZeros(wordSize);
+    public void turnTo(ProcessMemory process, int wordSize) {
+        memory = process;
+        wordShift = Integer.numberOfTrailingZeros(wordSize);
         Arrays.fill(numbers, -1);
     }
 

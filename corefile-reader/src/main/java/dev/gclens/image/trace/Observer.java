@@ -19,24 +19,24 @@ public interface Observer extends AutoCloseable {
     void calling(SystemCall call);
 
     /** A call that {@link #calling} told of has made or moved a mapping. */
-default void mapped(Range range) {}
+    default void mapped(Range range) {}
 
-/** One of the calls of {@link Detours#overseeMemset} is about to fill memory with a byte. */
-default void filling(Range range, byte value) {}
+    /** One of the calls of {@link Detours#overseeMemset} is about to fill memory with a byte. */
+    default void filling(Range range, byte value) {}
 
-/** A thread has written to one of the counters given to {@link Tracee#watch}, and has now done so this often. */
+    /** A thread has written to one of the counters given to {@link Tracee#watch}, and has now done so this often. */
     default void wrote(int writesByThread) {}
 
-/** A thread has touched any of the words that are watched, or that were until lately. */
-default void touched(long address) {}
+    /** A thread has touched any of the words that are watched, or that were until lately. */
+    default void touched(long address) {}
 
     /** The callback of {@link Detours#interceptCallback} is about to be called. */
     default void calledBack() {}
 
     /** A thread has touched a word given to {@link Tracee#watch}. Its stack is that of just afterwards. */
-default void used(WatchedWord word, WatchedWord.Use use, CallStack.Copied stack) {}
+    default void used(WatchedWord word, WatchedWord.Use use, CallStack.Copied stack) {}
 
-/** A thread has touched the owner, and {@link #used} has told of any word that it went on to load. */
+    /** A thread has touched the owner, and {@link #used} has told of any word that it went on to load. */
     default void visited(WatchedOwner owner) {}
 
     default void threadStarted() {}

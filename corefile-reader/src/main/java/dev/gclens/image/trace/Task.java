@@ -1,11 +1,10 @@
 package dev.gclens.image.trace;
 
-import dev.gclens.image.trace.linux.EventWatchpoints;
-import java.util.OptionalLong;
-import dev.gclens.image.trace.linux.Proc;
 import dev.gclens.image.Range;
 import dev.gclens.image.Signals;
+import dev.gclens.image.trace.linux.EventWatchpoints;
 import dev.gclens.image.trace.linux.Interruption;
+import dev.gclens.image.trace.linux.Proc;
 import dev.gclens.image.trace.linux.ProcessMemory;
 import dev.gclens.image.trace.linux.Ptrace;
 import dev.gclens.image.trace.linux.Registers;
@@ -15,6 +14,7 @@ import dev.gclens.image.trace.linux.SystemCall;
 import dev.gclens.image.trace.linux.Watchpoints;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One traced thread. */
@@ -34,7 +34,7 @@ final class Task {
     private final Tracee process;
     private final Watchpoints watchpoints;
     private final EventWatchpoints events;
-private State state = State.RUNNING;
+    private State state = State.RUNNING;
     private @Nullable Registers registers;
     private @Nullable SystemCall call;
     private @Nullable SignalInfo lastCrashSignal;
@@ -45,13 +45,13 @@ private State state = State.RUNNING;
     private boolean expectsStop;
     private boolean blocksTraps;
     private long signalStack;
-private Range mapped = Range.EMPTY;
+    private Range mapped = Range.EMPTY;
 
     Task(int id, Tracee process) {
         this.id = id;
         this.process = process;
         this.watchpoints = new Watchpoints(id);
-this.events = new EventWatchpoints(id, Signals.STOP);
+        this.events = new EventWatchpoints(id, Signals.STOP);
     }
 
     int id() {
@@ -71,9 +71,9 @@ this.events = new EventWatchpoints(id, Signals.STOP);
             answerLink(call);
         }
         long length = kind == Status.Kind.SYSTEM_CALL && call != null ? call.mappedLength() : 0;
-long start = length == 0 ? 0 : Ptrace.resultOfCall(id);
-mapped = start == 0 ? Range.EMPTY : Range.ofLength(start, length);
-call = kind == Status.Kind.SYSTEM_CALL ? Ptrace.enteredCall(id) : null;
+        long start = length == 0 ? 0 : Ptrace.resultOfCall(id);
+        mapped = start == 0 ? Range.EMPTY : Range.ofLength(start, length);
+        call = kind == Status.Kind.SYSTEM_CALL ? Ptrace.enteredCall(id) : null;
         if (call != null && call.kind() == SystemCall.Kind.SET_SIGNAL_STACK && call.firstArgument() != 0) {
             signalStack = process.word(call.firstArgument());
         }
@@ -96,11 +96,12 @@ call = kind == Status.Kind.SYSTEM_CALL ? Ptrace.enteredCall(id) : null;
     }
 
     /** What the call from which it is returning has mapped, if anything. */
-Range mapped() {
-return mapped;
-}
+    Range mapped() {
+        return mapped;
+    }
 
-@Nullable SignalInfo lastCrashSignal() {
+    @Nullable
+    SignalInfo lastCrashSignal() {
         return lastCrashSignal;
     }
 
@@ -191,30 +192,32 @@ return mapped;
 
     /** False if the machine has no debug registers to give. */
     boolean watch(List<Watchpoints.Watchpoint> wanted) {
-// Both sorts draw on the same four registers.
-events.close();
-return watchpoints.set(wanted);
-}
+        // Both sorts draw on the same four registers.
+        events.close();
+        return watchpoints.set(wanted);
+    }
 
-/** False if the kernel refuses. */
-boolean watchByEvents(List<Watchpoints.Watchpoint> wanted) {
-return events.set(wanted);
-}
+    /** False if the kernel refuses. */
+    boolean watchByEvents(List<Watchpoints.Watchpoint> wanted) {
+        return events.set(wanted);
+    }
 
-/** One that sleeps is left alone, since that could cut its call short. */
-void interruptToWatch(List<Watchpoints.Watchpoint> wanted) {
-if (state == State.RUNNING && !watchpoints.include(wanted) && Proc.field(Proc.path(id, "status"), "State").equals("R")) {
-interruption = Interruption.of(id);
-}
-}
+    /** One that sleeps is left alone, since that could cut its call short. */
+    void interruptToWatch(List<Watchpoints.Watchpoint> wanted) {
+        if (state == State.RUNNING
+                && !watchpoints.include(wanted)
+                && Proc.field(Proc.path(id, "status"), "State").equals("R")) {
+            interruption = Interruption.of(id);
+        }
+    }
 
-OptionalLong touchedByEvent(int signal) {
-return events.touched(signal);
-}
+    OptionalLong touchedByEvent(int signal) {
+        return events.touched(signal);
+    }
 
-void endEvents() {
-events.close();
-}
+    void endEvents() {
+        events.close();
+    }
 
     void resume(Status stop, int signal, boolean followCalls) {
         Status.Kind kind = stop.kind();
@@ -243,7 +246,7 @@ events.close();
     /** Lets go of it, unless a signal of ours is on its way: then it will stop once more. */
     boolean detach(Status stop, int signal) {
         process.detours().silence(new ProcessMemory(id));
-expectsStop |= events.closeWithSignalPending();
+        expectsStop |= events.closeWithSignalPending();
         boolean isInStub = process.detours().holds(this);
         if (watchpoints.hasFired() || expectsStop || isInStub) {
             state = State.RUNNING;

@@ -1,8 +1,6 @@
 package dev.gclens.image.trace;
 
 import dev.gclens.image.CallStack;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.gclens.image.Range;
 import dev.gclens.image.Signals;
 import dev.gclens.image.ThreadState;
@@ -18,8 +16,6 @@ import dev.gclens.image.trace.linux.Status;
 import dev.gclens.image.trace.linux.SystemCall;
 import dev.gclens.image.trace.linux.Watchpoints;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,7 +33,7 @@ public final class Tracee implements WatchedProcess {
     private final Tasks tasks;
     private final SequencedSet<Task> threads = new LinkedHashSet<>();
     private final List<Registers> killed = new ArrayList<>();
-    
+
     private @Nullable Observer observer;
     private final Detours detours;
     private List<Watchpoints.Watchpoint> watched = List.of();
@@ -45,11 +41,11 @@ public final class Tracee implements WatchedProcess {
     private Optional<MissingLink> missingLink = Optional.empty();
     private boolean canWatch = true;
     private boolean usesEvents;
-private boolean followsCalls;
+    private boolean followsCalls;
     private boolean hasRun;
     private int wordSize = 8;
     private int fatalSignal;
-private int currentThread;
+    private int currentThread;
 
     Tracee(int id, Tasks tasks) {
         this.id = id;
@@ -126,29 +122,29 @@ private int currentThread;
     }
 
     @Override
-public Optional<CallStack.Copied> copyStack(int bytes) {
-return Optional.ofNullable(Registers.readGeneral(currentThread)).map(registers -> registers.copyStack(bytes));
-}
+    public Optional<CallStack.Copied> copyStack(int bytes) {
+        return Optional.ofNullable(Registers.readGeneral(currentThread)).map(registers -> registers.copyStack(bytes));
+    }
 
-/** Whether it may have run any of its code since the last copy. */
+    /** Whether it may have run any of its code since the last copy. */
     public boolean hasRun() {
         return hasRun;
     }
 
     @Override
-public ProcessMemory memory() {
+    public ProcessMemory memory() {
         return new ProcessMemory(liveThread());
     }
 
     /** Known after the first copy. */
     @Override
-public int wordSize() {
+    public int wordSize() {
         return wordSize;
     }
 
     @Override
-public long word(long address) {
-return memory().word(address, wordSize);
+    public long word(long address) {
+        return memory().word(address, wordSize);
     }
 
     /** The memory that its threads are about to unmap or move, as far as their calls are followed. */
@@ -169,29 +165,29 @@ return memory().word(address, wordSize);
         counters.forEach(counter -> wanted.add(new Watchpoints.Watchpoint(counter, false)));
         words.forEach(word -> wanted.add(new Watchpoints.Watchpoint(word.address(), true)));
         watch(wanted);
-watchedWords = List.copyOf(words);
-}
+        watchedWords = List.copyOf(words);
+    }
 
-@Override
-public void watch(List<Watchpoints.Watchpoint> wanted) {
-watched = canWatch ? wanted : List.of();
-}
+    @Override
+    public void watch(List<Watchpoints.Watchpoint> wanted) {
+        watched = canWatch ? wanted : List.of();
+    }
 
-@Override
-public void spreadWatchpoints() {
-for (Task thread : threads) {
-if (usesEvents) {
-usesEvents = thread.watchByEvents(watched);
-} else {
-thread.interruptToWatch(watched);
-}
-}
-}
+    @Override
+    public void spreadWatchpoints() {
+        for (Task thread : threads) {
+            if (usesEvents) {
+                usesEvents = thread.watchByEvents(watched);
+            } else {
+                thread.interruptToWatch(watched);
+            }
+        }
+    }
 
-/** Watches by performance events as long as the kernel grants them, so that no thread need be interrupted. */
-public void preferEvents() {
-usesEvents = true;
-}
+    /** Watches by performance events as long as the kernel grants them, so that no thread need be interrupted. */
+    public void preferEvents() {
+        usesEvents = true;
+    }
 
     /** Holds for as long as its calls are followed. */
     public void supply(MissingLink link) {
@@ -219,7 +215,9 @@ usesEvents = true;
     /** A trap in a thread that blocks SIGTRAP would take away the program's handler, as would any if it is ignored. */
     public void forgoWatchpointsIfTrapsAreHandled() {
         String status = Proc.path(liveThread(), "status");
-        if (canWatch && !usesEvents && ((Proc.signals(status, "SigCgt") | Proc.signals(status, "SigIgn")) & Signals.bit(Signals.TRAP))
+        if (canWatch
+                && !usesEvents
+                && ((Proc.signals(status, "SigCgt") | Proc.signals(status, "SigIgn")) & Signals.bit(Signals.TRAP))
                         != 0) {
             forgoWatchpoints();
         }
@@ -236,10 +234,10 @@ usesEvents = true;
     }
 
     void hearOf(Task thread) {
-currentThread = thread.id();
-}
+        currentThread = thread.id();
+    }
 
-void observeWith(Observer newObserver) {
+    void observeWith(Observer newObserver) {
         observer = newObserver;
     }
 
@@ -301,7 +299,7 @@ void observeWith(Observer newObserver) {
     }
 
     void removeThread(Task thread) {
-thread.endEvents();
+        thread.endEvents();
         threads.remove(thread);
         tasks.remove(thread);
     }
@@ -317,7 +315,7 @@ thread.endEvents();
     void resume(Task thread, Status stop, int signal, boolean mustFollowCalls) {
         hasRun |= thread.call() == null && stop.kind() != Status.Kind.SUSPENDED;
         usesEvents = usesEvents && thread.watchByEvents(watched);
-if (!usesEvents && !thread.watch(watched)) {
+        if (!usesEvents && !thread.watch(watched)) {
             forgoWatchpoints();
         }
         thread.resume(stop, signal, followsCalls || mustFollowCalls);

@@ -46,11 +46,12 @@ public final class Tracer {
      * @param message text that the library of interest contains, and that other files do not
      */
     public static Ending run(Invocation invocation, String message, Function<Tracee, Observer> observers) {
-return run(invocation, message, Alarm.PERIOD_NANOS, observers);
-}
+        return run(invocation, message, Alarm.PERIOD_NANOS, observers);
+    }
 
-/** The same, with another period of ticks. */
-public static Ending run(Invocation invocation, String message, long periodNanos, Function<Tracee, Observer> observers) {
+    /** The same, with another period of ticks. */
+    public static Ending run(
+            Invocation invocation, String message, long periodNanos, Function<Tracee, Observer> observers) {
         return TracingThread.call(() -> {
             Status first = Launch.start(invocation);
             try (SignalRelay relay = new SignalRelay(first.thread());
@@ -107,7 +108,7 @@ public static Ending run(Invocation invocation, String message, long periodNanos
             return;
         }
         task.takenUp();
-task.process().hearOf(task);
+        task.process().hearOf(task);
         int signal = kind == Status.Kind.SIGNAL ? traps.take(task, status.pendingSignal()) : 0;
         if (!task.isOurs()) {
             return;
@@ -163,9 +164,9 @@ task.process().hearOf(task);
         Tracee process = task.process();
         Screening screening = followed.get(process);
         SystemCall call = task.call();
-if (!task.mapped().isEmpty()) {
-process.tell(observer -> observer.mapped(task.mapped()));
-}
+        if (!task.mapped().isEmpty()) {
+            process.tell(observer -> observer.mapped(task.mapped()));
+        }
         if (call == null || screening == null) {
             return;
         }

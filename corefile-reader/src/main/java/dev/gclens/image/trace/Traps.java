@@ -1,6 +1,5 @@
 package dev.gclens.image.trace;
 
-import java.util.OptionalLong;
 import dev.gclens.image.CallStack;
 import dev.gclens.image.Range;
 import dev.gclens.image.Signals;
@@ -8,10 +7,11 @@ import dev.gclens.image.trace.linux.Registers;
 import dev.gclens.image.trace.linux.Watchpoints;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Takes the signals that are ours, from watchpoints and stubs, and tells the process's observer what they mean. */
 record Traps(Tasks tasks) {
-private static final int STACK_BYTES = 16 << 10;
+    private static final int STACK_BYTES = 16 << 10;
 
     /** Gives the signal that the program is to get, or 0. */
     int take(Task task, int signal) {
@@ -22,14 +22,14 @@ private static final int STACK_BYTES = 16 << 10;
             called(task.process(), call.get());
         }
         OptionalLong touched = task.touchedByEvent(signal);
-touched.ifPresent(address -> task.process().tell(observer -> observer.touched(address)));
-if (touched.isPresent() || (signal == Signals.STOP && task.takeExpectedStop())) {
+        touched.ifPresent(address -> task.process().tell(observer -> observer.touched(address)));
+        if (touched.isPresent() || (signal == Signals.STOP && task.takeExpectedStop())) {
             return 0;
         }
         List<Watchpoints.Watchpoint> fired = signal == Signals.TRAP ? task.takeWatchpointTrap() : List.of();
         for (Watchpoints.Watchpoint watchpoint : fired) {
             task.process().tell(observer -> observer.touched(watchpoint.address()));
-if (!watchpoint.includesReads()) {
+            if (!watchpoint.includesReads()) {
                 task.process().tell(observer -> observer.wrote(task.countWrite()));
             } else if (task.isOurs()) {
                 task.process().watchedAt(watchpoint.address()).ifPresent(word -> touched(task, word));
@@ -42,9 +42,10 @@ if (!watchpoint.includesReads()) {
         switch (call.detour().condition()) {
             case FIRST_EQUALS -> process.tell(Observer::calledBack);
             case THIRD_AT_LEAST -> {
-process.tell(observer -> observer.filling(Range.ofLength(call.argument(0), call.argument(2)), (byte) call.argument(1)));
-LargeClearing.spareUntouchedPages(call, process.memory());
-}
+                process.tell(observer ->
+                        observer.filling(Range.ofLength(call.argument(0), call.argument(2)), (byte) call.argument(1)));
+                LargeClearing.spareUntouchedPages(call, process.memory());
+            }
         }
     }
 
@@ -58,7 +59,7 @@ LargeClearing.spareUntouchedPages(call, process.memory());
         switch (watched) {
             case WatchedWord word -> {
                 CallStack.Copied stack = registers.copyStack(STACK_BYTES);
-WatchedWord.Use use = stepper.useOf(word, code);
+                WatchedWord.Use use = stepper.useOf(word, code);
                 task.process().tell(observer -> observer.used(word, use, stack));
             }
             case WatchedOwner owner -> {

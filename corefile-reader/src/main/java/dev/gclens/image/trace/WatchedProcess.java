@@ -1,10 +1,11 @@
 package dev.gclens.image.trace;
 
 import dev.gclens.image.CallStack;
-import java.util.List;
-import java.util.Optional;
 import dev.gclens.image.trace.linux.ProcessMemory;
 import dev.gclens.image.trace.linux.Watchpoints;
+import java.util.List;
+import java.util.Optional;
+
 /** A process whose threads stop just after they touch chosen words. */
 public interface WatchedProcess {
     ProcessMemory memory();

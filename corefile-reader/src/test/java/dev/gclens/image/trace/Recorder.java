@@ -55,14 +55,6 @@ final class Recorder implements Observer {
         writes++;
     }
 
-    
-
-    
-
-    
-
-    
-
     @Override
     public void threadEnding() {
         threadsEnded++;

@@ -1,10 +1,8 @@
 package dev.gclens.reports.html;
 
-import dev.gclens.analyzer.result.AllocationProfile;
-import dev.gclens.reports.json.ProfileJson;
-import dev.gclens.reports.text.ProfileText;
 import dev.gclens.analyzer.atlas.Atlas;
 import dev.gclens.analyzer.gate.GateReport;
+import dev.gclens.analyzer.result.AllocationProfile;
 import dev.gclens.reports.AnalysisReport;
 import dev.gclens.reports.DiffReport;
 import dev.gclens.reports.Presentation;
@@ -12,10 +10,12 @@ import dev.gclens.reports.RunReport;
 import dev.gclens.reports.json.AnalysisJson;
 import dev.gclens.reports.json.DiffJson;
 import dev.gclens.reports.json.GateJson;
+import dev.gclens.reports.json.ProfileJson;
 import dev.gclens.reports.json.RunJson;
 import dev.gclens.reports.text.AnalysisText;
 import dev.gclens.reports.text.DiffText;
 import dev.gclens.reports.text.GateText;
+import dev.gclens.reports.text.ProfileText;
 import dev.gclens.reports.text.RunText;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -52,10 +52,17 @@ public final class HtmlPages {
         Shell.write(report, "run", RunText.summary(report), RunJson::fields, RunText::write, out);
     }
 
-public static void profile(AllocationProfile profile, OutputStream out, Presentation presentation) throws IOException {
-Shell.write(profile, "profile", ProfileText.summary(profile), (_, json) -> {
-ProfileJson.fields(profile, json);
-FlameJson.fields(profile, json);
-}, ProfileText::write, out);
-}
+    public static void profile(AllocationProfile profile, OutputStream out, Presentation presentation)
+            throws IOException {
+        Shell.write(
+                profile,
+                "profile",
+                ProfileText.summary(profile),
+                (_, json) -> {
+                    ProfileJson.fields(profile, json);
+                    FlameJson.fields(profile, json);
+                },
+                ProfileText::write,
+                out);
+    }
 }

@@ -1,14 +1,14 @@
 package dev.gclens.reports.json;
 
 import dev.gclens.analyzer.result.Call;
-import org.jspecify.annotations.Nullable;
-import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.image.Addresses;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of a finding and of the steps of a path. */
 final class FindingJson {
@@ -29,30 +29,30 @@ final class FindingJson {
         json.object("holder", () -> holder(finding.holder(), json));
         json.texts("examples", finding.examples().stream().map(Addresses::hex).toList());
         json.objects("path", finding.path(), FindingJson::step);
-if (!finding.sites().isEmpty()) {
-json.object("sites", () -> {
-for (Site site : finding.sites().stream().filter(Site::isKnown).toList()) {
-json.objects(site.role().label(), site.calls(), FindingJson::call);
-}
-});
-}
-}
+        if (!finding.sites().isEmpty()) {
+            json.object("sites", () -> {
+                for (Site site : finding.sites().stream().filter(Site::isKnown).toList()) {
+                    json.objects(site.role().label(), site.calls(), FindingJson::call);
+                }
+            });
+        }
+    }
 
-static void call(Call call, JsonDocument json) throws IOException {
-json.text("function", call.function());
-location(call.location(), json);
-json.text("module", call.module());
-json.address("offset", call.offset());
-}
+    static void call(Call call, JsonDocument json) throws IOException {
+        json.text("function", call.function());
+        location(call.location(), json);
+        json.text("module", call.module());
+        json.address("offset", call.offset());
+    }
 
     private static void holder(Finding.Holder holder, JsonDocument json) throws IOException {
         json.address("address", holder.address());
         json.text("name", holder.name());
         location(holder.location(), json);
-}
+    }
 
-private static void location(@Nullable SourceLocation location, JsonDocument json) throws IOException {
-if (location != null) {
+    private static void location(@Nullable SourceLocation location, JsonDocument json) throws IOException {
+        if (location != null) {
             json.text("file", location.file());
             json.number("line", location.line());
         }

@@ -1,16 +1,18 @@
 package dev.gclens.reports.json;
 
 import dev.gclens.analyzer.result.AllocationProfile;
-import java.time.Duration;
-import java.io.IOException;
 import dev.gclens.analyzer.result.Limit;
-import java.io.OutputStream;
 import dev.gclens.reports.Presentation;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+
 /** An allocation profile. */
 public final class ProfileJson {
     private ProfileJson() {}
 
-    public static void write(AllocationProfile profile, OutputStream out, Presentation presentation) throws IOException {
+    public static void write(AllocationProfile profile, OutputStream out, Presentation presentation)
+            throws IOException {
         JsonDocument.write(profile, out, (_, json) -> {
             fields(profile, json);
             json.objects("stacks", profile.stacks(), ProfileJson::entry);

@@ -1,12 +1,12 @@
 package dev.gclens.reports.json;
 
-import dev.gclens.analyzer.result.Site;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gclens.analyzer.gate.GateReport;
 import dev.gclens.analyzer.gate.Judgement;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Rule;
+import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Verdict;
@@ -127,28 +127,32 @@ public final class Sarif {
             json.objects("codeFlows", List.of(finding), (_, _) -> codeFlow(finding.path(), place));
         }
         json.objects("stacks", finding.sites().stream().filter(Site::isKnown).toList(), (site, _) -> stack(site));
-json.object("properties", () -> {
-json.text("cause", finding.cause().label());
+        json.object("properties", () -> {
+            json.text("cause", finding.cause().label());
             json.text("confidence", finding.confidence().label());
             json.tally("stake", finding.stake());
         });
     }
 
     private void stack(Site site) throws IOException {
-message("message", site.role() == Site.Role.USE ? "The pointer was followed here." : "The " + site.role().label() + " was allocated here.");
-json.objects("frames", site.calls(), (call, _) -> {
-json.text("module", call.module());
-json.object("location", () -> {
-message("message", call.toString());
-SourceLocation place = call.location();
-if (place != null) {
-physicalLocation(place);
-}
-});
-});
-}
+        message(
+                "message",
+                site.role() == Site.Role.USE
+                        ? "The pointer was followed here."
+                        : "The " + site.role().label() + " was allocated here.");
+        json.objects("frames", site.calls(), (call, _) -> {
+            json.text("module", call.module());
+            json.object("location", () -> {
+                message("message", call.toString());
+                SourceLocation place = call.location();
+                if (place != null) {
+                    physicalLocation(place);
+                }
+            });
+        });
+    }
 
-private void codeFlow(List<Step> path, SourceLocation place) throws IOException {
+    private void codeFlow(List<Step> path, SourceLocation place) throws IOException {
         json.objects(
                 "threadFlows",
                 List.of(path),

@@ -1,8 +1,8 @@
 package dev.gclens.reports.text;
 
 import dev.gclens.analyzer.result.Call;
-import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Site;
 import dev.gclens.image.Addresses;
 import dev.gclens.reports.Presentation;
 import java.util.StringJoiner;
@@ -28,25 +28,31 @@ public final class FindingText {
         PathText.write(finding.path(), page);
         page.gap();
         finding.sites().forEach(site -> write(site, page));
-page.gap();
-page.paragraph(Colour.BOLD, "  evidence: ", finding.message());
+        page.gap();
+        page.paragraph(Colour.BOLD, "  evidence: ", finding.message());
         page.paragraph(Colour.GREEN, "  fix: ", finding.fix());
         page.add(Colour.FAINT, "  " + identity(finding, source)).line("");
     }
 
     private static void write(Site site, Page page) {
-String lead = switch (site.role()) {
-case HOLDER -> "  holder allocated by ";
-case OBJECT -> "  object allocated by ";
-case USE -> "  pointer followed by ";
-};
-page.add(Colour.BOLD, lead).line(site.isKnown() ? site.calls().getFirst().toString() : "an unknown call: it was not among those recorded");
-for (Call caller : site.calls().stream().skip(1).toList()) {
-page.add(Colour.FAINT, " ".repeat(lead.length() - "from ".length()) + "from ").line(caller.toString());
-}
-}
+        String lead =
+                switch (site.role()) {
+                    case HOLDER -> "  holder allocated by ";
+                    case OBJECT -> "  object allocated by ";
+                    case USE -> "  pointer followed by ";
+                };
+        page.add(Colour.BOLD, lead)
+                .line(
+                        site.isKnown()
+                                ? site.calls().getFirst().toString()
+                                : "an unknown call: it was not among those recorded");
+        for (Call caller : site.calls().stream().skip(1).toList()) {
+            page.add(Colour.FAINT, " ".repeat(lead.length() - "from ".length()) + "from ")
+                    .line(caller.toString());
+        }
+    }
 
-/** What a suppression or a {@code why} needs. */
+    /** What a suppression or a {@code why} needs. */
     private static String identity(Finding finding, String source) {
         StringJoiner parts = new StringJoiner(" · ");
         if (!source.isEmpty()) {

@@ -184,6 +184,22 @@ class HtmlPagesTest {
     }
 
     @Test
+    void aProfilesFlameGraphZoomsAndItsTimelineHasPauses() throws IOException {
+        Page page = open(HtmlPages::profile, Results.allocations("login"));
+        Locator flame = page.locator(".flame");
+        assertThat(page.locator("tbody tr").first()).containsText("keeps growing");
+
+        button(flame, "login").click();
+        assertThat(page.locator("#flame-graph .readout")).hasText("login: 9.4 KiB, 75%");
+        assertThat(button(flame, "libx.so+0x20")).hasCount(0);
+        page.keyboard().press("Escape");
+        assertThat(button(flame, "libx.so+0x20")).hasCount(1);
+
+        page.locator(".plot").press("End");
+        assertThat(page.locator("#timeline .readout")).containsText("in a heap of 128 KiB, with a pause of 2.0 ms");
+    }
+
+    @Test
     void aDiffShowsWhatGrewAndThroughWhichPath() throws IOException {
         Page page = open(HtmlPages::diff, diff("server->listeners"));
         assertThat(page.locator("#growth-by-path .change"))
@@ -197,6 +213,7 @@ class HtmlPagesTest {
                 save(HtmlPages::analysis, mapped(HOSTILE)),
                 save(HtmlPages::gate, Results.gate(HOSTILE)),
                 save(HtmlPages::diff, diff(HOSTILE)),
+                save(HtmlPages::profile, Results.allocations(HOSTILE)),
                 save(HtmlPages::run, run(HOSTILE)))) {
             Page page = chromium.open(file, new NewPageOptions().setViewportSize(360, 700));
             assertThat(page.locator("main").textContent())

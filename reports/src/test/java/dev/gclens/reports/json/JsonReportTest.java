@@ -62,4 +62,10 @@ class JsonReportTest {
             assertHolds(actual.path(index), expected.get(index));
         }
     }
+
+    @Test
+    void aProfileFollowsTheSchema() {
+        assertThat(ReportSchema.violations(Results.render(ProfileJson::write, Results.allocations("login"))))
+                .isEmpty();
+    }
 }

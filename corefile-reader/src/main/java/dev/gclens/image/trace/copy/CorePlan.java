@@ -78,8 +78,11 @@ public final class CorePlan {
                         ? Segment.omitted(segment.region(), segment.range())
                         : segment)
                 .toList();
-        byte[] allNotes = new StructureBuilder(Long.BYTES).add(notes).add(Notes.ofAllocations(process, allocations)).toBytes();
-new CorePlan(process, allowed, allNotes)
+        byte[] allNotes = new StructureBuilder(Long.BYTES)
+                .add(notes)
+                .add(Notes.ofAllocations(process, allocations))
+                .toBytes();
+        new CorePlan(process, allowed, allNotes)
                 .write(
                         file,
                         extent -> copy.asSlice(

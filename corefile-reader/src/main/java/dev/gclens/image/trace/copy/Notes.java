@@ -1,11 +1,10 @@
 package dev.gclens.image.trace.copy;
 
-import dev.gclens.image.Allocation;
-import dev.gclens.image.CallStack;
-import java.util.Collection;
-import dev.gclens.image.Range;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.gclens.image.Allocation;
+import dev.gclens.image.CallStack;
+import dev.gclens.image.Range;
 import dev.gclens.image.core.CoreNotes;
 import dev.gclens.image.core.NoteLayout;
 import dev.gclens.image.core.RegisterSets;
@@ -15,6 +14,7 @@ import dev.gclens.image.trace.linux.Proc;
 import dev.gclens.image.trace.linux.ProcessMemory;
 import dev.gclens.image.trace.linux.Registers;
 import dev.gclens.image.trace.linux.SignalInfo;
+import java.util.Collection;
 import java.util.List;
 
 /** Writes a core's notes as the kernel does, and adds each mapping's resident size and the words that the kernel keeps. */
@@ -115,19 +115,19 @@ final class Notes {
         notes.add(Proc.bytes(name + "\0")).align(4).add(content).align(4);
     }
 
-/** A note to follow the others. A stack that has not been unwound is left out, since it holds the program's data. */
-@SuppressWarnings("EnumOrdinal") // The format fixes it.
-static byte[] ofAllocations(StoppedProcess process, Collection<Allocation> allocations) {
-StructureBuilder words = new StructureBuilder(8);
-for (Allocation allocation : allocations) {
-if (allocation.calls() instanceof CallStack.Unwound(List<Long> code)) {
-Range range = allocation.range();
-words.words(allocation.source().ordinal(), range.start(), range.length(), code.size());
-code.forEach(words::words);
-}
-}
-Notes notes = new Notes(process);
-notes.add(CoreNotes.GCLENS, CoreNotes.ALLOCATIONS, words.toBytes());
-return notes.notes.toBytes();
-}
+    /** A note to follow the others. A stack that has not been unwound is left out, since it holds the program's data. */
+    @SuppressWarnings("EnumOrdinal") // The format fixes it.
+    static byte[] ofAllocations(StoppedProcess process, Collection<Allocation> allocations) {
+        StructureBuilder words = new StructureBuilder(8);
+        for (Allocation allocation : allocations) {
+            if (allocation.calls() instanceof CallStack.Unwound(List<Long> code)) {
+                Range range = allocation.range();
+                words.words(allocation.source().ordinal(), range.start(), range.length(), code.size());
+                code.forEach(words::words);
+            }
+        }
+        Notes notes = new Notes(process);
+        notes.add(CoreNotes.GCLENS, CoreNotes.ALLOCATIONS, words.toBytes());
+        return notes.notes.toBytes();
+    }
 }

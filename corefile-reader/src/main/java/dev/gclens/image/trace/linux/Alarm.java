@@ -13,10 +13,10 @@ public final class Alarm implements AutoCloseable {
     private boolean closed;
 
     public Alarm() {
-this(PERIOD_NANOS);
-}
+        this(PERIOD_NANOS);
+    }
 
-public Alarm(long periodNanos) {
+    public Alarm(long periodNanos) {
         // Only a handled signal interrupts a call. The handler need do nothing, and must not be Java code.
         Libc.signal(SIGNAL, Libc.addressOf("getpid"));
         Libc.siginterrupt(SIGNAL, 1);

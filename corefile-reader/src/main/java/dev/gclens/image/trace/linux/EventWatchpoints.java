@@ -1,9 +1,10 @@
 package dev.gclens.image.trace.linux;
 
+import dev.gclens.image.Signals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import dev.gclens.image.Signals;
+
 /**
  * One thread's watchpoints, as performance events that send it a signal. Unlike {@link Watchpoints}, they can be set while
  * it runs, and they vanish with their owner. Containers and some distributions forbid them.
@@ -69,21 +70,22 @@ public final class EventWatchpoints implements AutoCloseable {
     }
 
     /** Closes, and says whether the thread has yet to take a signal of ours. */
-public boolean closeWithSignalPending() {
-boolean wasOpen = !events.isEmpty();
-close();
-return wasOpen && (Proc.signals(Proc.path(thread, "status"), "SigPnd") & Signals.bit(signal)) != 0;
-}
+    public boolean closeWithSignalPending() {
+        boolean wasOpen = !events.isEmpty();
+        close();
+        return wasOpen && (Proc.signals(Proc.path(thread, "status"), "SigPnd") & Signals.bit(signal)) != 0;
+    }
 
-@Override
-public void close() {
+    @Override
+    public void close() {
         events.forEach(event -> Libc.close(event.descriptor));
         events.clear();
     }
 
     private boolean open(Watchpoints.Watchpoint watchpoint) {
         // It must not count before it can signal.
-        int descriptor = (int) Libc.syscall(PERF_EVENT_OPEN, attributes(watchpoint, false), thread, -1, -1, CLOSE_ON_EXEC);
+        int descriptor =
+                (int) Libc.syscall(PERF_EVENT_OPEN, attributes(watchpoint, false), thread, -1, -1, CLOSE_ON_EXEC);
         if (descriptor >= 0) {
             Libc.fcntl(descriptor, SET_OWNER, new int[] {0, thread});
             Libc.fcntl(descriptor, SET_SIGNAL, signal);
@@ -100,6 +102,16 @@ public void close() {
         long notInKernelOrHypervisor = 0b110_0000;
         long period = 1;
         long access = watchpoint.includesReads() ? 3 : 2;
-        return new long[] {breakpointOfSize72, 0, period, 0, 0, notInKernelOrHypervisor | (isOn ? 0 : 1), access << 32, watchpoint.address(), Integer.BYTES};
+        return new long[] {
+            breakpointOfSize72,
+            0,
+            period,
+            0,
+            0,
+            notInKernelOrHypervisor | (isOn ? 0 : 1),
+            access << 32,
+            watchpoint.address(),
+            Integer.BYTES
+        };
     }
 }

@@ -41,17 +41,17 @@ public final class Libc {
 
     static native int waitid(int kind, int id, int[] info, int options);
 
-static native long syscall(long number, long[] first, long second, long third, long fourth, long fifth);
+    static native long syscall(long number, long[] first, long second, long third, long fourth, long fifth);
 
-static native int ioctl(int descriptor, long request, long[] argument);
+    static native int ioctl(int descriptor, long request, long[] argument);
 
-static native int fcntl(int descriptor, int command, long argument);
+    static native int fcntl(int descriptor, int command, long argument);
 
-static native int fcntl(int descriptor, int command, int[] argument);
+    static native int fcntl(int descriptor, int command, int[] argument);
 
-static native int close(int descriptor);
+    static native int close(int descriptor);
 
-public static native int kill(int process, int signal);
+    public static native int kill(int process, int signal);
 
     public static native long signal(int signal, long handler);
 

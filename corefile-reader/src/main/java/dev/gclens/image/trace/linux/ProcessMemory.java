@@ -25,8 +25,9 @@ public record ProcessMemory(int thread) {
     public static final int PAGE = Libc.getpagesize();
 
     private static final boolean HAS_PAGE_MAP = Files.isReadable(Path.of("/proc/self/pagemap"));
-    private static final ThreadLocal<MemorySegment> WORD = ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(ValueLayout.JAVA_LONG));
-private static final int PAGES_AT_ONCE = 8192;
+    private static final ThreadLocal<MemorySegment> WORD =
+            ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(ValueLayout.JAVA_LONG));
+    private static final int PAGES_AT_ONCE = 8192;
     private static final long SWAPPED = 1L << 62;
     private static final long PRESENT_OR_SWAPPED = 3L << 62;
 
@@ -89,12 +90,12 @@ private static final int PAGES_AT_ONCE = 8192;
     }
 
     /** A word of 4 or 8 bytes, or 0 if it cannot be read. */
-public long word(long address, int size) {
-MemorySegment word = WORD.get().fill((byte) 0);
-return read(address, word.asSlice(0, size)) ? word.get(ValueLayout.JAVA_LONG, 0) : 0;
-}
+    public long word(long address, int size) {
+        MemorySegment word = WORD.get().fill((byte) 0);
+        return read(address, word.asSlice(0, size)) ? word.get(ValueLayout.JAVA_LONG, 0) : 0;
+    }
 
-/** Empty unless all can be read. */
+    /** Empty unless all can be read. */
     public byte[] bytes(long address, int length) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment bytes = arena.allocate(length);

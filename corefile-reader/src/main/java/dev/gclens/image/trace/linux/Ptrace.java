@@ -12,7 +12,7 @@ public final class Ptrace {
     static final int TELL_CALLS = 0x1;
     public static final int FOLLOW_EXEC = 0x10;
     public static final int FOLLOW_THREADS = 0x8;
-public static final int KILL_WITH_TRACER = 0x100000;
+    public static final int KILL_WITH_TRACER = 0x100000;
 
     /** System calls told from traps; forks, vforks, clones, execs and exits reported. */
     public static final int FOLLOW_ALL = TELL_CALLS | 0x2 | 0x4 | 0x8 | FOLLOW_EXEC | 0x40;
@@ -38,7 +38,7 @@ public static final int KILL_WITH_TRACER = 0x100000;
     private static final int GET_SYSCALL_INFO = 0x420e;
 
     private static final int AT_ENTRY = 1;
-private static final int AT_EXIT = 2;
+    private static final int AT_EXIT = 2;
 
     private Ptrace() {}
 
@@ -106,13 +106,13 @@ private static final int AT_EXIT = 2;
     }
 
     /** What the call from which the thread is returning gives, or 0 if it has failed. */
-public static long resultOfCall(int thread) {
-long[] info = new long[11];
-Libc.ptrace(GET_SYSCALL_INFO, thread, info.length * 8L, info);
-return (byte) info[0] == AT_EXIT && (byte) info[4] == 0 ? info[3] : 0;
-}
+    public static long resultOfCall(int thread) {
+        long[] info = new long[11];
+        Libc.ptrace(GET_SYSCALL_INFO, thread, info.length * 8L, info);
+        return (byte) info[0] == AT_EXIT && (byte) info[4] == 0 ? info[3] : 0;
+    }
 
-/** Gives the length that was read, or -1. */
+    /** Gives the length that was read, or -1. */
     static long readRegisterSet(int thread, int type, long buffer, long capacity) {
         long[] vector = {buffer, capacity};
         return Libc.ptrace(GETREGSET, thread, type, vector) == 0 ? vector[1] : -1;

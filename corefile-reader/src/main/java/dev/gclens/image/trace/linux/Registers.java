@@ -1,9 +1,9 @@
 package dev.gclens.image.trace.linux;
 
-import dev.gclens.image.CallStack;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.gclens.image.Architecture;
+import dev.gclens.image.CallStack;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.core.RegisterSets;
@@ -73,14 +73,15 @@ public record Registers(
     }
 
     /** With up to so many bytes of the thread's stack, and 64 KiB at most. */
-public CallStack.Copied copyStack(int bytes) {
-ThreadState state = state();
-MemorySegment buffer = BUFFER.get();
-long length = new ProcessMemory(thread).readSome(state.stackPointer(), buffer.asSlice(0, bytes));
-return new CallStack.Copied(state, MemorySegment.ofArray(buffer.asSlice(0, length).toArray(JAVA_BYTE)));
-}
+    public CallStack.Copied copyStack(int bytes) {
+        ThreadState state = state();
+        MemorySegment buffer = BUFFER.get();
+        long length = new ProcessMemory(thread).readSome(state.stackPointer(), buffer.asSlice(0, bytes));
+        return new CallStack.Copied(
+                state, MemorySegment.ofArray(buffer.asSlice(0, length).toArray(JAVA_BYTE)));
+    }
 
-/** The system call that the thread is in, judged by its number alone. */
+    /** The system call that the thread is in, judged by its number alone. */
     public SystemCall.Kind lastCall() {
         int offset =
                 switch (architecture) {

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 public record Status(int thread, int bits) {
     private static final int NO_HANG = 1;
     private static final int EXITED = 4;
-private static final int TRAPPED = 4;
-private static final int LEAVE = 0x1000000;
-private static final int ALL = 0x40000000;
+    private static final int TRAPPED = 4;
+    private static final int LEAVE = 0x1000000;
+    private static final int ALL = 0x40000000;
     private static final int THIS_THREAD_ONLY = 0x20000000;
 
     /** What became of the thread. */
@@ -38,15 +38,15 @@ private static final int ALL = 0x40000000;
     }
 
     /** Like {@link #awaitAny}, but the kernel keeps a stopped thread's signal, and delivers it if the tracer dies. */
-public static @Nullable Status awaitAnyInPlace() {
-int[] info = new int[32];
-if (Libc.waitid(0, 0, info, ALL | THIS_THREAD_ONLY | EXITED | LEAVE) != 0) {
-return null;
-}
-return info[2] == TRAPPED ? new Status(info[4], info[6] << 8 | 0x7f) : await(info[4]);
-}
+    public static @Nullable Status awaitAnyInPlace() {
+        int[] info = new int[32];
+        if (Libc.waitid(0, 0, info, ALL | THIS_THREAD_ONLY | EXITED | LEAVE) != 0) {
+            return null;
+        }
+        return info[2] == TRAPPED ? new Status(info[4], info[6] << 8 | 0x7f) : await(info[4]);
+    }
 
-/** Null if interrupted, or if there is no such child. */
+    /** Null if interrupted, or if there is no such child. */
     public static @Nullable Status await(int thread) {
         return waitFor(thread, 0);
     }

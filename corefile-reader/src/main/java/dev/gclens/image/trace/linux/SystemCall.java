@@ -8,7 +8,8 @@ import dev.gclens.image.Range;
  *
  * @param range the memory that an {@code UNMAP} or {@code REMAP} gives up; otherwise empty
  */
-public record SystemCall(Kind kind, Range range, long firstArgument, long secondArgument, long thirdArgument, long stackPointer) {
+public record SystemCall(
+        Kind kind, Range range, long firstArgument, long secondArgument, long thirdArgument, long stackPointer) {
     private static final int PROT_EXEC = 4;
     private static final int MAP_FIXED = 0x10;
     private static final int MAP_ANONYMOUS = 0x20;
@@ -78,15 +79,16 @@ public record SystemCall(Kind kind, Range range, long firstArgument, long second
             return new SystemCall(Kind.READ_LINK, Range.EMPTY, arguments[1], arguments[2], arguments[3], stackPointer);
         }
         long length = kind == Kind.UNMAP || kind == Kind.REMAP ? arguments[1] : 0;
-        return new SystemCall(kind, Range.ofLength(arguments[0], length), arguments[0], arguments[1], arguments[2], stackPointer);
+        return new SystemCall(
+                kind, Range.ofLength(arguments[0], length), arguments[0], arguments[1], arguments[2], stackPointer);
     }
 
     /** The length of the mapping that it makes, or 0. */
-public long mappedLength() {
-return kind == Kind.MAP ? secondArgument : kind == Kind.REMAP ? thirdArgument : 0;
-}
+    public long mappedLength() {
+        return kind == Kind.MAP ? secondArgument : kind == Kind.REMAP ? thirdArgument : 0;
+    }
 
-public boolean asksForMemory() {
+    public boolean asksForMemory() {
         return kind == Kind.MAP || kind == Kind.BREAK;
     }
 

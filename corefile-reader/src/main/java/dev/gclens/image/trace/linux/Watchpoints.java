@@ -48,10 +48,10 @@ public final class Watchpoints {
     }
 
     public boolean include(List<Watchpoint> wanted) {
-return armed.containsAll(wanted);
-}
+        return armed.containsAll(wanted);
+    }
 
-public boolean areArmed() {
+    public boolean areArmed() {
         return !armed.isEmpty();
     }
 
