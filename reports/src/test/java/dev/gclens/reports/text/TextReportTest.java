@@ -26,6 +26,8 @@ class TextReportTest {
                      └─ .items → 0x7f3a2c000000  anonymous mapping, 8 KiB   ← the collector does not scan this
                         └─ [0..1000] → Node      32 bytes each
 
+                  object allocated by list() at node.zig:7
+
                   evidence: The type of list says that these 1,000 words are pointers, and nothing that the collector scans
                             leads to their targets.
                   fix: give the list an allocator backed by GC_malloc, or register the buffer with GC_add_roots
@@ -97,6 +99,8 @@ class TextReportTest {
                   └─ list: ArrayList(*Node)      len 1000, capacity 1024
                      └─ .items → 0x7f3a2c000000  anonymous mapping, 8 KiB   ← the collector does not scan this
                         └─ [0..1000] → Node      32 bytes each
+
+                  object allocated by list() at node.zig:7
 
                   evidence: The type of list says that these 1,000 words are pointers, and nothing that the collector scans
                             leads to their targets.
