@@ -18,7 +18,12 @@ public interface CellNames {
         return Optional.empty();
     }
 
-    /** The object's type, or an empty string. */
+    /** Whether the mark that a debug header's object has after its end is overwritten. */
+default boolean isOverrun(int cell) {
+return false;
+}
+
+/** The object's type, or an empty string. */
     default String type(int cell) {
         return "";
     }

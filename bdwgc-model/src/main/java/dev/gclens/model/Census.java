@@ -1,5 +1,6 @@
 package dev.gclens.model;
 
+import java.util.List;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 
@@ -30,10 +31,11 @@ public record Census(
      *
      * @param cells free cells that no collection need have found dead
      * @param bytes how much was released since the last collection, large objects included
-     */
-    public record Frees(CellSet cells, long bytes) {
+ * @param badLinks the free cells whose link leads to no cell of their size
+ */
+public record Frees(CellSet cells, long bytes, List<Integer> badLinks) {
         public static Frees none(Heap heap) {
-            return new Frees(heap.noCells(), 0);
+            return new Frees(heap.noCells(), 0, List.of());
         }
     }
 

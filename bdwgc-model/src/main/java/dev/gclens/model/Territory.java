@@ -10,6 +10,7 @@ import java.util.List;
  *
  * @param sections the heap, free blocks included
  * @param bookkeeping headers, indices and stacks outside the heap, whose pointers are no references
+ * @param stacks the part of that which is a runtime's stacks
  * @param variables the collector's own static data, as far as it can be told from the program's
  * @param window the values that the collector looks at twice
  * @param unmapped free blocks that were given back to the system
@@ -18,6 +19,7 @@ import java.util.List;
 public record Territory(
         RangeSet sections,
         RangeSet bookkeeping,
+RangeSet stacks,
         RangeSet variables,
         Range window,
         RangeSet unmapped,
@@ -27,12 +29,16 @@ public record Territory(
     public static Territory of(List<Range> heap) {
         RangeSet sections = new RangeSet(heap);
         return new Territory(
-                sections, RangeSet.EMPTY, RangeSet.EMPTY, sections.bounds(), RangeSet.EMPTY, RangeSet.EMPTY);
+                sections, RangeSet.EMPTY, RangeSet.EMPTY, RangeSet.EMPTY, sections.bounds(), RangeSet.EMPTY, RangeSet.EMPTY);
     }
 
-    public Territory withBookkeeping(List<Range> more) {
-        List<Range> all = new ArrayList<>(bookkeeping.ranges());
-        all.addAll(more);
-        return new Territory(sections, new RangeSet(all), variables, window, unmapped, blackListed);
-    }
+public Territory withBookkeeping(List<Range> more) {
+List<Range> all = new ArrayList<>(bookkeeping.ranges());
+all.addAll(more);
+return new Territory(sections, new RangeSet(all), stacks, variables, window, unmapped, blackListed);
+}
+
+Territory withStacks(List<Range> more) {
+return new Territory(sections, withBookkeeping(more).bookkeeping, new RangeSet(more), variables, window, unmapped, blackListed);
+}
 }

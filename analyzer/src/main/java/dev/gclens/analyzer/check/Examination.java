@@ -65,7 +65,7 @@ public final class Examination {
         return new CheckResult(
                 subject.image().program(),
                 subject.image().architecture().label(),
-                Figures.crash(subject, reachability()),
+                Figures.crash(subject, reachability(), found.diagnosis()),
                 Figures.collector(reachability()),
                 marked().heap,
                 found.worstFirst(),
@@ -78,9 +78,9 @@ public final class Examination {
     }
 
     private Findings find(Consumer<Ruling> listener) {
-        long reachableBytes = reachableBytes();
+        HeapFigures heap = marked().heap;
         progress.update("looking for hidden pointers", 0, 0);
-        findings = Findings.of(this, policy, reachableBytes, listener);
+        findings = Findings.of(this, policy, heap, listener);
         return findings;
     }
 

@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.check;
 
+import dev.gclens.analyzer.crash.Diagnosis;
+import java.util.Optional;
 import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.CollectorSummary;
@@ -62,7 +64,7 @@ public final class Figures {
     }
 
     /** Null unless a signal ended the program. */
-    public static @Nullable Crash crash(Subject subject, Reachability reachability) {
+    public static @Nullable Crash crash(Subject subject, Reachability reachability, Optional<Diagnosis> diagnosis) {
         FatalSignal signal = subject.image().fatalSignal();
         if (signal == null) {
             return null;
@@ -70,7 +72,7 @@ public final class Figures {
         String place = signal.faultAddress().isPresent()
                 ? place(subject, reachability, signal.faultAddress().getAsLong())
                 : "";
-        return new Crash(signal.name(), subject.names().thread(signal.threadId()), signal.faultAddress(), place);
+        return new Crash(signal.name(), subject.names().thread(signal.threadId()), signal.faultAddress(), place, diagnosis.map(Diagnosis::explanation).orElse(""), diagnosis.filter(Diagnosis::blames).isPresent());
     }
 
     private static String place(Subject subject, Reachability reachability, long address) {

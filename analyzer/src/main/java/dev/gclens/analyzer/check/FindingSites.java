@@ -15,7 +15,7 @@ record FindingSites(Subject subject) {
     /** A note goes without, so that a correct program never waits for a stack to be unwound. */
     Finding addTo(Finding finding) {
         AllocationSites sites = subject.sites();
-        if (!sites.wereRecorded() || finding.severity() == Severity.NOTE) {
+        if (!sites.wereRecorded() || finding.severity() == Severity.NOTE || finding.rule() == Rule.WASTE) {
             return finding;
         }
 

@@ -1,5 +1,15 @@
 package dev.gclens.analyzer.check;
 
+import dev.gclens.analyzer.subject.CrashSite;
+import dev.gclens.analyzer.corruption.Damage;
+import dev.gclens.analyzer.crash.Diagnosis;
+import dev.gclens.analyzer.dangling.FinalizedTargets;
+import dev.gclens.analyzer.dangling.FreedTargets;
+import java.util.HashSet;
+import dev.gclens.analyzer.result.HeapFigures;
+import java.util.Optional;
+import dev.gclens.analyzer.waste.Waste;
+import dev.gclens.analyzer.corruption.WrongFrees;
 import dev.gclens.analyzer.doubtful.FalseRetentions;
 import dev.gclens.analyzer.evidence.Lack;
 import dev.gclens.analyzer.evidence.Ruling;
@@ -30,21 +40,20 @@ import java.util.function.Consumer;
  * @param hidden the cells that the program holds only where the collector does not look
  * @param lacks what could have settled the holders that are open
  */
-public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellSet hidden, Set<Lack> lacks) {
+public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellSet hidden, Set<Lack> lacks, Optional<Diagnosis> diagnosis) {
     /** What the user asks beyond the defaults. */
     public record Policy(boolean unfreed, OptionalLong maxFalseRetention) {}
 
-    static Findings of(Examination examination, Policy policy, long reachableBytes, Consumer<Ruling> listener) {
+    static Findings of(Examination examination, Policy policy, HeapFigures heap, Consumer<Ruling> listener) {
         Subject subject = examination.subject();
         Reachability reachability = examination.reachability();
         CellSet claimed = subject.heap().noCells();
         if (reachability.prediction().lacksRoots()) {
             // Whatever is missing might keep any object, or refer to any chunk.
-            return new Findings(List.of(), List.of(), claimed, Set.of());
+            return new Findings(List.of(), List.of(), claimed, Set.of(), Optional.empty());
         }
         Severities severities = new Severities(
-                reachability.prediction().isBlind() ? OptionalLong.empty() : policy.maxFalseRetention(),
-                reachableBytes);
+                reachability.prediction().isBlind() ? OptionalLong.empty() : policy.maxFalseRetention(), heap.reachable().bytes());
         Paths paths = new Paths(subject, examination.doubts());
         HiddenPointers pointers = examination.inquire(paths, listener);
         LossReport report = new LossReport(subject, reachability, severities);
@@ -55,7 +64,7 @@ public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellS
                 reachability,
                 paths,
                 severities,
-                Set.of(Cause.NON_POINTER_DATA, Cause.SPARE_CAPACITY, Cause.RUNTIME_INTERNAL));
+                Set.of(Cause.NON_POINTER_DATA, Cause.SPARE_CAPACITY, Cause.WEAK_LINK, Cause.RUNTIME_INTERNAL));
         Detector stacks = new FalseRetentions(subject, reachability, paths, severities, Set.of(Cause.STALE_STACK));
         Detector open = pointers.open(report);
         Detector unpinned = new UnpinnedTargets(subject, reachability.alive(), severities);
@@ -81,9 +90,22 @@ public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellS
             findings.addAll(detection.findings());
             claimed = detection.claimed();
         }
-        findings.replaceAll(new FindingSites(subject)::addTo);
+        Optional<CrashSite> crash = CrashSite.of(subject);
+Set<Lack> lacks = new HashSet<>(pointers.lacks());
+if (subject.collector().family() instanceof Family.Bdwgc) {
+FinalizedTargets finalized = new FinalizedTargets(subject, reachability, severities);
+findings.addAll(finalized.find(pointers.chunksInUse()));
+lacks.addAll(finalized.hasCandidates(pointers.chunksInUse()) ? Set.of(Lack.TYPES) : Set.of());
+findings.addAll(new FreedTargets(subject, reachability, severities).find());
+findings.addAll(new Damage(subject, severities).find());
+crash.flatMap(new WrongFrees(subject, severities)::in).ifPresent(findings::add);
+findings.addAll(new Waste(subject, reachability, heap, paths, severities).find(pointers.chunksInUse()));
+}
+findings.replaceAll(new FindingSites(subject)::addTo);
         findings.sort(Comparator.comparing(Finding::severity)
                 .thenComparingLong(finding -> -finding.stake().bytes()));
-        return new Findings(Finding.toldApart(findings), pointers.decisions(), hidden.claimed(), pointers.lacks());
+        List<Finding> distinct = Finding.toldApart(findings);
+Optional<Diagnosis> diagnosis = crash.map(site -> Diagnosis.of(site, subject, severities, distinct, pointers.involving(site.words())));
+return new Findings(diagnosis.map(Diagnosis::findings).orElse(distinct), pointers.decisions(), hidden.claimed(), lacks, diagnosis);
     }
 }

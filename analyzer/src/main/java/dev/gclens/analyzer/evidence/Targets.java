@@ -66,7 +66,7 @@ public record Targets(Collector collector, Reachability reachability) {
     }
 
     /** Whether the value points to memory that the program may have released itself. */
-    boolean isFreedByHand(long value) {
+    public boolean isFreedByHand(long value) {
         Census.Frees frees = collector.census().frees();
         int cell = cell(value);
         return cell >= 0

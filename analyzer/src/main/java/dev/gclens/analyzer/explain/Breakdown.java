@@ -29,7 +29,8 @@ public final class Breakdown {
         for (Area area : subject.map().areas()) {
             int owner =
                     switch (area.use()) {
-                        case HEAP, COLLECTOR -> 0;
+                        case HEAP -> 0;
+case COLLECTOR -> subject.collector().territory().stacks().contains(area.range().start()) ? 2 : 0;
                         case MALLOC -> 1;
                         case STACK, DEAD_STACK, THREAD_DESCRIPTOR -> 2;
                         case STATIC_DATA, THREAD_LOCAL, MAPPING -> 3;

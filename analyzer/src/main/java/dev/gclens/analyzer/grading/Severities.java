@@ -31,7 +31,10 @@ public record Severities(OptionalLong maxFalseRetention, long reachableBytes) {
         if (proof == Proof.GUESS || cause == Cause.STALE_STACK || cause == Cause.RUNTIME_INTERNAL) {
             return Severity.NOTE;
         }
-        boolean isMuch = bytes > MUCH_BYTES && bytes > reachableBytes / 10;
+        if (rule == Rule.WASTE || cause == Cause.FREED || cause == Cause.FINALIZED) {
+return proof.isProved() ? Severity.WARNING : Severity.NOTE;
+}
+boolean isMuch = bytes > MUCH_BYTES && bytes > reachableBytes / 10;
         if (proof == Proof.OPEN) {
             return isMuch ? Severity.WARNING : Severity.NOTE;
         }

@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.hidden;
 
+import java.util.stream.Collectors;
+import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.evidence.Lack;
 import dev.gclens.analyzer.grading.Detector;
 import dev.gclens.analyzer.result.Decision;
@@ -22,7 +24,17 @@ public record HiddenPointers(List<Loss> losses, List<Decision> decisions, BitSet
         return claimed -> report.of(losses.stream().filter(Loss::isSupported).toList(), claimed, Integer.MAX_VALUE);
     }
 
-    /** Reports the largest of the others. */
+    /** The fingerprints of the mistakes that have one of these words' values as a holder or as a target. */
+public Set<String> involving(List<Word> words) {
+Set<Long> values = words.stream().map(Word::value).collect(Collectors.toSet());
+return losses.stream()
+.filter(loss -> loss.words().anyMatch(word -> values.contains(word.value()))
+|| loss.accusations().stream().anyMatch(each -> values.contains(each.holder().range().start())))
+.map(loss -> loss.fingerprint().value())
+.collect(Collectors.toSet());
+}
+
+/** Reports the largest of the others. */
     public Detector open(LossReport report) {
         return claimed ->
                 report.of(losses.stream().filter(loss -> !loss.isSupported()).toList(), claimed, MAX_NOTES);

@@ -7,11 +7,11 @@ import dev.gclens.model.Family;
 import org.jspecify.annotations.Nullable;
 
 /** The words for each place where a pointer can hide: where it is, what is wrong, and what to change. */
-final class Remedies {
+public final class Remedies {
     private Remedies() {}
 
     /** Completes "The pointers lie ...". */
-    static String place(Family family, Cause cause) {
+    public static String place(Family family, Cause cause) {
         if (family instanceof Family.Forge) {
             return cause == Cause.POINTER_FREE_OBJECT
                     ? "in another block, and Forge's collector never scans a block"
@@ -30,7 +30,7 @@ final class Remedies {
             case EXCLUDED_ROOT -> "in static data that is excluded from the roots, or was never registered";
             case INTERIOR_OFFSET ->
                 "in scanned memory, but with an offset into the object that this configuration does not accept";
-            case DISGUISED -> "in scanned memory, but with high tag bits or off a word boundary";
+            case DISGUISED -> "in scanned memory, but with high tag bits, shifted or off a word boundary";
             default -> throw new IllegalArgumentException(cause.label());
         };
     }
@@ -43,7 +43,7 @@ final class Remedies {
         };
     }
 
-    static String fix(Family family, Cause cause, @Nullable TypedWord typed, boolean isZig) {
+    public static String fix(Family family, Cause cause, @Nullable TypedWord typed, boolean isZig) {
         return switch (family) {
             case Family.Forge _ ->
                 "keep a pointer to each block in a local variable too, for as long as it is in use: a collection starts by itself when the heap is full";
@@ -69,8 +69,7 @@ final class Remedies {
             case MALLOC ->
                 isZig
                         ? zigAllocator
-                        : container != null && container.typeName().contains("vector")
-                                ? "give the vector gc_allocator or traceable_allocator, from <gc/gc_allocator.h>"
+                        : container != null && container.typeName().contains("<") ? "give " + container.expression() + " gc_allocator or traceable_allocator, from <gc/gc_allocator.h>"
                                 : "allocate the holder with GC_MALLOC, or with GC_MALLOC_UNCOLLECTABLE if only C code refers to it; if it is not yours to allocate, also keep the object in a variable that the collector scans";
             case POINTER_FREE_OBJECT ->
                 "allocate the holder with GC_MALLOC in place of GC_MALLOC_ATOMIC or, if it is typed, set this word's bit in its descriptor";

@@ -102,7 +102,7 @@ public final class Survey {
     private boolean isAddress(long value) {
         return Long.compareUnsigned(value - foreignBounds.start(), foreignBounds.length()) < 0
                 ? foreign.contains(value)
-                : disguises.untagged(value) != 0;
+                : disguises.untagged(value) != 0 || disguises.unshifted(value) != 0;
     }
 
     /** One thread's part. It reads a group's cells as one run of words, a piece at a time, since cells are short. */

@@ -20,7 +20,7 @@ public record Site(Role role, List<Call> calls) {
         HOLDER,
         /** It allocated one of the objects that are at stake. */
         OBJECT,
-        /** It read the pointer and followed it. */
+        /** It followed the pointer, or freed it. */
         USE
     }
 

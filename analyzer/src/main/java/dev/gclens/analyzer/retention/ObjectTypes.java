@@ -71,9 +71,9 @@ public final class ObjectTypes {
         return type == 0 ? shapes[cell / Heap.GROUP_SIZE] : types.name(type);
     }
 
-    /** The objects whose type is known, most bytes first. */
+    /** Most bytes first. Objects of no known type go by their kind and size; if all are such, there are no rows. */
     public List<Analysis.HistogramRow> histogram() {
-        return types.count() == 1 ? List.of() : histogram(this::of);
+        return types.count() == 1 ? List.of() : histogram(this::describe);
     }
 
     /** The reachable objects by {@linkplain #describe description}. */

@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.subject;
 
+import dev.gclens.image.Mapping;
+import dev.gclens.image.ThreadState;
 import dev.gclens.analyzer.result.Call;
 import dev.gclens.image.Allocation;
 import dev.gclens.image.CallStack;
@@ -55,7 +57,7 @@ public final class AllocationSites {
     /** Empty if it is unknown. */
     public List<Call> of(long address) {
         return wereRecorded()
-                ? allocationAt(address).map(found -> shortened(code(found))).orElse(List.of())
+                ? allocationAt(address).map(found -> callsOf(code(found))).orElse(List.of())
                 : List.of();
     }
 
@@ -75,10 +77,18 @@ public final class AllocationSites {
     public List<Call> before(CallStack.Copied stack) {
         List<Long> code = new ArrayList<>(debug.unwind(stack, MAX_FRAMES));
         code.set(0, code.getFirst() - 1);
-        return shortened(code);
+        return callsOf(code);
     }
 
-    /** All that are known, for a core to carry. */
+    /** An address in each frame of a thread, innermost first. */
+public List<Long> codeOf(ThreadState thread) {
+Mapping stack = subject.memory().mappingAt(thread.stackPointer());
+return stack == null || !stack.hasBytes() ? List.of() : debug.unwind(new CallStack.Copied(thread, stack.bytes().asSlice(thread.stackPointer() - stack.start())), MAX_FRAMES);
+}
+
+
+
+/** All that are known, for a core to carry. */
     public List<Allocation> unwound() {
         return Stream.of(Allocation.Source.values())
                 .flatMap(source -> from(source).values().stream())
@@ -129,8 +139,8 @@ return isDivided ? 2 * chunk.length() > mapping.range().length()
         return unwound.computeIfAbsent(allocation, _ -> debug.unwind(allocation.calls(), MAX_FRAMES));
     }
 
-    /** Without libdw a stack has only the frame that it stopped in, which is no site. */
-    private List<Call> shortened(List<Long> code) {
+    /** The program's own, and only a few. Without libdw a stack has only the frame that it stopped in, which is no site. */
+    public List<Call> callsOf(List<Long> code) {
         return code.size() < 2
                 ? List.of()
                 : names.programs(code).stream().limit(SHOWN_CALLS).toList();

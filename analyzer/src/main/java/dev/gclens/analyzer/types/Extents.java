@@ -40,7 +40,7 @@ record Extents(Store store, Allocations allocations) {
         }
         Optional<Range> allocation = allocations.at(start);
         if (allocation.isEmpty()) {
-            return new Region(start, start + element.size(), element, Region.Shape.OPEN_ELEMENTS, 1, 1, null);
+            return new Region(start, start + element.size(), element, Region.Shape.OPEN_ELEMENTS, 1, 1, null, 0);
         }
         long count = (allocation.get().end() - start) / element.size();
         return count == 0 ? null : Region.elements(start, element, count, count, 1);

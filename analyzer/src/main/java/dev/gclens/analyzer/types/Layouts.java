@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.types;
 
+import dev.gclens.image.Range;
 import dev.gclens.image.debug.DebugInfo;
 import dev.gclens.image.debug.Member;
 import dev.gclens.image.debug.Type;
@@ -22,6 +23,7 @@ final class Layouts {
     private final Extents extents;
     private final ZigContainers zig;
     private final CContainers c;
+private final NodeContainers nodes;
     private final Map<Type, Layout> layouts = new HashMap<>();
     private final Map<Type, Type> definitions = new HashMap<>();
     private final Map<Long, Optional<Type>> classByVtable = new HashMap<>();
@@ -32,6 +34,7 @@ final class Layouts {
         this.extents = new Extents(store, allocations);
         this.zig = new ZigContainers(store, extents, new ZigAllocators(store, debug.symbols(), extents));
         this.c = new CContainers(store, extents);
+this.nodes = new NodeContainers(store, extents);
     }
 
     Layout of(Type type) {
@@ -60,7 +63,19 @@ final class Layouts {
         return extents.pointee(value, declared, shape);
     }
 
-    /** Whether a container's storage has been given back, so that the container dangles. */
+    /** The member that a C union most likely holds, if it is a pointer. {@code tag} is a sibling's constant, or empty. */
+Optional<Member> alternative(Type union, long address, String tag) {
+long value = store.word(address);
+Optional<Range> object = extents.allocations().at(value).filter(range -> range.start() == value);
+List<Member> pointers = object.isEmpty() ? List.of() : of(union).parts();
+List<Member> named = union.members().stream().filter(member -> Unions.isNamedBy(member, tag)).toList();
+List<Member> fitting = named.size() == 1
+? named.stream().filter(pointers::contains).toList()
+: pointers.stream().filter(member -> Unions.fills(definition(member.type().target()), object.orElseThrow())).toList();
+return fitting.size() == 1 ? Optional.of(fitting.getFirst()) : Optional.empty();
+}
+
+/** Whether a container's storage has been given back, so that the container dangles. */
     boolean isFreed(Contents.Buffer buffer) {
         return extents.allocations().isFreed(buffer.region().start());
     }
@@ -94,14 +109,18 @@ final class Layouts {
             layout = new Layout(type, hasPointers, List.of(), null, false, false, false);
         } else if (depth < DEEPEST_NESTING && (type.kind() == TypeKind.STRUCT || type.kind() == TypeKind.VARIANT)) {
             layout = workOutMembers(type, depth);
-        }
+} else if (type.kind() == TypeKind.UNION && type.language() != Language.ZIG) {
+List<Member> pointers = type.members().stream().filter(member -> member.type().kind() == TypeKind.POINTER).toList();
+layout = new Layout(type, !pointers.isEmpty(), pointers, null, false, false, false);
+}
         layouts.put(type, layout);
         return layout;
     }
 
     private Layout workOutMembers(Type type, int depth) {
         ContainerLayout library = type.language() == Language.ZIG ? zig.of(type) : c.vector(type);
-        if (library != null) {
+        library = library == null && type.language() == Language.CPP ? nodes.of(type) : library;
+if (library != null) {
             return new Layout(type, true, List.of(), library, false, false, false);
         }
         List<Member> parts = new ArrayList<>();

@@ -44,7 +44,9 @@ record PointerScan(Store store, Layouts layouts) {
             long count = (end - address) / size;
             visitor.array(Region.elements(
                     address, type.target(), count, count, proven ? Math.max(1, type.size() / size) : 0));
-        } else if (depth < Layouts.DEEPEST_NESTING) {
+        } else if (type.kind() == TypeKind.UNION) {
+scanUnion(type, address, "", visitor);
+} else if (depth < Layouts.DEEPEST_NESTING) {
             scanMembers(layout, address, end, proven, visitor, depth);
         }
     }
@@ -62,8 +64,12 @@ record PointerScan(Store store, Layouts layouts) {
             parts = active != null && layouts.of(active.type()).hasPointers() ? List.of(active) : List.of();
         }
         for (Member part : parts) {
-            // A struct that was read as a container has one pointer of its own, which has been dealt with.
-            if (contents == null || !part.type().isPointer()) {
+            if (part.type().kind() == TypeKind.UNION) {
+scanUnion(part.type(), address + part.offset(), Unions.tagOf(type, address, store), visitor);
+continue;
+}
+// A struct that was read as a container has one pointer of its own, which has been dealt with.
+if (contents == null || !part.type().isPointer()) {
                 long start = address + part.offset();
                 boolean isTail = layout.isFlexible()
                         && part.offset() == type.members().getLast().offset();
@@ -77,4 +83,8 @@ record PointerScan(Store store, Layouts layouts) {
             }
         }
     }
+
+private void scanUnion(Type union, long address, String tag, Visitor visitor) {
+layouts.alternative(union, address, tag).ifPresent(member -> visitor.pointer(address, member.type(), store.word(address), false));
+}
 }

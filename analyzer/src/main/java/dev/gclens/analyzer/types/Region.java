@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.types;
 
+import dev.gclens.image.debug.dwarf.Language;
 import dev.gclens.image.Range;
 import dev.gclens.image.debug.Type;
 import dev.gclens.image.debug.dwarf.TypeKind;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param length how many elements, from the first, may be in use
  * @param proven how many elements, from the first, are certainly of this type and in the state that the length implies
  * @param occupied for a hash table, which indices are in use
+ * @param firstIndex what an expression calls its first element, if it is one of several parts of a container
  */
 record Region(
         long start,
@@ -21,7 +23,8 @@ record Region(
         Shape shape,
         long length,
         long proven,
-        @Nullable LongPredicate occupied) {
+        @Nullable LongPredicate occupied,
+long firstIndex) {
     static final long ALL = Long.MAX_VALUE;
 
     /** How an expression goes on from the one that leads to a region. */
@@ -37,23 +40,27 @@ record Region(
     }
 
     static Region single(long start, long end, Type type, Shape shape, boolean proven) {
-        return new Region(start, end, type, shape, 1, proven ? ALL : 0, null);
+        return new Region(start, end, type, shape, 1, proven ? ALL : 0, null, 0);
     }
 
     static Region elements(long start, Type element, long length, long capacity, long proven) {
-        return new Region(start, start + capacity * element.size(), element, Shape.ELEMENTS, length, proven, null);
+        return new Region(start, start + capacity * element.size(), element, Shape.ELEMENTS, length, proven, null, 0);
     }
 
     Region occupiedWhere(LongPredicate test) {
-        return new Region(start, end, element, shape, length, proven, test);
+        return new Region(start, end, element, shape, length, proven, test, firstIndex);
     }
 
     /** The same region, reached through a guess unless {@code certain}. */
     Region provenIf(boolean certain) {
-        return certain ? this : new Region(start, end, element, shape, length, 0, occupied);
+        return certain ? this : new Region(start, end, element, shape, length, 0, occupied, firstIndex);
     }
 
-    Range range() {
+    Region numberedFrom(long index) {
+return new Region(start, end, element, shape, length, proven, occupied, index);
+}
+
+Range range() {
         return new Range(start, end);
     }
 
@@ -89,4 +96,16 @@ record Region(
     String typeName() {
         return shape == Shape.ELEMENTS ? element.name() + "[]" : element.name();
     }
+
+/** A record with nothing but zeros after it is alone, however much room it has. */
+boolean isArray(Store store) {
+boolean isGuessed = proven <= 1 && length == indexOf(end) && !element.members().isEmpty() && length > 1;
+return shape == Shape.ELEMENTS && (!isGuessed || store.memory().anyWord(new Range(startOf(1), end), _ -> true));
+}
+
+/** The same whichever typedef a pointer to it uses. */
+String objectName(Store store) {
+boolean hasTag = element.language() == Language.C && element.kind() == TypeKind.STRUCT && !element.definedName().isEmpty();
+return (hasTag ? "struct " + element.definedName() : element.name()) + (isArray(store) ? "[]" : "");
+}
 }

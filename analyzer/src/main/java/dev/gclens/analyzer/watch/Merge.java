@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Crash;
 import dev.gclens.analyzer.result.Decision;
@@ -43,7 +44,7 @@ final class Merge {
             crash = crash == null ? process.latest().crash() : crash;
         }
         List<Finding> teardown = uncounted.findings().stream()
-                .filter(finding -> !counted.includes(finding) && finding.severity() != Severity.NOTE)
+                .filter(finding -> !counted.includes(finding) && finding.severity() != Severity.NOTE && finding.rule() != Rule.WASTE)
                 .toList();
 
         History largest = Collections.max(processes, Comparator.comparingLong(process -> liveBytes(process.fullest())));

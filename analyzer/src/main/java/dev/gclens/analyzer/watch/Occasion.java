@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.watch;
 
+import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Rule;
 import dev.gclens.image.Range;
@@ -14,15 +15,21 @@ import java.util.List;
 record Occasion(Moment moment, List<Range> unmapping, boolean seesAllocations) {
     /** Whether this one check proves that the collector could run while the finding held. */
     boolean proves(Finding finding) {
-        boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
+        if (finding.rule() == Rule.HEAP_CORRUPTION || finding.rule() == Rule.WASTE) {
+// A program may well waste memory for a while.
+return finding.rule() == Rule.HEAP_CORRUPTION || moment == Moment.EXIT || moment == Moment.CRASH;
+}
+boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
         // An ending thread has unregistered some time ago, and others may have collected since.
-        boolean wasCollected = finding.rule() == Rule.DANGLING_POINTER && moment != Moment.THREAD_EXIT;
-        return wasCollected || (isAtWork && !unmapsHolderOf(finding));
+        boolean wasCollected = finding.rule() == Rule.DANGLING_POINTER && moment != Moment.THREAD_EXIT && finding.cause() != Cause.FREED && finding.cause() != Cause.FINALIZED;
+        // The allocation may be the very one that replaces what was freed.
+return wasCollected || (isAtWork && !unmapsHolderOf(finding) && (finding.cause() != Cause.FREED || moment == Moment.CRASH));
     }
 
     /** Whether the finding may be part of what the program is letting go of. */
     boolean mayEnd(Finding finding) {
-        return moment == Moment.UNMAP
+        return finding.rule() == Rule.WASTE
+|| moment == Moment.UNMAP
                 || moment == Moment.THREAD_EXIT
                 || moment == Moment.EXIT
                 || unmapsHolderOf(finding);

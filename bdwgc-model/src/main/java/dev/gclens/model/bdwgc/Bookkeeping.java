@@ -46,6 +46,7 @@ final class Bookkeeping {
         return new Territory(
                 sections,
                 new RangeSet(bookkeeping),
+RangeSet.EMPTY,
                 ownVariables(),
                 window().orElse(extent()),
                 unmapped,

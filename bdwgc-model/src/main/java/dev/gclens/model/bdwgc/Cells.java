@@ -78,7 +78,7 @@ final class Cells {
                 alwaysScanned.remove(cell);
             }
         });
-        Census.Frees frees = new Census.Frees(freed, tables.arrays().bytesFreedSinceCollection());
+        Census.Frees frees = new Census.Frees(freed, tables.arrays().bytesFreedSinceCollection(), freeLists.badLinks());
         // Only a large object gives its blocks back when it is freed. A small cell goes to another object of its kind.
         boolean neverReused =
                 neverCollected && frees.bytes() <= tables.geometry().maxSmall();

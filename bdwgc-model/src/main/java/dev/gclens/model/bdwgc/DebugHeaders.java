@@ -1,5 +1,6 @@
 package dev.gclens.model.bdwgc;
 
+import dev.gclens.image.Addresses;
 import dev.gclens.image.Mapping;
 import dev.gclens.model.CellNames;
 import dev.gclens.model.heap.Heap;
@@ -8,7 +9,8 @@ import java.util.Optional;
 /** The headers that GC_DEBUG puts before objects. Their size depends on build options; a flag word ends each. */
 record DebugHeaders(Heap heap) implements CellNames {
     private static final long START_FLAG = 0xFEDC_EDCB_FEDC_EDCBL;
-    private static final int[] HEADER_WORDS = {4, 6, 12, 14};
+    private static final long END_FLAG = 0xBCDE_CDEF_BCDE_CDEFL;
+private static final int[] HEADER_WORDS = {4, 6, 12, 14};
     private static final int MAX_FILE_NAME = 4096;
 
     @Override
@@ -25,8 +27,19 @@ record DebugHeaders(Heap heap) implements CellNames {
         return 0;
     }
 
-    @Override
-    public Optional<Site> site(int cell) {
+    /** A header whose size does not suit its cell is left over from an earlier object. */
+@Override
+public boolean isOverrun(int cell) {
+int word = heap.memory().wordSize();
+int size = headerSize(cell);
+long end = size == 0 ? 0 : size + Addresses.alignUp(heap.word(cell, size - 2L * word), word);
+long spare = heap.size(cell) - end;
+boolean suits = end >= size && spare >= word && spare <= Math.max(6L * word, heap.size(cell) / 2);
+return size > 0 && suits && heap.word(cell, end) != ((END_FLAG ^ (heap.address(cell) + size)) & -1L >>> (64 - 8 * word));
+}
+
+@Override
+public Optional<Site> site(int cell) {
         int word = heap.memory().wordSize();
         int size = headerSize(cell);
         if (size == 0) {

@@ -1,5 +1,6 @@
 package dev.gclens.model.bdwgc;
 
+import java.util.ArrayList;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import java.util.List;
@@ -13,7 +14,8 @@ final class FreeLists {
     private final Heap heap;
     private final CellSet cells;
     private final CellSet newest;
-    private int broken;
+    private final List<Integer> badLinks = new ArrayList<>();
+private int broken;
 
     FreeLists(Tables tables, Heap heap, List<ThreadRecord> threads) {
         this.tables = tables;
@@ -49,7 +51,12 @@ final class FreeLists {
         return broken;
     }
 
-    /** A slot holds a list or a small counter. Build options move the rows back by up to two words. */
+    /** The last sound cell of each such list. */
+List<Integer> badLinks() {
+return badLinks;
+}
+
+/** A slot holds a list or a small counter. Build options move the rows back by up to two words. */
     private void walkThreadLocal(ThreadRecord thread) {
         int columns = tables.geometry().threadLocalClasses();
         int record = heap.cellAt(thread.address());
@@ -76,17 +83,22 @@ final class FreeLists {
 
     private void walk(long list, int granules, long freedBytes) {
         long left = freedBytes;
+int last = -1;
         for (long next = list; next != 0; next = tables.field(next, 0)) {
             int cell = heap.cellStartingAt(next);
             if (cell < 0
                     || heap.size(cell) != (long) granules * tables.geometry().granule()) {
                 broken++;
-                return;
+if (last >= 0) {
+badLinks.add(last);
+}
+return;
             }
             if (!cells.add(cell)) {
                 return;
             }
-            left -= heap.size(cell);
+            last = cell;
+left -= heap.size(cell);
             if (left >= 0) {
                 newest.add(cell);
             }

@@ -45,7 +45,8 @@ final class Crystal implements RuntimeProfile {
             return Optional.empty();
         }
         Heap heap = collector.heap();
-        Tags tags = new Tags(heap, (int) heap.word(first, 0), heap.size(first));
+        CrystalSymbols names = new CrystalSymbols(collector.image(), symbols);
+Tags tags = new Tags(heap, names, (int) heap.word(first, 0), heap.size(first));
         long bottom = LongStream.of(nameOffset(heap, first) - Long.BYTES, STACK_BOTTOM)
                 .filter(field -> isStackBottom(heap.word(first, field), collector))
                 .findFirst()
@@ -65,14 +66,14 @@ final class Crystal implements RuntimeProfile {
                 if (frames.isEmpty() || !heap.memory().has(frames.start(), frames.length())) {
                     return Optional.of(collector.in("Crystal", tags));
                 }
-                stacks.add(Root.of(RootKind.HOOK, "a suspended fiber's stack", frames)
+                stacks.add(Root.of(RootKind.HOOK, names.waitingPlace(frames).map(place -> "a fiber that waits in " + place).orElse("a suspended fiber's stack"), frames)
                         .eager(true));
             } else {
                 running.add(heap.word(fiber, bottom));
             }
         }
         return Optional.of(onRunningFibers(collector.with(collector.rootSet().withHookPushing(stacks)), running)
-                .withBookkeeping(allStacks(heap.memory()))
+                .withStacks(allStacks(heap.memory()))
                 .in("Crystal", tags));
     }
 
@@ -159,22 +160,19 @@ final class Crystal implements RuntimeProfile {
         return 0;
     }
 
-    /** The executable has no names for the numbers of its types, so only these two are known. */
-    private record Tags(Heap heap, int fiberType, long fiberBytes) implements CellNames {
-        private static final Set<String> PLAIN_DATA = Set.of("String");
+    /** These two types are known without symbols. */
+private record Tags(Heap heap, CrystalSymbols symbols, int fiberType, long fiberBytes) implements CellNames {
+        
 
         @Override
         public boolean isPlainData(int cell) {
-            return PLAIN_DATA.contains(type(cell));
-        }
+            long header = heap.word(cell, 0);
+return (int) header == STRING_TYPE && heap.scanLength(cell) == 0 && STRING_HEADER + (header >>> 32) < heap.size(cell);
+}
 
         @Override
         public String type(int cell) {
-            long header = heap.word(cell, 0);
-            boolean isString = (int) header == STRING_TYPE
-                    && heap.scanLength(cell) == 0
-                    && STRING_HEADER + (header >>> 32) < heap.size(cell);
-            return isString ? "String" : isFiber(cell) ? "Fiber" : "";
+            return isPlainData(cell) ? "String" : isFiber(cell) ? "Fiber" : symbols.classOf((int) heap.word(cell, 0), heap.size(cell));
         }
 
         boolean isFiber(int cell) {

@@ -107,7 +107,7 @@ final class Ecl implements RuntimeProfile {
                 .toList());
         return collector
                 .with(collector.rootSet().withHookPushing(roots))
-                .withBookkeeping(unused)
+                .withStacks(unused)
                 .in("ECL", new Tags(collector.heap(), starts));
     }
 

@@ -99,7 +99,7 @@ final class Guile implements RuntimeProfile {
         return collector
                 .with(allKnown ? roots.withProceduresPushing(frames) : roots.with(frames))
                 .withFree(free)
-                .withBookkeeping(stacks)
+                .withStacks(stacks)
                 .in("Guile", new Tags(heap));
     }
 

@@ -1,5 +1,6 @@
 package dev.gclens.image.debug;
 
+import java.util.OptionalLong;
 import dev.gclens.image.debug.dwarf.Language;
 import dev.gclens.image.debug.dwarf.TypeEntry;
 import dev.gclens.image.debug.dwarf.TypeKind;
@@ -81,7 +82,17 @@ public final class Type {
         return arguments;
     }
 
-    /** Another type of the same module, by its qualified name. */
+    /** The types that a C++ template was given. GCC leaves out those of some. */
+public List<Type> templateArguments() {
+return entry().arguments().stream().filter(argument -> argument.selectedBy().isEmpty()).map(argument -> module.type(argument.type())).toList();
+}
+
+/** The name that an enumeration has for a value. */
+public Optional<String> constant(long value) {
+return entry().arguments().stream().filter(argument -> argument.selectedBy().equals(OptionalLong.of(value))).map(TypeEntry.Field::name).findFirst();
+}
+
+/** Another type of the same module, by its qualified name. */
     public Optional<Type> sibling(String definedName) {
         return module.typeNamed(definedName);
     }
@@ -98,7 +109,8 @@ public final class Type {
         if (entry == null) {
             entry = source.get();
             unwrapNullable(entry);
-        }
+entry = StandardVariants.of(entry, id -> module.type(id).entry()).orElse(entry);
+}
         return entry;
     }
 

@@ -1,5 +1,7 @@
 package dev.gclens.image.symbol;
 
+import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
@@ -47,7 +49,15 @@ final class ModuleSymbols {
         return symbol(table.find(name), module.bias());
     }
 
-    synchronized Optional<Range> functionAt(long address) {
+    List<Symbol> all(Predicate<String> name) {
+return IntStream.range(0, table.entryCount())
+.filter(index -> table.isDefined(index) && name.test(table.name(index)))
+.mapToObj(index -> symbol(index, module.bias()))
+.flatMap(Optional::stream)
+.toList();
+}
+
+synchronized Optional<Range> functionAt(long address) {
         Optional<Range> named = at(address).map(Symbol::range);
         if (named.isPresent() || file.isEmpty()) {
             return named;

@@ -80,6 +80,10 @@ final class SymbolTable {
     }
 
     /** Without the version that the linker appends to a copied variable. */
+    int entryCount() {
+        return count;
+    }
+
     String name(int index) {
         String name = Fields.text(strings, Fields.unsigned32(entries, start(index)));
         int version = name.indexOf('@');

@@ -1,5 +1,6 @@
 package dev.gclens.image.symbol;
 
+import java.util.function.Predicate;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Memory;
@@ -18,7 +19,8 @@ import java.util.Set;
 public final class Symbols {
     private static final String VTABLE = "_ZTV";
     private static final int LONGEST_FUNCTION = 2048;
-    private static final int LONGEST_WRAPPER = 32;
+    private static final int STUB = 12;
+private static final int LONGEST_WRAPPER = 32;
     private static final int LONGEST_CLASS_NAME = 1024;
 
     private final ProcessImage image;
@@ -88,7 +90,24 @@ public final class Symbols {
         return mentioned;
     }
 
-    /** The pointers through which a module calls a function, as far as the loader has filled them in. */
+    /** Whether the function at an address calls one with a given name itself, directly or through the loader's tables. */
+public boolean calls(long function, String callee) {
+List<Long> pointers = image.moduleAt(function).map(module -> pointersTo(callee, module)).orElse(List.of());
+for (long address : functionAt(function).map(code -> CodeReferences.in(image, code)).orElse(Set.of())) {
+boolean isNamed = at(address).filter(symbol -> symbol.start() == address && symbol.name().equals(callee)).isPresent();
+if (isNamed || pointers.contains(address) || (image.isCode(address) && CodeReferences.in(image, Range.ofLength(address, STUB)).stream().anyMatch(pointers::contains))) {
+return true;
+}
+}
+return false;
+}
+
+/** The functions and variables of a module whose names pass a test. */
+public List<Symbol> all(LoadedModule module, Predicate<String> name) {
+return of(module).all(name);
+}
+
+/** The pointers through which a module calls a function, as far as the loader has filled them in. */
     public List<Long> pointersTo(String function, LoadedModule module) {
         return of(module).pointersTo(function);
     }

@@ -138,7 +138,7 @@ public final class Sarif {
         message(
                 "message",
                 site.role() == Site.Role.USE
-                        ? "The pointer was followed here."
+                        ? "The pointer was used here."
                         : "The " + site.role().label() + " was allocated here.");
         json.objects("frames", site.calls(), (call, _) -> {
             json.text("module", call.module());

@@ -17,7 +17,7 @@ public final class AnalysisText {
         Page page = new Page(presentation);
         Crash crash = analysis.check().crash();
         if (crash != null) {
-            crash(crash, page);
+            CrashText.write(crash, page);
         }
         GateText.write(report.gate(), "", true, page);
         FiguresText.collector(analysis, page);
@@ -30,12 +30,5 @@ public final class AnalysisText {
         page.writeTo(out);
     }
 
-    private static void crash(Crash crash, Page page) {
-        String address = crash.faultAddress().isPresent()
-                ? " at " + Addresses.hex(crash.faultAddress().getAsLong())
-                : "";
-        page.add(Colour.RED, "crash: ")
-                .add(Colour.BOLD, crash.signal() + " in " + crash.thread() + address)
-                .line(crash.place().isEmpty() ? "" : ", " + crash.place());
-    }
+
 }

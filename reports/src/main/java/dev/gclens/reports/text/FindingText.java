@@ -39,7 +39,7 @@ public final class FindingText {
                 switch (site.role()) {
                     case HOLDER -> "  holder allocated by ";
                     case OBJECT -> "  object allocated by ";
-                    case USE -> "  pointer followed by ";
+                    case USE -> "      pointer used by ";
                 };
         page.add(Colour.BOLD, lead)
                 .line(

@@ -17,6 +17,7 @@ class TextReportTest {
     void theFullReportOpensWithTheCrashAndTheVerdict() {
         assertThat(render(AnalysisText::write, Results.analysis("list"))).isEqualTo("""
                 crash: SIGSEGV in thread 1 at 0x5008, 8 bytes into a free cell of 32 bytes
+                  The likeliest cause is the first error.
                 fail: 1 error in core
 
                 error: 1,000 objects (31 KiB) will be freed while the program still uses them   [invisible-pointer: mmap]

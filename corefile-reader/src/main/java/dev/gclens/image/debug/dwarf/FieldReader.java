@@ -27,7 +27,22 @@ final class FieldReader {
         return fields;
     }
 
-    /** The selector and then the alternatives; empty if the type is no variant. */
+    /** A C++ template's types, with those of a pack one by one, or a C enumeration's constants. */
+List<TypeEntry.Field> argumentsOf(Die type) {
+List<TypeEntry.Field> arguments = new ArrayList<>();
+boolean hasAny = type.name().endsWith(">") || type.tag() == Tag.ENUMERATION || type.tag() == Tag.TEMPLATE_PACK;
+for (Die child : hasAny ? type.children() : List.<Die>of()) {
+switch (child.tag()) {
+case Tag.TEMPLATE_TYPE -> arguments.add(new TypeEntry.Field(child.name(), 0, handles.of(child.reference(Attribute.TYPE)), OptionalLong.empty()));
+case Tag.ENUMERATOR -> arguments.add(new TypeEntry.Field(child.name(), 0, 0, OptionalLong.of(child.number(Attribute.CONSTANT_VALUE, 0))));
+case Tag.TEMPLATE_PACK -> arguments.addAll(type.tag() == Tag.TEMPLATE_PACK ? List.of() : argumentsOf(child));
+default -> {}
+}
+}
+return arguments;
+}
+
+/** The selector and then the alternatives; empty if the type is no variant. */
     List<TypeEntry.Field> ofVariant(Die type, Language language) {
         if (language != Language.ZIG) {
             return List.of();

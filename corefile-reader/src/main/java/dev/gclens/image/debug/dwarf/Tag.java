@@ -24,6 +24,9 @@ final class Tag {
     static final int CONST = 0x26;
     static final int FUNCTION = 0x2e;
     static final int VARIANT_PART = 0x33;
+    static final int ENUMERATOR = 0x28;
+    static final int TEMPLATE_TYPE = 0x2f;
+    static final int TEMPLATE_PACK = 0x4107;
     static final int VARIABLE = 0x34;
     static final int VOLATILE = 0x35;
     static final int RESTRICT = 0x37;

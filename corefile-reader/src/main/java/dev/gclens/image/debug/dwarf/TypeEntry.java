@@ -14,9 +14,14 @@ import java.util.OptionalLong;
  * @param size in bytes; 0 if unknown
  * @param target what a pointer points to, or an array's element
  * @param fields a variant's first field is its selector
+ * @param arguments a C++ template's types, or an enumeration's constants with their values
  */
 public record TypeEntry(
-        TypeKind kind, Language language, String name, String definedName, long size, int target, List<Field> fields) {
+        TypeKind kind, Language language, String name, String definedName, long size, int target, List<Field> fields, List<Field> arguments) {
+public TypeEntry(TypeKind kind, Language language, String name, String definedName, long size, int target, List<Field> fields) {
+this(kind, language, name, definedName, size, target, fields, List.of());
+}
+
     public static final TypeEntry VOID = new TypeEntry(TypeKind.OPAQUE, Language.C, "void", "void", 0, 0, List.of());
 
     /**
@@ -53,7 +58,8 @@ public record TypeEntry(
                 in.readUTF(),
                 in.readLong(),
                 in.readInt(),
-                Wire.readList(in, Field::read));
+                Wire.readList(in, Field::read),
+Wire.readList(in, Field::read));
     }
 
     void write(DataOutput out) throws IOException {
@@ -64,5 +70,6 @@ public record TypeEntry(
         out.writeLong(size);
         out.writeInt(target);
         Wire.writeList(fields, out, Field::write);
+Wire.writeList(arguments, out, Field::write);
     }
 }

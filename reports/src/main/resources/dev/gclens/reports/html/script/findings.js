@@ -61,7 +61,7 @@ export function findingCard(finding, namesSource, locators = []) {
 }
 
 function sitesOf({ holder, object, use }) {
-  const sites = [["Holder allocated by", holder], ["Object allocated by", object], ["Pointer followed by", use]];
+  const sites = [["Holder allocated by", holder], ["Object allocated by", object], ["Pointer used by", use]];
   const known = sites.filter(([, calls]) => calls);
   return known.length > 0
     ? known.map(([title, calls]) => element("div.site", element("h4", title), callList(calls)))

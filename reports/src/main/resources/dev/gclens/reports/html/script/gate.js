@@ -10,7 +10,7 @@ export function crashNotice({ crash, snapshots }) {
     return null;
   }
   const address = crash.fault_address ? ` at ${crash.fault_address}` : "";
-  return `The program ended with ${crash.signal} in ${crash.thread}${address}${crash.place && `, ${crash.place}`}.`;
+  return `The program ended with ${crash.signal} in ${crash.thread}${address}${crash.place && `, ${crash.place}`}. ${crash.explanation}`;
 }
 
 export function tally({ bytes, objects }) {
