@@ -40,7 +40,7 @@ record LossPath(Subject subject, Loss loss) {
                     word,
                     last.repeats(),
                     last.target(),
-                    last.detail() + ", and " + Quantities.count(others) + " more",
+                    (last.detail().isEmpty() ? "" : last.detail() + ", ") + "and " + Quantities.count(others) + " more",
                     last.link(),
                     last.remark()));
         }

@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.subject.Area;
+import java.util.stream.IntStream;
 import dev.gclens.analyzer.evidence.HeldWord;
 import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Pattern;
@@ -37,7 +39,8 @@ public final class LossReport {
     private static final int LOST_PER_LUCKY = 25;
 
     private static final int MAX_LUCKY = 4;
-    private static final int EXAMPLES = 5;
+    private static final long FAKE_FRAME_MARK = 0x41B5_8AB3;
+private static final int EXAMPLES = 5;
     private static final int REMEMBERED_WORDS = 1024;
 
     private final Subject subject;
@@ -164,8 +167,8 @@ public final class LossReport {
                         .flatMap(accusation -> accusation.ruling().evidence().stream())
                         .distinct()
                         .toList(),
-                Remedies.fix(
-                        subject.collector().family(),
+                isOnFakeStack(loss) ? Remedies.FAKE_STACK : Remedies.fix(
+subject.collector().family(),
                         loss.cause(),
                         loss.ruling().typed().orElse(null),
                         location != null && location.file().endsWith(".zig")),
@@ -199,7 +202,13 @@ public final class LossReport {
                 .toList();
     }
 
-    private static Map<Long, Long> firstWords(Loss loss) {
+    /** AddressSanitizer begins each of its frames with a mark, at a multiple of the frame's size. */
+private boolean isOnFakeStack(Loss loss) {
+long word = loss.example().address();
+return subject.map().is(word, Area.Use.MAPPING) && IntStream.rangeClosed(6, 16).anyMatch(bits -> subject.memory().wordOr(word & -(1L << bits), 0) == FAKE_FRAME_MARK);
+}
+
+private static Map<Long, Long> firstWords(Loss loss) {
         Map<Long, Long> words = new HashMap<>();
         loss.accusations().stream()
                 .limit(REMEMBERED_WORDS)

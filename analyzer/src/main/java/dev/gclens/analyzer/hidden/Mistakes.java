@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.hidden;
 
+import java.util.stream.Stream;
 import dev.gclens.analyzer.evidence.HeldWord;
 import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Referrers;
@@ -143,12 +144,16 @@ final class Mistakes {
             boolean isStray = names.get(record).isEmpty()
                     ? records.size() >= ALIKE_RECORDS
                             || all.get(record).ruling().isByPeers()
-                    : partition.sizeAround(record) == 1 && partition.sizeAround(largest) > 1;
+                    : partition.sizeAround(record) == 1 && partition.sizeAround(largest) > 1 && isOfType(all.get(record), all.get(largest));
             partition.join(record, isStray ? largest : -1);
         }
     }
 
-    /** The variable, or the field of alike records, that points to a holder. Open holders are not worth telling apart. */
+    private static boolean isOfType(Accusation one, Accusation other) {
+return Stream.of(one, other).flatMap(each -> each.ruling().typed().stream()).map(typed -> typed.steps().getLast().holderType()).distinct().count() <= 1;
+}
+
+/** The variable, or the field of alike records, that points to a holder. Open holders are not worth telling apart. */
     private Object ownerOf(Accusation accusation) {
         Word referrer = accusation.referrer();
         if (referrer == null || accusation.ruling().outcome() == Ruling.Outcome.OPEN) {

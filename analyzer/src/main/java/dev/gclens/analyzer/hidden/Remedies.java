@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The words for each place where a pointer can hide: where it is, what is wrong, and what to change. */
 public final class Remedies {
-    private Remedies() {}
+    static final String FAKE_STACK = "run with ASAN_OPTIONS=detect_stack_use_after_return=0: the variable is on AddressSanitizer's fake stack, which is no root";
+
+private Remedies() {}
 
     /** Completes "The pointers lie ...". */
     public static String place(Family family, Cause cause) {

@@ -13,14 +13,14 @@ import java.util.regex.Pattern;
  * Their layouts are fixed by the libraries' ABI. Each is read only as far as it agrees with its own count.
  */
 record NodeContainers(Store store, Extents extents) {
-    private static final Pattern NAME = Pattern.compile("std::(?:__\\w+::)?(_Rb_tree|__tree|_Hashtable|__hash_table|list|deque)<.*");
+    private static final Pattern NAME = Pattern.compile("(?:std::)?(?:__\\w+::)?(_Rb_tree|__tree|_Hashtable|__hash_table|list|deque)<.*");
     private static final long MOST_NODES = 1 << 22;
     private static final int DEQUE_BYTES = 512;
     private static final int LIBCXX_DEQUE_BYTES = 4096;
 
     /** The member of a map or a set that has all its data, which a name need not mention. */
     static boolean isImplementation(Type type) {
-        return type.definedName().matches("std::(__\\w+::)?(_Rb_tree|__tree|_Hashtable|__hash_table)<.*");
+        return type.definedName().matches("(std::)?(__\\w+::)?(_Rb_tree|__tree|_Hashtable|__hash_table)<.*");
     }
 
     @Nullable
@@ -31,7 +31,8 @@ record NodeContainers(Store store, Extents extents) {
             return null;
         }
         int word = store.wordSize();
-        boolean isLibcxx = type.definedName().startsWith("std::__1::");
+        boolean isLibcxx = Field.of(type, "__end_") != null || Field.of(type, "__map_") != null;
+boolean isStandard = isLibcxx || Field.of(type, "_M_impl") != null;
         Type first = arguments.getFirst();
         Field header = Field.of(type, "_M_impl", "_M_header");
         return switch (name.group(1)) {
@@ -39,15 +40,15 @@ record NodeContainers(Store store, Extents extents) {
             case "__tree" -> type.size() != 3L * word ? null : at -> tree(type, at, at + word, at + 2L * word, 0, unwrapped(first));
             case "_Hashtable" -> at -> chain(type, at, at + 2L * word, at + 3L * word, 0, word, arguments.get(1));
             case "__hash_table" -> at -> chain(type, at, at + 2L * word, at + 3L * word, 0, 2L * word, unwrapped(first));
-            case "list" -> type.size() != 3L * word ? null : at -> chain(type, at, at + (isLibcxx ? word : 0), at + 2L * word, isLibcxx ? word : 0, 2L * word, first);
-            case "deque" -> first.size() == 0 ? null : at -> isLibcxx ? libcxxDeque(type, at, first) : deque(type, at, first);
+            case "list" -> !isStandard || type.size() != 3L * word ? null : at -> chain(type, at, at + (isLibcxx ? word : 0), at + 2L * word, isLibcxx ? word : 0, 2L * word, first);
+            case "deque" -> !isStandard || first.size() == 0 ? null : at -> isLibcxx ? libcxxDeque(type, at, first) : deque(type, at, first);
             default -> null;
         };
     }
 
     /** libc++ wraps a map's pair in a struct of one member. */
     private static Type unwrapped(Type value) {
-        return value.definedName().matches("std::__1::__(hash_)?value_type<.*") && value.members().size() == 1 ? value.members().getFirst().type() : value;
+        return value.definedName().matches("(std::__1::)?__(hash_)?value_type<.*") && value.members().size() == 1 ? value.members().getFirst().type() : value;
     }
 
     /** A node has four words before its value, of which two from {@code left} on are its children. */

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.watch;
 
+import java.util.stream.IntStream;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.image.trace.WatchedWord;
@@ -19,6 +20,9 @@ final class CollectionWatch {
     private WordList judged = new WordList();
     private JudgedHolders holders = new JudgedHolders(List.of(), Set.of(), RangeSet.EMPTY);
     private long mostLiveBytes;
+
+/** An object that awaits its finalizer counts as kept, so a word that points to one is judged at the next collection. */
+private boolean hasPutOff;
 
     CollectionWatch(Tracee process, ProcessWatch.Shared shared, History history, Sampler sampler, UseWatch uses) {
         this.process = process;
@@ -51,10 +55,13 @@ final class CollectionWatch {
         history.coverage().add(new WatchedProgram.LiveBytes(number, found.liveBytes()));
         WordList news = news(found);
         boolean wasChecked = true;
-        if (!holders.cover(news)) {
+        boolean isDue = hasPutOff;
+hasPutOff = false;
+if (isDue || !holders.cover(news)) {
             wasChecked = sampler.takeAtCollection().filter(this::judge).isPresent();
             holders.count(wasChecked ? found.suspects() : new WordList(), found.heap());
-        } else {
+hasPutOff = IntStream.range(0, news.size()).anyMatch(index -> history.knowledge().awaitsFinalizer(news.value(index)));
+} else {
             watchAgain(holders.inDoubt(news, found.heap())
                     .limit(UseWatch.REGISTERS)
                     .toList());

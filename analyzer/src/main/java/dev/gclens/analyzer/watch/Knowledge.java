@@ -92,7 +92,11 @@ final class Knowledge {
                 && finding.holder().words().values().stream().anyMatch(finalized::contains);
     }
 
-    synchronized void remember(KeptWords words) {
+    synchronized boolean awaitsFinalizer(long object) {
+return finalized.contains(object);
+}
+
+synchronized void remember(KeptWords words) {
         kept.add(words);
         if (kept.size() > REMEMBERED_MOMENTS) {
             kept.remove();

@@ -11,7 +11,7 @@ import dev.gclens.image.debug.dwarf.TypeEntry;
 import dev.gclens.image.debug.dwarf.TypeKind;
 /** Reads C++'s {@code optional} and {@code variant} as what they are, and not as the unions and bytes that hold them. */
 final class StandardVariants {
-    private static final Pattern NAME = Pattern.compile("std::(__\\w+::)?(optional|variant)<.*");
+    private static final Pattern NAME = Pattern.compile("(std::)?(__\\w+::)?(optional|variant)<.*");
 
     /** In libstdc++ and in libc++. */
     private static final Set<String> SELECTORS = Set.of("_M_engaged", "__engaged_", "_M_index", "__index");
@@ -25,7 +25,7 @@ final class StandardVariants {
         if (type.kind() != TypeKind.STRUCT || type.arguments().isEmpty() || !NAME.matcher(type.definedName()).matches()) {
             return Optional.empty();
         }
-        boolean isOptional = type.definedName().matches("std::(__\\w+::)?optional<.*");
+        boolean isOptional = type.definedName().matches("(std::)?(__\\w+::)?optional<.*");
         return selectorIn(type, 0, 0, entries).map(selector -> {
             List<TypeEntry.Field> fields = new ArrayList<>(List.of(selector));
             for (int index = 0; index < type.arguments().size(); index++) {

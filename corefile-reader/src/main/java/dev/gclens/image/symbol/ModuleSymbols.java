@@ -104,7 +104,12 @@ synchronized Optional<Range> functionAt(long address) {
                 .toList();
     }
 
-    List<Symbol> threadLocals(ThreadState thread) {
+    /** The same, whether they are filled in or not. */
+List<Long> importsOf(String function) {
+return file.stream().flatMap(Relocation::in).filter(each -> each.imports(function)).map(each -> module.bias() + each.offset()).toList();
+}
+
+List<Symbol> threadLocals(ThreadState thread) {
         List<Symbol> symbols = new ArrayList<>();
         threadLocalBlock(thread).ifPresent(block -> {
             for (int index : storage().symbols()) {

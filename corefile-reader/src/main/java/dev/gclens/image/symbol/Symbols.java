@@ -92,7 +92,7 @@ private static final int LONGEST_WRAPPER = 32;
 
     /** Whether the function at an address calls one with a given name itself, directly or through the loader's tables. */
 public boolean calls(long function, String callee) {
-List<Long> pointers = image.moduleAt(function).map(module -> pointersTo(callee, module)).orElse(List.of());
+List<Long> pointers = image.moduleAt(function).map(module -> of(module).importsOf(callee)).orElse(List.of());
 for (long address : functionAt(function).map(code -> CodeReferences.in(image, code)).orElse(Set.of())) {
 boolean isNamed = at(address).filter(symbol -> symbol.start() == address && symbol.name().equals(callee)).isPresent();
 if (isNamed || pointers.contains(address) || (image.isCode(address) && CodeReferences.in(image, Range.ofLength(address, STUB)).stream().anyMatch(pointers::contains))) {

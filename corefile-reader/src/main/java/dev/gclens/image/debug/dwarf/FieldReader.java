@@ -113,7 +113,8 @@ return arguments;
     private TypeEntry.Field field(Die member, String name, long base, OptionalLong selectedBy) {
         long offset = offset(member);
         // A bit field has no whole bytes of its own, and a virtual base no fixed place: both are left without a type.
-        int type = offset < 0 || member.has(Attribute.BIT_SIZE) ? 0 : handles.of(member.reference(Attribute.TYPE));
+        boolean isInBits = member.has(Attribute.BIT_SIZE) || member.number(Attribute.DATA_BIT_OFFSET, 0) % Byte.SIZE != 0;
+int type = offset < 0 || isInBits ? 0 : handles.of(member.reference(Attribute.TYPE));
         return new TypeEntry.Field(name, base + offset, type, selectedBy);
     }
 
