@@ -125,7 +125,7 @@ final class SiteRecorder {
         log.remove(Allocation.Source.KERNEL, range);
     }
 
-    /** malloc fills what it hands out with zeros, and what it takes back with ones. */
+    /** malloc fills what it hands out with zeros, and what it takes back with ones, though a small chunk without a call. */
     void filling(Range range, byte value) {
         if (range.length() >= LARGE_CELL
                 && heap().filter(heap -> heap.sections().contains(range.start()))
@@ -139,7 +139,7 @@ final class SiteRecorder {
         }
         if (value != 0) {
             log.remove(Allocation.Source.MALLOC, range);
-        } else if (!log.has(Allocation.Source.MALLOC, range.start()) || range.length() >= LARGE_CELL) {
+        } else {
             add(Allocation.Source.MALLOC, range, STACK_BYTES);
         }
         if (chunks.spend()) {
