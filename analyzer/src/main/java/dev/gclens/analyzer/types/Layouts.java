@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.types;
 
+import java.util.stream.Stream;
 import dev.gclens.image.Range;
 import dev.gclens.image.debug.DebugInfo;
 import dev.gclens.image.debug.Member;
@@ -120,6 +121,7 @@ layout = new Layout(type, !pointers.isEmpty(), pointers, null, false, false, fal
     private Layout workOutMembers(Type type, int depth) {
         ContainerLayout library = type.language() == Language.ZIG ? zig.of(type) : c.vector(type);
         library = library == null && type.language() == Language.CPP ? nodes.of(type) : library;
+library = library == null && type.definedName().startsWith("function<") ? function(type) : library;
 if (library != null) {
             return new Layout(type, true, List.of(), library, false, false, false);
         }
@@ -144,7 +146,22 @@ if (library != null) {
         return new Layout(type, !parts.isEmpty(), parts, counted, flexible, polymorphic, linked);
     }
 
-    /** Older C writes {@code items[1]} for {@code items[]}. */
+    /** libstdc++ keeps a large callable in a chunk. Only the template of the function that manages it knows its type. */
+private @Nullable ContainerLayout function(Type type) {
+Field manager = Field.of(type, "_M_manager");
+return manager == null ? null : address -> {
+long chunk = store.word(address);
+return debug.classOf(manager.read(store, address)).stream()
+.flatMap(handler -> handler.templateArguments().stream().filter(argument -> argument.kind() == TypeKind.STRUCT))
+.filter(callable -> callable.size() > 2L * store.wordSize() && extents.isAllocated(chunk))
+.flatMap(callable -> Stream.ofNullable(extents.pointee(chunk, of(callable), Region.Shape.VALUE)))
+.map(region -> new Contents(type, address, 1, 1, "", List.of(new Contents.Buffer(address, "", region))))
+.findFirst()
+.orElse(null);
+};
+}
+
+/** Older C writes {@code items[1]} for {@code items[]}. */
     static boolean isOpenArray(Type type) {
         return type.kind() == TypeKind.ARRAY
                 && type.target().size() > 0

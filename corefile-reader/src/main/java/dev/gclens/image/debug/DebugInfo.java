@@ -128,7 +128,12 @@ public final class DebugInfo implements AutoCloseable {
         return new Globals(statics, threadLocals, complete);
     }
 
-    /** The struct or class with this qualified name. */
+    /** The class whose member function is at an address. */
+public Optional<Type> classOf(long code) {
+return image.moduleAt(code).map(module -> DebugModule.of(module, modules())).map(module -> module.classOf(code));
+}
+
+/** The struct or class with this qualified name. */
     public Optional<Type> typeNamed(String name) {
         for (DebugModule module : modules()) {
             Optional<Type> type = module.typeNamed(name);

@@ -52,7 +52,11 @@ final class DebugModule {
         return scopes.computeIfAbsent(address, _ -> dwarf.scope(file, address - module.bias()));
     }
 
-    SourceLine declaration(VariableEntry variable) {
+    Type classOf(long code) {
+return type(dwarf.classOf(file, code - module.bias()));
+}
+
+SourceLine declaration(VariableEntry variable) {
         return declarations.computeIfAbsent(variable.id(), id -> dwarf.declaration(file, id));
     }
 

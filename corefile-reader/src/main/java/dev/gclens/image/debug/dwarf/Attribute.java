@@ -21,6 +21,8 @@ final class Attribute {
     static final int DECLARATION = 0x3c;
     static final int ENCODING = 0x3e;
     static final int FRAME_BASE = 0x40;
+    static final int ABSTRACT_ORIGIN = 0x31;
+    static final int SPECIFICATION = 0x47;
     static final int TYPE = 0x49;
     static final int CALL_FILE = 0x58;
     static final int CALL_LINE = 0x59;

@@ -94,7 +94,12 @@ public final class DwarfProcess implements AutoCloseable {
         return ask(Wire.Request.TYPE_NAMED, file, 0, name, DataInput::readInt, 0);
     }
 
-    /** Asks the network for a module's debug information, and gives the path of the copy or an empty string. */
+    /** The id of the class whose member function is at an address, or 0. */
+public int classOf(String file, long address) {
+return ask(Wire.Request.CLASS_OF, file, address, "", DataInput::readInt, 0);
+}
+
+/** Asks the network for a module's debug information, and gives the path of the copy or an empty string. */
     public String fetch(String module, String buildId) {
         return ask(Wire.Request.FETCH, module, 0, buildId, DataInput::readUTF, "");
     }

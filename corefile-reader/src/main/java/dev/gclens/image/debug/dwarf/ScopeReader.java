@@ -1,5 +1,6 @@
 package dev.gclens.image.debug.dwarf;
 
+import java.util.Objects;
 import dev.gclens.image.Range;
 import dev.gclens.image.debug.dwarf.VariableEntry.State;
 import java.util.ArrayList;
@@ -56,7 +57,24 @@ final class ScopeReader {
         return new ScopeEntry(entries, function.expression(Attribute.FRAME_BASE, address), plain);
     }
 
-    /** GCC records its options. C++ keeps objects in unnamed temporaries even when it does not optimise. */
+    /** The entry that declares the function at an address as its member. Entries lie in the order of a walk of their tree. */
+@Nullable
+Die classOf(long address) {
+Die function = functionAt(address);
+for (int attribute : new int[] {Attribute.ABSTRACT_ORIGIN, Attribute.SPECIFICATION}) {
+function = function == null ? null : Objects.requireNonNullElse(function.reference(attribute), function);
+}
+long wanted = function == null ? 0 : function.identity();
+Die parent = null;
+Die entry = function == null ? null : function.unit();
+for (int depth = 0; entry != null && entry.identity() != wanted && depth < DEEPEST_NESTING; depth++) {
+parent = entry;
+entry = parent.children().stream().filter(child -> child.identity() <= wanted).reduce((_, later) -> later).orElse(null);
+}
+return entry == null ? null : parent;
+}
+
+/** GCC records its options. C++ keeps objects in unnamed temporaries even when it does not optimise. */
     private static boolean isUnoptimisedC(String producer) {
         int level = producer.lastIndexOf(" -O");
         return producer.startsWith("GNU C")
