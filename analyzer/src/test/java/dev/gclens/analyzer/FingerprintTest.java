@@ -48,7 +48,7 @@ class FingerprintTest {
         Path program = Snippet.build("lists.c", LISTS, flag);
         assertThat(inCore(program, "01234")).hasSize(5).doesNotHaveDuplicates();
         // Only a tracer sees that one line allocates all five.
-assertThat(underRun(program, "01234", "go on")).hasSize(1);
+        assertThat(underRun(program, "01234", "go on")).hasSize(1);
     }
 
     @Test

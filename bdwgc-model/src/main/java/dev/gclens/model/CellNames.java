@@ -19,11 +19,11 @@ public interface CellNames {
     }
 
     /** Whether the mark that a debug header's object has after its end is overwritten. */
-default boolean isOverrun(int cell) {
-return false;
-}
+    default boolean isOverrun(int cell) {
+        return false;
+    }
 
-/** The object's type, or an empty string. */
+    /** The object's type, or an empty string. */
     default String type(int cell) {
         return "";
     }

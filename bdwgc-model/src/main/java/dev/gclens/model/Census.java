@@ -1,8 +1,8 @@
 package dev.gclens.model;
 
-import java.util.List;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
+import java.util.List;
 
 /**
  * What the collector's own records say of its cells.
@@ -31,9 +31,9 @@ public record Census(
      *
      * @param cells free cells that no collection need have found dead
      * @param bytes how much was released since the last collection, large objects included
- * @param badLinks the free cells whose link leads to no cell of their size
- */
-public record Frees(CellSet cells, long bytes, List<Integer> badLinks) {
+     * @param badLinks the free cells whose link leads to no cell of their size
+     */
+    public record Frees(CellSet cells, long bytes, List<Integer> badLinks) {
         public static Frees none(Heap heap) {
             return new Frees(heap.noCells(), 0, List.of());
         }

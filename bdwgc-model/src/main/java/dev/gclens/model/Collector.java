@@ -107,7 +107,7 @@ public record Collector(
 
     /** With {@code ranges} known to hold no references but those among the roots, as a runtime's stacks do. */
     public Collector withStacks(List<Range> ranges) {
-Territory wider = territory.withStacks(ranges);
+        Territory wider = territory.withStacks(ranges);
         return new Collector(image, family, pointers, census, rootSet, finalization, wider, vitals, names, blindSpots);
     }
 

@@ -34,10 +34,12 @@ public record Handout(LiveHeap.Block block, List<Long> cells, boolean isCertain)
         }
         List<Handout> certain = fitting.stream().filter(Handout::isCertain).toList();
         // A new block's own address is in a register too, and its first cell is the last to be handed out.
-if (certain.size() > 1) {
-certain = certain.stream().filter(each -> each.cells.getFirst() != each.block.start()).toList();
-}
-// The block that is to be swept after this one is in a register too, but has not been stamped.
+        if (certain.size() > 1) {
+            certain = certain.stream()
+                    .filter(each -> each.cells.getFirst() != each.block.start())
+                    .toList();
+        }
+        // The block that is to be swept after this one is in a register too, but has not been stamped.
         List<Handout> stamped = fitting.stream()
                 .filter(one ->
                         fitting.stream().noneMatch(other -> (short) (other.block.stamp() - one.block.stamp()) > 0))

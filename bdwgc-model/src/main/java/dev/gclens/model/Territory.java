@@ -19,7 +19,7 @@ import java.util.List;
 public record Territory(
         RangeSet sections,
         RangeSet bookkeeping,
-RangeSet stacks,
+        RangeSet stacks,
         RangeSet variables,
         Range window,
         RangeSet unmapped,
@@ -29,16 +29,29 @@ RangeSet stacks,
     public static Territory of(List<Range> heap) {
         RangeSet sections = new RangeSet(heap);
         return new Territory(
-                sections, RangeSet.EMPTY, RangeSet.EMPTY, RangeSet.EMPTY, sections.bounds(), RangeSet.EMPTY, RangeSet.EMPTY);
+                sections,
+                RangeSet.EMPTY,
+                RangeSet.EMPTY,
+                RangeSet.EMPTY,
+                sections.bounds(),
+                RangeSet.EMPTY,
+                RangeSet.EMPTY);
     }
 
-public Territory withBookkeeping(List<Range> more) {
-List<Range> all = new ArrayList<>(bookkeeping.ranges());
-all.addAll(more);
-return new Territory(sections, new RangeSet(all), stacks, variables, window, unmapped, blackListed);
-}
+    public Territory withBookkeeping(List<Range> more) {
+        List<Range> all = new ArrayList<>(bookkeeping.ranges());
+        all.addAll(more);
+        return new Territory(sections, new RangeSet(all), stacks, variables, window, unmapped, blackListed);
+    }
 
-Territory withStacks(List<Range> more) {
-return new Territory(sections, withBookkeeping(more).bookkeeping, new RangeSet(more), variables, window, unmapped, blackListed);
-}
+    Territory withStacks(List<Range> more) {
+        return new Territory(
+                sections,
+                withBookkeeping(more).bookkeeping,
+                new RangeSet(more),
+                variables,
+                window,
+                unmapped,
+                blackListed);
+    }
 }

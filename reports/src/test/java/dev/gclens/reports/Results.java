@@ -125,7 +125,13 @@ public final class Results {
                 480 << 10,
                 0,
                 0);
-        Crash crash = new Crash("SIGSEGV", "thread 1", OptionalLong.of(0x5008), "8 bytes into a free cell of 32 bytes", "The likeliest cause is the first error.", true);
+        Crash crash = new Crash(
+                "SIGSEGV",
+                "thread 1",
+                OptionalLong.of(0x5008),
+                "8 bytes into a free cell of 32 bytes",
+                "The likeliest cause is the first error.",
+                true);
         return new CheckResult(
                 name,
                 "x86-64",

@@ -1,7 +1,6 @@
 package dev.gclens.analyzer.check;
 
 import dev.gclens.analyzer.crash.Diagnosis;
-import java.util.Optional;
 import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.CollectorSummary;
@@ -17,6 +16,7 @@ import dev.gclens.model.Territory;
 import dev.gclens.model.Vitals;
 import dev.gclens.model.heap.Heap;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The figures that every report has. */
@@ -72,7 +72,13 @@ public final class Figures {
         String place = signal.faultAddress().isPresent()
                 ? place(subject, reachability, signal.faultAddress().getAsLong())
                 : "";
-        return new Crash(signal.name(), subject.names().thread(signal.threadId()), signal.faultAddress(), place, diagnosis.map(Diagnosis::explanation).orElse(""), diagnosis.filter(Diagnosis::blames).isPresent());
+        return new Crash(
+                signal.name(),
+                subject.names().thread(signal.threadId()),
+                signal.faultAddress(),
+                place,
+                diagnosis.map(Diagnosis::explanation).orElse(""),
+                diagnosis.filter(Diagnosis::blames).isPresent());
     }
 
     private static String place(Subject subject, Reachability reachability, long address) {

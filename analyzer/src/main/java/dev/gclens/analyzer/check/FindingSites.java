@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.check;
 
-import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.evidence.Ruling;
+import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Severity;
@@ -28,7 +28,8 @@ record FindingSites(Subject subject) {
         // The cell that a dangling pointer leads to may be another object's by now.
         found.add(new Site(
                 Site.Role.OBJECT,
-                finding.rule() == Rule.DANGLING_POINTER && finding.cause() != Cause.FINALIZED ? List.of()
+                finding.rule() == Rule.DANGLING_POINTER && finding.cause() != Cause.FINALIZED
+                        ? List.of()
                         : sites.commonest(finding.examples().stream().mapToLong(Long::longValue))));
         if (finding.evidence().contains(Ruling.FOLLOWED)) {
             subject.observed()

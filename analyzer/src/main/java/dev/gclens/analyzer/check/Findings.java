@@ -1,15 +1,10 @@
 package dev.gclens.analyzer.check;
 
-import dev.gclens.analyzer.subject.CrashSite;
 import dev.gclens.analyzer.corruption.Damage;
+import dev.gclens.analyzer.corruption.WrongFrees;
 import dev.gclens.analyzer.crash.Diagnosis;
 import dev.gclens.analyzer.dangling.FinalizedTargets;
 import dev.gclens.analyzer.dangling.FreedTargets;
-import java.util.HashSet;
-import dev.gclens.analyzer.result.HeapFigures;
-import java.util.Optional;
-import dev.gclens.analyzer.waste.Waste;
-import dev.gclens.analyzer.corruption.WrongFrees;
 import dev.gclens.analyzer.doubtful.FalseRetentions;
 import dev.gclens.analyzer.evidence.Lack;
 import dev.gclens.analyzer.evidence.Ruling;
@@ -24,12 +19,17 @@ import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Decision;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.HeapFigures;
+import dev.gclens.analyzer.subject.CrashSite;
 import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.waste.Waste;
 import dev.gclens.model.Family;
 import dev.gclens.model.heap.CellSet;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -40,7 +40,12 @@ import java.util.function.Consumer;
  * @param hidden the cells that the program holds only where the collector does not look
  * @param lacks what could have settled the holders that are open
  */
-public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellSet hidden, Set<Lack> lacks, Optional<Diagnosis> diagnosis) {
+public record Findings(
+        List<Finding> worstFirst,
+        List<Decision> decisions,
+        CellSet hidden,
+        Set<Lack> lacks,
+        Optional<Diagnosis> diagnosis) {
     /** What the user asks beyond the defaults. */
     public record Policy(boolean unfreed, OptionalLong maxFalseRetention) {}
 
@@ -53,7 +58,8 @@ public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellS
             return new Findings(List.of(), List.of(), claimed, Set.of(), Optional.empty());
         }
         Severities severities = new Severities(
-                reachability.prediction().isBlind() ? OptionalLong.empty() : policy.maxFalseRetention(), heap.reachable().bytes());
+                reachability.prediction().isBlind() ? OptionalLong.empty() : policy.maxFalseRetention(),
+                heap.reachable().bytes());
         Paths paths = new Paths(subject, examination.doubts());
         HiddenPointers pointers = examination.inquire(paths, listener);
         LossReport report = new LossReport(subject, reachability, severities);
@@ -91,21 +97,27 @@ public record Findings(List<Finding> worstFirst, List<Decision> decisions, CellS
             claimed = detection.claimed();
         }
         Optional<CrashSite> crash = CrashSite.of(subject);
-Set<Lack> lacks = new HashSet<>(pointers.lacks());
-if (subject.collector().family() instanceof Family.Bdwgc) {
-FinalizedTargets finalized = new FinalizedTargets(subject, reachability, severities);
-findings.addAll(finalized.find(pointers.chunksInUse()));
-lacks.addAll(finalized.hasCandidates(pointers.chunksInUse()) ? Set.of(Lack.TYPES) : Set.of());
-findings.addAll(new FreedTargets(subject, reachability, severities).find());
-findings.addAll(new Damage(subject, severities).find());
-crash.flatMap(new WrongFrees(subject, severities)::in).ifPresent(findings::add);
-findings.addAll(new Waste(subject, reachability, heap, paths, severities).find(pointers.chunksInUse()));
-}
-findings.replaceAll(new FindingSites(subject)::addTo);
+        Set<Lack> lacks = new HashSet<>(pointers.lacks());
+        if (subject.collector().family() instanceof Family.Bdwgc) {
+            FinalizedTargets finalized = new FinalizedTargets(subject, reachability, severities);
+            findings.addAll(finalized.find(pointers.chunksInUse()));
+            lacks.addAll(finalized.hasCandidates(pointers.chunksInUse()) ? Set.of(Lack.TYPES) : Set.of());
+            findings.addAll(new FreedTargets(subject, reachability, severities).find());
+            findings.addAll(new Damage(subject, severities).find());
+            crash.flatMap(new WrongFrees(subject, severities)::in).ifPresent(findings::add);
+            findings.addAll(new Waste(subject, reachability, heap, paths, severities).find(pointers.chunksInUse()));
+        }
+        findings.replaceAll(new FindingSites(subject)::addTo);
         findings.sort(Comparator.comparing(Finding::severity)
                 .thenComparingLong(finding -> -finding.stake().bytes()));
         List<Finding> distinct = Finding.toldApart(findings);
-Optional<Diagnosis> diagnosis = crash.map(site -> Diagnosis.of(site, subject, severities, distinct, pointers.involving(site.words())));
-return new Findings(diagnosis.map(Diagnosis::findings).orElse(distinct), pointers.decisions(), hidden.claimed(), lacks, diagnosis);
+        Optional<Diagnosis> diagnosis =
+                crash.map(site -> Diagnosis.of(site, subject, severities, distinct, pointers.involving(site.words())));
+        return new Findings(
+                diagnosis.map(Diagnosis::findings).orElse(distinct),
+                pointers.decisions(),
+                hidden.claimed(),
+                lacks,
+                diagnosis);
     }
 }

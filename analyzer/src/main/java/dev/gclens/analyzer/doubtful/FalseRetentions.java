@@ -136,9 +136,10 @@ public record FalseRetentions(
                         + "keep numbers and text apart from pointers, in memory from GC_MALLOC_ATOMIC, or leave them out with a typed descriptor or GC_exclude_static_roots";
             case SPARE_CAPACITY ->
                 check + "set a slot to null when its element is removed, or shrink the buffer to its length";
-            case WEAK_LINK -> "put the link in memory from GC_MALLOC_ATOMIC, or store GC_HIDE_POINTER of the address in it";
-case STALE_STACK ->
-"initialise large local buffers, or clear a pointer before its function returns; unlinking a structure when it is dropped limits what one stale word keeps";
+            case WEAK_LINK ->
+                "put the link in memory from GC_MALLOC_ATOMIC, or store GC_HIDE_POINTER of the address in it";
+            case STALE_STACK ->
+                "initialise large local buffers, or clear a pointer before its function returns; unlinking a structure when it is dropped limits what one stale word keeps";
             default ->
                 "unlink a long list when it is dropped, so that one stray word keeps one link and not all that follow";
         };

@@ -30,7 +30,13 @@ public final class Breakdown {
             int owner =
                     switch (area.use()) {
                         case HEAP -> 0;
-case COLLECTOR -> subject.collector().territory().stacks().contains(area.range().start()) ? 2 : 0;
+                        case COLLECTOR ->
+                            subject.collector()
+                                            .territory()
+                                            .stacks()
+                                            .contains(area.range().start())
+                                    ? 2
+                                    : 0;
                         case MALLOC -> 1;
                         case STACK, DEAD_STACK, THREAD_DESCRIPTOR -> 2;
                         case STATIC_DATA, THREAD_LOCAL, MAPPING -> 3;

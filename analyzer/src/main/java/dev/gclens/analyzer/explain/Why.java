@@ -231,10 +231,11 @@ public final class Why {
     private String effect(long address) {
         long value = subject.memory().wordOr(address, 0);
         int cell = subject.heap().cellAt(value);
-if (cell >= 0 && reachability.state(cell) == CellState.FREE) {
-return "points to " + Addresses.hex(value) + " (" + subject.names().memoryAt(value) + "), and so dangles";
-}
-return verdicts.rejection(address, value).map(reason -> "keeps nothing, because " + (value == 0 ? "it is zero" : reason))
+        if (cell >= 0 && reachability.state(cell) == CellState.FREE) {
+            return "points to " + Addresses.hex(value) + " (" + subject.names().memoryAt(value) + "), and so dangles";
+        }
+        return verdicts.rejection(address, value)
+                .map(reason -> "keeps nothing, because " + (value == 0 ? "it is zero" : reason))
                 .orElseGet(() -> (verdicts.isCertain(address) ? "keeps " : "may keep ") + Addresses.hex(value) + " ("
                         + subject.names()
                                 .memoryAt(subject.collector().pointers().mask().apply(value)) + ")");

@@ -32,9 +32,9 @@ public record Severities(OptionalLong maxFalseRetention, long reachableBytes) {
             return Severity.NOTE;
         }
         if (rule == Rule.WASTE || cause == Cause.FREED || cause == Cause.FINALIZED) {
-return proof.isProved() ? Severity.WARNING : Severity.NOTE;
-}
-boolean isMuch = bytes > MUCH_BYTES && bytes > reachableBytes / 10;
+            return proof.isProved() ? Severity.WARNING : Severity.NOTE;
+        }
+        boolean isMuch = bytes > MUCH_BYTES && bytes > reachableBytes / 10;
         if (proof == Proof.OPEN) {
             return isMuch ? Severity.WARNING : Severity.NOTE;
         }

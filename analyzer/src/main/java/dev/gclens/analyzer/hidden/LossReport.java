@@ -1,7 +1,5 @@
 package dev.gclens.analyzer.hidden;
 
-import dev.gclens.analyzer.subject.Area;
-import java.util.stream.IntStream;
 import dev.gclens.analyzer.evidence.HeldWord;
 import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Pattern;
@@ -21,6 +19,7 @@ import dev.gclens.analyzer.result.Site;
 import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.subject.AllocationSites;
+import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
@@ -31,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Works out what is at stake in each {@link Loss}, and writes it as a finding. */
@@ -40,7 +40,7 @@ public final class LossReport {
 
     private static final int MAX_LUCKY = 4;
     private static final long FAKE_FRAME_MARK = 0x41B5_8AB3;
-private static final int EXAMPLES = 5;
+    private static final int EXAMPLES = 5;
     private static final int REMEMBERED_WORDS = 1024;
 
     private final Subject subject;
@@ -167,11 +167,13 @@ private static final int EXAMPLES = 5;
                         .flatMap(accusation -> accusation.ruling().evidence().stream())
                         .distinct()
                         .toList(),
-                isOnFakeStack(loss) ? Remedies.FAKE_STACK : Remedies.fix(
-subject.collector().family(),
-                        loss.cause(),
-                        loss.ruling().typed().orElse(null),
-                        location != null && location.file().endsWith(".zig")),
+                isOnFakeStack(loss)
+                        ? Remedies.FAKE_STACK
+                        : Remedies.fix(
+                                subject.collector().family(),
+                                loss.cause(),
+                                loss.ruling().typed().orElse(null),
+                                location != null && location.file().endsWith(".zig")),
                 new Finding.Holder(
                         loss.accusations().getFirst().firstWord().address(),
                         path.holderName(),
@@ -203,12 +205,14 @@ subject.collector().family(),
     }
 
     /** AddressSanitizer begins each of its frames with a mark, at a multiple of the frame's size. */
-private boolean isOnFakeStack(Loss loss) {
-long word = loss.example().address();
-return subject.map().is(word, Area.Use.MAPPING) && IntStream.rangeClosed(6, 16).anyMatch(bits -> subject.memory().wordOr(word & -(1L << bits), 0) == FAKE_FRAME_MARK);
-}
+    private boolean isOnFakeStack(Loss loss) {
+        long word = loss.example().address();
+        return subject.map().is(word, Area.Use.MAPPING)
+                && IntStream.rangeClosed(6, 16)
+                        .anyMatch(bits -> subject.memory().wordOr(word & -(1L << bits), 0) == FAKE_FRAME_MARK);
+    }
 
-private static Map<Long, Long> firstWords(Loss loss) {
+    private static Map<Long, Long> firstWords(Loss loss) {
         Map<Long, Long> words = new HashMap<>();
         loss.accusations().stream()
                 .limit(REMEMBERED_WORDS)

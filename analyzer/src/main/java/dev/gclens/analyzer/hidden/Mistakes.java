@@ -1,6 +1,5 @@
 package dev.gclens.analyzer.hidden;
 
-import java.util.stream.Stream;
 import dev.gclens.analyzer.evidence.HeldWord;
 import dev.gclens.analyzer.evidence.Holder;
 import dev.gclens.analyzer.evidence.Referrers;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongToIntFunction;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Puts the accused holders that are one mistake together. */
 final class Mistakes {
@@ -144,16 +144,23 @@ final class Mistakes {
             boolean isStray = names.get(record).isEmpty()
                     ? records.size() >= ALIKE_RECORDS
                             || all.get(record).ruling().isByPeers()
-                    : partition.sizeAround(record) == 1 && partition.sizeAround(largest) > 1 && isOfType(all.get(record), all.get(largest));
+                    : partition.sizeAround(record) == 1
+                            && partition.sizeAround(largest) > 1
+                            && isOfType(all.get(record), all.get(largest));
             partition.join(record, isStray ? largest : -1);
         }
     }
 
     private static boolean isOfType(Accusation one, Accusation other) {
-return Stream.of(one, other).flatMap(each -> each.ruling().typed().stream()).map(typed -> typed.steps().getLast().holderType()).distinct().count() <= 1;
-}
+        return Stream.of(one, other)
+                        .flatMap(each -> each.ruling().typed().stream())
+                        .map(typed -> typed.steps().getLast().holderType())
+                        .distinct()
+                        .count()
+                <= 1;
+    }
 
-/** The variable, or the field of alike records, that points to a holder. Open holders are not worth telling apart. */
+    /** The variable, or the field of alike records, that points to a holder. Open holders are not worth telling apart. */
     private Object ownerOf(Accusation accusation) {
         Word referrer = accusation.referrer();
         if (referrer == null || accusation.ruling().outcome() == Ruling.Outcome.OPEN) {

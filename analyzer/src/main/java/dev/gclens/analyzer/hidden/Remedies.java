@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The words for each place where a pointer can hide: where it is, what is wrong, and what to change. */
 public final class Remedies {
-    static final String FAKE_STACK = "run with ASAN_OPTIONS=detect_stack_use_after_return=0: the variable is on AddressSanitizer's fake stack, which is no root";
+    static final String FAKE_STACK =
+            "run with ASAN_OPTIONS=detect_stack_use_after_return=0: the variable is on AddressSanitizer's fake stack, which is no root";
 
-private Remedies() {}
+    private Remedies() {}
 
     /** Completes "The pointers lie ...". */
     public static String place(Family family, Cause cause) {
@@ -71,7 +72,9 @@ private Remedies() {}
             case MALLOC ->
                 isZig
                         ? zigAllocator
-                        : container != null && container.typeName().contains("<") ? "give " + container.expression() + " gc_allocator or traceable_allocator, from <gc/gc_allocator.h>"
+                        : container != null && container.typeName().contains("<")
+                                ? "give " + container.expression()
+                                        + " gc_allocator or traceable_allocator, from <gc/gc_allocator.h>"
                                 : "allocate the holder with GC_MALLOC, or with GC_MALLOC_UNCOLLECTABLE if only C code refers to it; if it is not yours to allocate, also keep the object in a variable that the collector scans";
             case POINTER_FREE_OBJECT ->
                 "allocate the holder with GC_MALLOC in place of GC_MALLOC_ATOMIC or, if it is typed, set this word's bit in its descriptor";

@@ -97,10 +97,11 @@ final class Sightings {
         }
         reach.follow(slot, value);
         addIfLost(slot, disguises.untagged(value), disguised);
-// Runtimes shift any number to tag it, an address that is a hash too, so this takes the type of a packed struct.
-if (disguises.unshifted(value) != 0 && subject.types().isInBitFields(slot)) {
-addIfLost(slot, disguises.unshifted(value), disguised);
-}
+        // Runtimes shift any number to tag it, an address that is a hash too, so this takes the type of a packed
+        // struct.
+        if (disguises.unshifted(value) != 0 && subject.types().isInBitFields(slot)) {
+            addIfLost(slot, disguises.unshifted(value), disguised);
+        }
         // Only words that are not zero are read, so an address that begins with a zero word is met at its second.
         long before = subject.memory().wordOr(slot - subject.wordSize(), -1);
         if (before == 0) {

@@ -1,14 +1,15 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.image.Range;
+import dev.gclens.model.finalization.Finalization;
+import dev.gclens.model.finalization.Finalizer;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
-import dev.gclens.model.finalization.Finalization;
-import dev.gclens.model.finalization.Finalizer;
 import java.util.List;
-import dev.gclens.image.Range;
 import java.util.stream.Stream;
-import dev.gclens.analyzer.subject.Subject;
+
 /** The dead objects whose finalizers have yet to run, and the malloc chunks that they hold. */
 public final class DeadWrappers {
     private DeadWrappers() {}
@@ -16,8 +17,12 @@ public final class DeadWrappers {
     public static List<Finalizer> of(Subject subject, Reachability reachability) {
         Finalization finalization = subject.collector().finalization();
         return Stream.concat(
-                        finalization.registered().stream().filter(finalizer -> !reachability.prediction().possible().contains(finalizer.cell()) && !reachability.alive().contains(finalizer.cell())),
-                        finalization.queued().stream().filter(finalizer -> !reachability.rooted().contains(finalizer.cell())))
+                        finalization.registered().stream()
+                                .filter(finalizer ->
+                                        !reachability.prediction().possible().contains(finalizer.cell())
+                                                && !reachability.alive().contains(finalizer.cell())),
+                        finalization.queued().stream()
+                                .filter(finalizer -> !reachability.rooted().contains(finalizer.cell())))
                 .toList();
     }
 

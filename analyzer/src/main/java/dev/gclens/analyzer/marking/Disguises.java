@@ -30,12 +30,12 @@ public final class Disguises {
     }
 
     /** The address that lies above a tag of a few bits, or 0. Whole bytes make it a {@link #misalignment}. */
-public long unshifted(long value) {
-int bits = Long.numberOfLeadingZeros(least) - Long.numberOfLeadingZeros(value);
-return bits > 0 && bits % Byte.SIZE != 0 && isObjectStart(value >>> bits) ? value >>> bits : 0;
-}
+    public long unshifted(long value) {
+        int bits = Long.numberOfLeadingZeros(least) - Long.numberOfLeadingZeros(value);
+        return bits > 0 && bits % Byte.SIZE != 0 && isObjectStart(value >>> bits) ? value >>> bits : 0;
+    }
 
-/** How many bytes into the first of two neighbouring words an address begins, or 0. Neither may be a reference. */
+    /** How many bytes into the first of two neighbouring words an address begins, or 0. Neither may be a reference. */
     public int misalignment(long first, long second) {
         for (int bytes = 1; bytes < 8 && (first | second) >>> 32 != 0; bytes++) {
             if (isObjectStart(across(first, second, bytes))) {

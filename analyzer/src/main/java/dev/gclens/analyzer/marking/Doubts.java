@@ -1,6 +1,5 @@
 package dev.gclens.analyzer.marking;
 
-import dev.gclens.model.finalization.Finalization;
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.subject.Area;
@@ -9,6 +8,7 @@ import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.Role;
 import dev.gclens.image.Range;
 import dev.gclens.model.Declarations;
+import dev.gclens.model.finalization.Finalization;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.roots.Root;
 import java.util.Optional;
@@ -39,11 +39,11 @@ public final class Doubts {
             "The word is one of the C library's own variables.");
 
     private static final Suspicion WEAK_LINK = new Suspicion(
-"collector-tables",
-Cause.WEAK_LINK,
-Proof.CERTAIN,
-"The word is registered as a disappearing link to this very object, but the collector scans it like any other, so it never clears.");
-private static final Suspicion STATED_NUMBER = new Suspicion(
+            "collector-tables",
+            Cause.WEAK_LINK,
+            Proof.CERTAIN,
+            "The word is registered as a disappearing link to this very object, but the collector scans it like any other, so it never clears.");
+    private static final Suspicion STATED_NUMBER = new Suspicion(
             "stated",
             Cause.NON_POINTER_DATA,
             Proof.CERTAIN,
@@ -66,7 +66,7 @@ private static final Suspicion STATED_NUMBER = new Suspicion(
         this.guesses = stated.isEmpty();
         if (guesses) {
             raiseWeakLinks();
-typed.raise();
+            typed.raise();
             new SpareCapacity(subject, survey).raise(suspects);
             LibraryFrames.raise(subject, suspects);
         } else {
@@ -113,18 +113,21 @@ typed.raise();
     }
 
     /** A link that is registered with another object than its own target is an ordinary reference until then. */
-private void raiseWeakLinks() {
-for (Finalization.ShortLink link : subject.collector().finalization().shortLinks()) {
-long slot = link.silences().start();
-int holder = subject.heap().cellAt(slot);
-boolean isScanned = holder < 0 ? subject.isScanned(slot) : subject.heap().scanLength(holder) > 0;
-if (isScanned && holder != link.cell() && subject.heap().cellAt(subject.memory().wordOr(slot, 0)) == link.cell()) {
-suspects.add(link.silences(), WEAK_LINK);
-}
-}
-}
+    private void raiseWeakLinks() {
+        for (Finalization.ShortLink link : subject.collector().finalization().shortLinks()) {
+            long slot = link.silences().start();
+            int holder = subject.heap().cellAt(slot);
+            boolean isScanned =
+                    holder < 0 ? subject.isScanned(slot) : subject.heap().scanLength(holder) > 0;
+            if (isScanned
+                    && holder != link.cell()
+                    && subject.heap().cellAt(subject.memory().wordOr(slot, 0)) == link.cell()) {
+                suspects.add(link.silences(), WEAK_LINK);
+            }
+        }
+    }
 
-private @Nullable Suspicion ofData(Root root, long slot, long target) {
+    private @Nullable Suspicion ofData(Root root, long slot, long target) {
         Area area = subject.map().at(slot);
         if (area != null && (area.use() == Area.Use.COLLECTOR || area.isSystemData())) {
             return area.isSystemData() ? LIBRARY_VARIABLE : COLLECTOR_VARIABLE;

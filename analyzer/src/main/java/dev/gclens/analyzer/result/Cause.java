@@ -16,16 +16,16 @@ public enum Cause implements Labelled {
     UNMANAGED,
     UNPINNED,
 
-// What has released the target of a dangling pointer that the collector does scan.
-FREED,
-FINALIZED,
+    // What has released the target of a dangling pointer that the collector does scan.
+    FREED,
+    FINALIZED,
 
     // What the word behind a false retention is.
     NON_POINTER_DATA,
     SPARE_CAPACITY,
     STALE_STACK,
     RUNTIME_INTERNAL,
-WEAK_LINK,
+    WEAK_LINK,
 
     // Why leaked memory is never reclaimed.
     FINALIZER_CYCLE,
@@ -36,15 +36,15 @@ WEAK_LINK,
     UNFREED,
     NATIVE,
 
-// How the heap was damaged.
-OVERRUN,
-WRONG_FREE,
-FREE_LIST,
+    // How the heap was damaged.
+    OVERRUN,
+    WRONG_FREE,
+    FREE_LIST,
 
-// Where the memory that is not used has gone.
-FRAGMENTATION,
-BLACK_LIST,
-SLICE,
-COLLECTION_DISABLED,
-AWAITING_FINALIZER
+    // Where the memory that is not used has gone.
+    FRAGMENTATION,
+    BLACK_LIST,
+    SLICE,
+    COLLECTION_DISABLED,
+    AWAITING_FINALIZER
 }

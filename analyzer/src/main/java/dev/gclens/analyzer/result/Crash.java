@@ -10,4 +10,10 @@ import java.util.OptionalLong;
  * @param explanation the likeliest one, in sentences; empty if the snapshot lacks too much for any
  * @param involvesCollector whether that has to do with the collector
  */
-public record Crash(String signal, String thread, OptionalLong faultAddress, String place, String explanation, boolean involvesCollector) {}
+public record Crash(
+        String signal,
+        String thread,
+        OptionalLong faultAddress,
+        String place,
+        String explanation,
+        boolean involvesCollector) {}

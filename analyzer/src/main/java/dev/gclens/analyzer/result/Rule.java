@@ -6,8 +6,8 @@ public enum Rule implements Labelled {
     DANGLING_POINTER("The program holds pointers to objects that the collector has already freed."),
     FALSE_RETENTION("Memory is kept only by a word that is not a reference."),
     LEAK("Memory will never be reclaimed, though the program cannot use it."),
-HEAP_CORRUPTION("The program has damaged the heap."),
-WASTE("The process is much larger than what it uses.");
+    HEAP_CORRUPTION("The program has damaged the heap."),
+    WASTE("The process is much larger than what it uses.");
 
     private final String description;
 

@@ -1,11 +1,11 @@
 package dev.gclens.analyzer.subject;
 
-import dev.gclens.image.Mapping;
-import dev.gclens.image.ThreadState;
 import dev.gclens.analyzer.result.Call;
 import dev.gclens.image.Allocation;
 import dev.gclens.image.CallStack;
+import dev.gclens.image.Mapping;
 import dev.gclens.image.Range;
+import dev.gclens.image.ThreadState;
 import dev.gclens.image.debug.DebugInfo;
 import dev.gclens.image.malloc.MallocHeap;
 import java.util.ArrayList;
@@ -81,14 +81,16 @@ public final class AllocationSites {
     }
 
     /** An address in each frame of a thread, innermost first. */
-public List<Long> codeOf(ThreadState thread) {
-Mapping stack = subject.memory().mappingAt(thread.stackPointer());
-return stack == null || !stack.hasBytes() ? List.of() : debug.unwind(new CallStack.Copied(thread, stack.bytes().asSlice(thread.stackPointer() - stack.start())), MAX_FRAMES);
-}
+    public List<Long> codeOf(ThreadState thread) {
+        Mapping stack = subject.memory().mappingAt(thread.stackPointer());
+        return stack == null || !stack.hasBytes()
+                ? List.of()
+                : debug.unwind(
+                        new CallStack.Copied(thread, stack.bytes().asSlice(thread.stackPointer() - stack.start())),
+                        MAX_FRAMES);
+    }
 
-
-
-/** All that are known, for a core to carry. */
+    /** All that are known, for a core to carry. */
     public List<Allocation> unwound() {
         return Stream.of(Allocation.Source.values())
                 .flatMap(source -> from(source).values().stream())
@@ -119,7 +121,8 @@ return stack == null || !stack.hasBytes() ? List.of() : debug.unwind(new CallSta
     /** Of a mapping that an allocator divides, only the chunk that it was made for has the same site. */
     private boolean isUndivided(Allocation mapping, long address, Range chunk) {
         boolean isDivided = subject.map().is(address, Area.Use.MALLOC) || names.includesMalloc(code(mapping));
-return isDivided ? 2 * chunk.length() > mapping.range().length()
+        return isDivided
+                ? 2 * chunk.length() > mapping.range().length()
                 : subject.malloc().allocator() != MallocHeap.Allocator.OTHER;
     }
 

@@ -1,16 +1,17 @@
 package dev.gclens.analyzer.subject;
 
-import java.util.ArrayList;
 import dev.gclens.image.FatalSignal;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Objects;
-import java.util.Optional;
 import dev.gclens.image.Range;
 import dev.gclens.image.Register;
+import dev.gclens.image.ThreadState;
 import dev.gclens.image.thread.SignalFrame;
 import dev.gclens.image.thread.SignalFrames;
-import dev.gclens.image.ThreadState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.LongStream;
+
 /**
  * What the thread that crashed had in hand. If the program's own handler took the fault and then aborted, this is of the fault.
  *
@@ -27,28 +28,42 @@ public record CrashSite(FatalSignal signal, ThreadState thread, List<Word> words
         return subject.image().threads().stream()
                 .filter(thread -> signal != null && thread.id() == signal.threadId())
                 .findFirst()
-                .map(thread -> SignalFrames.of(subject.image(), thread).stream().map(SignalFrame::interrupted).findFirst().orElse(thread))
+                .map(thread -> SignalFrames.of(subject.image(), thread).stream()
+                        .map(SignalFrame::interrupted)
+                        .findFirst()
+                        .orElse(thread))
                 .map(thread -> new CrashSite(Objects.requireNonNull(signal), thread, wordsOf(subject, thread)));
     }
 
     /** Whether the processor stopped it, and not a check of the program's or a library's own. */
     public boolean isFault() {
-        return !thread.inSystemCall() && !signal.name().equals("SIGILL") && !signal.name().equals("SIGTRAP");
+        return !thread.inSystemCall()
+                && !signal.name().equals("SIGILL")
+                && !signal.name().equals("SIGTRAP");
     }
 
     private static List<Word> wordsOf(Subject subject, ThreadState thread) {
         List<Word> words = new ArrayList<>();
-        thread.registers().stream().filter(register -> register.role() != Register.Role.VECTOR).forEach(register -> words.add(Word.in(thread, register)));
+        thread.registers().stream()
+                .filter(register -> register.role() != Register.Role.VECTOR)
+                .forEach(register -> words.add(Word.in(thread, register)));
         ReturnAddresses returns = subject.calls().returnAddresses();
         long top = thread.stackPointer();
         if (returns.isCode(thread.programCounter()) && !returns.isProgramCode(thread.programCounter())) {
-            top = LongStream.iterate(top, slot -> slot < thread.stackPointer() + LIBRARY_BYTES, slot -> slot + subject.wordSize())
-                    .filter(slot -> returns.isProgramCode(subject.memory().wordOr(slot, 0)) && returns.includes(subject.memory().word(slot)))
+            top = LongStream.iterate(
+                            top,
+                            slot -> slot < thread.stackPointer() + LIBRARY_BYTES,
+                            slot -> slot + subject.wordSize())
+                    .filter(slot -> returns.isProgramCode(subject.memory().wordOr(slot, 0))
+                            && returns.includes(subject.memory().word(slot)))
                     .findFirst()
                     .orElse(top);
         }
-        long redZone = top == thread.stackPointer() ? subject.image().architecture().redZone() : 0;
-        subject.memory().forEachWord(new Range(top - redZone, top + FRAME_BYTES), (slot, value) -> words.add(Word.at(slot, value)));
+        long redZone =
+                top == thread.stackPointer() ? subject.image().architecture().redZone() : 0;
+        subject.memory()
+                .forEachWord(
+                        new Range(top - redZone, top + FRAME_BYTES), (slot, value) -> words.add(Word.at(slot, value)));
         return words;
     }
 }

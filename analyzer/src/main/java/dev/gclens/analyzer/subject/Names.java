@@ -108,7 +108,10 @@ public final class Names {
                 subject.image()
                         .moduleAt(start)
                         .map(module -> "libgc's variables in " + module.name())
-                        .orElse(subject.collector().territory().stacks().contains(start) ? "a stack of the runtime" : "the collector's records");
+                        .orElse(
+                                subject.collector().territory().stacks().contains(start)
+                                        ? "a stack of the runtime"
+                                        : "the collector's records");
             case STATIC_DATA ->
                 "static data of "
                         + (area.module() == null ? "a module" : area.module().name());
@@ -269,8 +272,8 @@ public final class Names {
                 : subject.symbols().threadLocalAt(area.thread(), address);
     }
 
-/** Like {@link #steady(TypedWord)}, or else the word's {@link #anchor}. */
-public String steady(Word word) {
-return word.typedBy(subject.types()).map(Names::steady).orElseGet(() -> anchor(word));
-}
+    /** Like {@link #steady(TypedWord)}, or else the word's {@link #anchor}. */
+    public String steady(Word word) {
+        return word.typedBy(subject.types()).map(Names::steady).orElseGet(() -> anchor(word));
+    }
 }

@@ -5,9 +5,10 @@ import dev.gclens.image.debug.Type;
 import dev.gclens.image.debug.dwarf.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** libstdc++'s vector, and the struct of a pointer, a count and a capacity that C programs write for themselves. */
+/** The vector of libstdc++ and of libc++, and the struct of a pointer, a count and a capacity that C programs write for themselves. */
 record CContainers(Store store, Extents extents) {
     private static final List<String> LENGTHS = List.of("len", "length", "count", "used", "n", "top", "size");
     private static final List<String> CAPACITIES = List.of("cap", "capacity", "allocated", "alloc", "max");
@@ -23,12 +24,13 @@ record CContainers(Store store, Extents extents) {
         if (!type.definedName().startsWith("vector<")) {
             return null;
         }
-        Field first = Field.of(type, "_M_impl", "_M_start");
-        Field last = Field.of(type, "_M_impl", "_M_finish");
-        Field limit = Field.of(type, "_M_impl", "_M_end_of_storage");
-        if (first == null || last == null || limit == null || !first.type().isPointer()) {
+        Field first =
+                Optional.ofNullable(Field.of(type, "_M_impl", "_M_start")).orElseGet(() -> Field.of(type, "__begin_"));
+        if (first == null || !first.type().isPointer() || type.definedName().startsWith("vector<bool")) {
             return null;
         }
+        Field last = new Field(first.offset() + store.wordSize(), first.type());
+        Field limit = new Field(last.offset() + store.wordSize(), first.type());
         Type element = first.type().target();
         return address -> {
             long start = first.read(store, address);

@@ -108,13 +108,13 @@ final class CellWalk implements PointerScan.Visitor {
         }
     }
 
-/** Each element type has two names: that of one value, and that of an array. */
-private int idOf(Region region) {
-int[] ids = idsByElement.computeIfAbsent(region.element(), _ -> new int[2]);
-int which = region.isArray(scan.store()) ? 1 : 0;
-if (ids[which] == 0) {
-ids[which] = types.typeNamed(region.objectName(scan.store()));
-}
-return ids[which];
-}
+    /** Each element type has two names: that of one value, and that of an array. */
+    private int idOf(Region region) {
+        int[] ids = idsByElement.computeIfAbsent(region.element(), _ -> new int[2]);
+        int which = region.isArray(scan.store()) ? 1 : 0;
+        if (ids[which] == 0) {
+            ids[which] = types.typeNamed(region.objectName(scan.store()));
+        }
+        return ids[which];
+    }
 }

@@ -49,7 +49,7 @@ final class Descent {
         proven = index < region.proven();
         if (region.isIndexed()) {
             path = path.at(region.firstIndex() + index);
-}
+        }
         if (!region.isInUse(index)) {
             return Role.SPARE_CAPACITY;
         }
@@ -127,7 +127,13 @@ final class Descent {
             return allPlaced ? Role.PADDING : Role.UNKNOWN;
         }
         inSmartPointer |= CContainers.isSmartPointer(type);
-        enter(path.then(found.name().isEmpty() || NodeContainers.isImplementation(found.type()) ? "" : "." + found.name()), found.offset(), found.type());
+        enter(
+                path.then(
+                        found.name().isEmpty() || NodeContainers.isImplementation(found.type())
+                                ? ""
+                                : "." + found.name()),
+                found.offset(),
+                found.type());
         return null;
     }
 

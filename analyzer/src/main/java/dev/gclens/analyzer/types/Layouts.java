@@ -1,6 +1,5 @@
 package dev.gclens.analyzer.types;
 
-import java.util.stream.Stream;
 import dev.gclens.image.Range;
 import dev.gclens.image.debug.DebugInfo;
 import dev.gclens.image.debug.Member;
@@ -12,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out and remembers the {@link Layout} of each type, and the class behind each C++ vtable. */
@@ -24,7 +24,7 @@ final class Layouts {
     private final Extents extents;
     private final ZigContainers zig;
     private final CContainers c;
-private final NodeContainers nodes;
+    private final NodeContainers nodes;
     private final Map<Type, Layout> layouts = new HashMap<>();
     private final Map<Type, Type> definitions = new HashMap<>();
     private final Map<Long, Optional<Type>> classByVtable = new HashMap<>();
@@ -35,7 +35,7 @@ private final NodeContainers nodes;
         this.extents = new Extents(store, allocations);
         this.zig = new ZigContainers(store, extents, new ZigAllocators(store, debug.symbols(), extents));
         this.c = new CContainers(store, extents);
-this.nodes = new NodeContainers(store, extents);
+        this.nodes = new NodeContainers(store, extents);
     }
 
     Layout of(Type type) {
@@ -65,18 +65,22 @@ this.nodes = new NodeContainers(store, extents);
     }
 
     /** The member that a C union most likely holds, if it is a pointer. {@code tag} is a sibling's constant, or empty. */
-Optional<Member> alternative(Type union, long address, String tag) {
-long value = store.word(address);
-Optional<Range> object = extents.allocations().at(value).filter(range -> range.start() == value);
-List<Member> pointers = object.isEmpty() ? List.of() : of(union).parts();
-List<Member> named = union.members().stream().filter(member -> Unions.isNamedBy(member, tag)).toList();
-List<Member> fitting = named.size() == 1
-? named.stream().filter(pointers::contains).toList()
-: pointers.stream().filter(member -> Unions.fills(definition(member.type().target()), object.orElseThrow())).toList();
-return fitting.size() == 1 ? Optional.of(fitting.getFirst()) : Optional.empty();
-}
+    Optional<Member> alternative(Type union, long address, String tag) {
+        long value = store.word(address);
+        Optional<Range> object = extents.allocations().at(value).filter(range -> range.start() == value);
+        List<Member> pointers = object.isEmpty() ? List.of() : of(union).parts();
+        List<Member> named = union.members().stream()
+                .filter(member -> Unions.isNamedBy(member, tag))
+                .toList();
+        List<Member> fitting = named.size() == 1
+                ? named.stream().filter(pointers::contains).toList()
+                : pointers.stream()
+                        .filter(member -> Unions.fills(definition(member.type().target()), object.orElseThrow()))
+                        .toList();
+        return fitting.size() == 1 ? Optional.of(fitting.getFirst()) : Optional.empty();
+    }
 
-/** Whether a container's storage has been given back, so that the container dangles. */
+    /** Whether a container's storage has been given back, so that the container dangles. */
     boolean isFreed(Contents.Buffer buffer) {
         return extents.allocations().isFreed(buffer.region().start());
     }
@@ -110,10 +114,12 @@ return fitting.size() == 1 ? Optional.of(fitting.getFirst()) : Optional.empty();
             layout = new Layout(type, hasPointers, List.of(), null, false, false, false);
         } else if (depth < DEEPEST_NESTING && (type.kind() == TypeKind.STRUCT || type.kind() == TypeKind.VARIANT)) {
             layout = workOutMembers(type, depth);
-} else if (type.kind() == TypeKind.UNION && type.language() != Language.ZIG) {
-List<Member> pointers = type.members().stream().filter(member -> member.type().kind() == TypeKind.POINTER).toList();
-layout = new Layout(type, !pointers.isEmpty(), pointers, null, false, false, false);
-}
+        } else if (type.kind() == TypeKind.UNION && type.language() != Language.ZIG) {
+            List<Member> pointers = type.members().stream()
+                    .filter(member -> member.type().kind() == TypeKind.POINTER)
+                    .toList();
+            layout = new Layout(type, !pointers.isEmpty(), pointers, null, false, false, false);
+        }
         layouts.put(type, layout);
         return layout;
     }
@@ -121,8 +127,8 @@ layout = new Layout(type, !pointers.isEmpty(), pointers, null, false, false, fal
     private Layout workOutMembers(Type type, int depth) {
         ContainerLayout library = type.language() == Language.ZIG ? zig.of(type) : c.vector(type);
         library = library == null && type.language() == Language.CPP ? nodes.of(type) : library;
-library = library == null && type.definedName().startsWith("function<") ? function(type) : library;
-if (library != null) {
+        library = library == null && type.definedName().startsWith("function<") ? function(type) : library;
+        if (library != null) {
             return new Layout(type, true, List.of(), library, false, false, false);
         }
         List<Member> parts = new ArrayList<>();
@@ -147,21 +153,26 @@ if (library != null) {
     }
 
     /** libstdc++ keeps a large callable in a chunk. Only the template of the function that manages it knows its type. */
-private @Nullable ContainerLayout function(Type type) {
-Field manager = Field.of(type, "_M_manager");
-return manager == null ? null : address -> {
-long chunk = store.word(address);
-return debug.classOf(manager.read(store, address)).stream()
-.flatMap(handler -> handler.templateArguments().stream().filter(argument -> argument.kind() == TypeKind.STRUCT))
-.filter(callable -> callable.size() > 2L * store.wordSize() && extents.isAllocated(chunk))
-.flatMap(callable -> Stream.ofNullable(extents.pointee(chunk, of(callable), Region.Shape.VALUE)))
-.map(region -> new Contents(type, address, 1, 1, "", List.of(new Contents.Buffer(address, "", region))))
-.findFirst()
-.orElse(null);
-};
-}
+    private @Nullable ContainerLayout function(Type type) {
+        Field manager = Field.of(type, "_M_manager");
+        return manager == null
+                ? null
+                : address -> {
+                    long chunk = store.word(address);
+                    return debug.classOf(manager.read(store, address)).stream()
+                            .flatMap(handler -> handler.templateArguments().stream()
+                                    .filter(argument -> argument.kind() == TypeKind.STRUCT))
+                            .filter(callable -> callable.size() > 2L * store.wordSize() && extents.isAllocated(chunk))
+                            .flatMap(callable ->
+                                    Stream.ofNullable(extents.pointee(chunk, of(callable), Region.Shape.VALUE)))
+                            .map(region -> new Contents(
+                                    type, address, 1, 1, "", List.of(new Contents.Buffer(address, "", region))))
+                            .findFirst()
+                            .orElse(null);
+                };
+    }
 
-/** Older C writes {@code items[1]} for {@code items[]}. */
+    /** Older C writes {@code items[1]} for {@code items[]}. */
     static boolean isOpenArray(Type type) {
         return type.kind() == TypeKind.ARRAY
                 && type.target().size() > 0

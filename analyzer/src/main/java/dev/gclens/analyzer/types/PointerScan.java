@@ -45,8 +45,8 @@ record PointerScan(Store store, Layouts layouts) {
             visitor.array(Region.elements(
                     address, type.target(), count, count, proven ? Math.max(1, type.size() / size) : 0));
         } else if (type.kind() == TypeKind.UNION) {
-scanUnion(type, address, "", visitor);
-} else if (depth < Layouts.DEEPEST_NESTING) {
+            scanUnion(type, address, "", visitor);
+        } else if (depth < Layouts.DEEPEST_NESTING) {
             scanMembers(layout, address, end, proven, visitor, depth);
         }
     }
@@ -65,11 +65,11 @@ scanUnion(type, address, "", visitor);
         }
         for (Member part : parts) {
             if (part.type().kind() == TypeKind.UNION) {
-scanUnion(part.type(), address + part.offset(), Unions.tagOf(type, address, store), visitor);
-continue;
-}
-// A struct that was read as a container has one pointer of its own, which has been dealt with.
-if (contents == null || !part.type().isPointer()) {
+                scanUnion(part.type(), address + part.offset(), Unions.tagOf(type, address, store), visitor);
+                continue;
+            }
+            // A struct that was read as a container has one pointer of its own, which has been dealt with.
+            if (contents == null || !part.type().isPointer()) {
                 long start = address + part.offset();
                 boolean isTail = layout.isFlexible()
                         && part.offset() == type.members().getLast().offset();
@@ -84,7 +84,8 @@ if (contents == null || !part.type().isPointer()) {
         }
     }
 
-private void scanUnion(Type union, long address, String tag, Visitor visitor) {
-layouts.alternative(union, address, tag).ifPresent(member -> visitor.pointer(address, member.type(), store.word(address), false));
-}
+    private void scanUnion(Type union, long address, String tag, Visitor visitor) {
+        layouts.alternative(union, address, tag)
+                .ifPresent(member -> visitor.pointer(address, member.type(), store.word(address), false));
+    }
 }

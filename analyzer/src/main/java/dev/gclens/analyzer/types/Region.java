@@ -1,8 +1,8 @@
 package dev.gclens.analyzer.types;
 
-import dev.gclens.image.debug.dwarf.Language;
 import dev.gclens.image.Range;
 import dev.gclens.image.debug.Type;
+import dev.gclens.image.debug.dwarf.Language;
 import dev.gclens.image.debug.dwarf.TypeKind;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ record Region(
         long length,
         long proven,
         @Nullable LongPredicate occupied,
-long firstIndex) {
+        long firstIndex) {
     static final long ALL = Long.MAX_VALUE;
 
     /** How an expression goes on from the one that leads to a region. */
@@ -57,10 +57,10 @@ long firstIndex) {
     }
 
     Region numberedFrom(long index) {
-return new Region(start, end, element, shape, length, proven, occupied, index);
-}
+        return new Region(start, end, element, shape, length, proven, occupied, index);
+    }
 
-Range range() {
+    Range range() {
         return new Range(start, end);
     }
 
@@ -97,15 +97,18 @@ Range range() {
         return shape == Shape.ELEMENTS ? element.name() + "[]" : element.name();
     }
 
-/** A record with nothing but zeros after it is alone, however much room it has. */
-boolean isArray(Store store) {
-boolean isGuessed = proven <= 1 && length == indexOf(end) && !element.members().isEmpty() && length > 1;
-return shape == Shape.ELEMENTS && (!isGuessed || store.memory().anyWord(new Range(startOf(1), end), _ -> true));
-}
+    /** A record with nothing but zeros after it is alone, however much room it has. */
+    boolean isArray(Store store) {
+        boolean isGuessed =
+                proven <= 1 && length == indexOf(end) && !element.members().isEmpty() && length > 1;
+        return shape == Shape.ELEMENTS && (!isGuessed || store.memory().anyWord(new Range(startOf(1), end), _ -> true));
+    }
 
-/** The same whichever typedef a pointer to it uses. */
-String objectName(Store store) {
-boolean hasTag = element.language() == Language.C && element.kind() == TypeKind.STRUCT && !element.definedName().isEmpty();
-return (hasTag ? "struct " + element.definedName() : element.name()) + (isArray(store) ? "[]" : "");
-}
+    /** The same whichever typedef a pointer to it uses. */
+    String objectName(Store store) {
+        boolean hasTag = element.language() == Language.C
+                && element.kind() == TypeKind.STRUCT
+                && !element.definedName().isEmpty();
+        return (hasTag ? "struct " + element.definedName() : element.name()) + (isArray(store) ? "[]" : "");
+    }
 }

@@ -101,15 +101,16 @@ record Spelling(Store store, Layouts layouts, Views views) {
         return path.equals(Expression.of(".*")) || path.equals(Expression.EMPTY.at(0));
     }
 
-/** A container of many parts has no names for them. */
-private static String labelOf(Contents contents, Region target) {
-for (Contents.Buffer buffer : contents.buffers().getFirst().label().isEmpty() ? List.<Contents.Buffer>of() : contents.buffers()) {
-if (buffer.region().start() == target.start()) {
-return buffer.label();
-}
-}
-return "";
-}
+    /** A container of many parts has no names for them. */
+    private static String labelOf(Contents contents, Region target) {
+        for (Contents.Buffer buffer :
+                contents.buffers().getFirst().label().isEmpty() ? List.<Contents.Buffer>of() : contents.buffers()) {
+            if (buffer.region().start() == target.start()) {
+                return buffer.label();
+            }
+        }
+        return "";
+    }
 
     /** An unmanaged container does not name its allocator, but its storage may lie in an arena that is known. */
     private String allocatorOf(Contents contents, Region target) {

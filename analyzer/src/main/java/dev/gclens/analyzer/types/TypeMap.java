@@ -1,10 +1,10 @@
 package dev.gclens.analyzer.types;
 
-import dev.gclens.image.debug.Type;
-import dev.gclens.image.debug.dwarf.TypeKind;
 import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.debug.DebugInfo;
+import dev.gclens.image.debug.Type;
+import dev.gclens.image.debug.dwarf.TypeKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongPredicate;
@@ -79,19 +79,26 @@ public final class TypeMap {
     }
 
     /** Whether a word is a struct of its own, whose members have no whole bytes. */
-public boolean isInBitFields(long address) {
-View view = views().at(address);
-Type record = view == null ? null : Descent.toRecordAround(store, view.region(), address).type();
-return record != null && record.size() == store.wordSize() && record.members().size() > 1 && record.members().stream().anyMatch(member -> member.type().kind() == TypeKind.OPAQUE);
-}
+    public boolean isInBitFields(long address) {
+        View view = views().at(address);
+        Type record = view == null
+                ? null
+                : Descent.toRecordAround(store, view.region(), address).type();
+        return record != null
+                && record.size() == store.wordSize()
+                && record.members().size() > 1
+                && record.members().stream().anyMatch(member -> member.type().kind() == TypeKind.OPAQUE);
+    }
 
-/** Whether the record at an address has a member that is named like a count of references. */
-public boolean countsReferences(long address) {
-View view = views().at(address);
-return view != null && view.region().element().members().stream().anyMatch(member -> member.name().matches("(?i).*ref_?(s|c|count|cnt)?_?|rc|use.*count"));
-}
+    /** Whether the record at an address has a member that is named like a count of references. */
+    public boolean countsReferences(long address) {
+        View view = views().at(address);
+        return view != null
+                && view.region().element().members().stream()
+                        .anyMatch(member -> member.name().matches("(?i).*ref_?(s|c|count|cnt)?_?|rc|use.*count"));
+    }
 
-/** Evaluates an expression such as {@code server->clients[2]}, {@code main::list} or {@code *head}. */
+    /** Evaluates an expression such as {@code server->clients[2]}, {@code main::list} or {@code *head}. */
     public Optional<Place> variable(String expression) {
         return Lookup.of(expression, roots().all(), store, scan.layouts());
     }

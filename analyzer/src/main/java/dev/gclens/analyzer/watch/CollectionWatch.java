@@ -1,6 +1,5 @@
 package dev.gclens.analyzer.watch;
 
-import java.util.stream.IntStream;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.image.trace.WatchedWord;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Screens each collection of one process, and gives the full check to those with a new suspect. */
 final class CollectionWatch {
@@ -21,8 +21,8 @@ final class CollectionWatch {
     private JudgedHolders holders = new JudgedHolders(List.of(), Set.of(), RangeSet.EMPTY);
     private long mostLiveBytes;
 
-/** An object that awaits its finalizer counts as kept, so a word that points to one is judged at the next collection. */
-private boolean hasPutOff;
+    /** An object that awaits its finalizer counts as kept, so a word that points to one is judged at the next collection. */
+    private boolean hasPutOff;
 
     CollectionWatch(Tracee process, ProcessWatch.Shared shared, History history, Sampler sampler, UseWatch uses) {
         this.process = process;
@@ -56,12 +56,13 @@ private boolean hasPutOff;
         WordList news = news(found);
         boolean wasChecked = true;
         boolean isDue = hasPutOff;
-hasPutOff = false;
-if (isDue || !holders.cover(news)) {
+        hasPutOff = false;
+        if (isDue || !holders.cover(news)) {
             wasChecked = sampler.takeAtCollection().filter(this::judge).isPresent();
             holders.count(wasChecked ? found.suspects() : new WordList(), found.heap());
-hasPutOff = IntStream.range(0, news.size()).anyMatch(index -> history.knowledge().awaitsFinalizer(news.value(index)));
-} else {
+            hasPutOff = IntStream.range(0, news.size())
+                    .anyMatch(index -> history.knowledge().awaitsFinalizer(news.value(index)));
+        } else {
             watchAgain(holders.inDoubt(news, found.heap())
                     .limit(UseWatch.REGISTERS)
                     .toList());

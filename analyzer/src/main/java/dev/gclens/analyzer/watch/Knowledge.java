@@ -93,10 +93,10 @@ final class Knowledge {
     }
 
     synchronized boolean awaitsFinalizer(long object) {
-return finalized.contains(object);
-}
+        return finalized.contains(object);
+    }
 
-synchronized void remember(KeptWords words) {
+    synchronized void remember(KeptWords words) {
         kept.add(words);
         if (kept.size() > REMEMBERED_MOMENTS) {
             kept.remove();

@@ -1,11 +1,11 @@
 package dev.gclens.analyzer.watch;
 
-import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Crash;
 import dev.gclens.analyzer.result.Decision;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Rule;
 import dev.gclens.analyzer.result.Severity;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,7 +44,9 @@ final class Merge {
             crash = crash == null ? process.latest().crash() : crash;
         }
         List<Finding> teardown = uncounted.findings().stream()
-                .filter(finding -> !counted.includes(finding) && finding.severity() != Severity.NOTE && finding.rule() != Rule.WASTE)
+                .filter(finding -> !counted.includes(finding)
+                        && finding.severity() != Severity.NOTE
+                        && finding.rule() != Rule.WASTE)
                 .toList();
 
         History largest = Collections.max(processes, Comparator.comparingLong(process -> liveBytes(process.fullest())));

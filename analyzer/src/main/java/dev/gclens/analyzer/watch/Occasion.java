@@ -16,20 +16,24 @@ record Occasion(Moment moment, List<Range> unmapping, boolean seesAllocations) {
     /** Whether this one check proves that the collector could run while the finding held. */
     boolean proves(Finding finding) {
         if (finding.rule() == Rule.HEAP_CORRUPTION || finding.rule() == Rule.WASTE) {
-// A program may well waste memory for a while.
-return finding.rule() == Rule.HEAP_CORRUPTION || moment == Moment.EXIT || moment == Moment.CRASH;
-}
-boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
+            // A program may well waste memory for a while.
+            return finding.rule() == Rule.HEAP_CORRUPTION || moment == Moment.EXIT || moment == Moment.CRASH;
+        }
+        boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
         // An ending thread has unregistered some time ago, and others may have collected since.
-        boolean wasCollected = finding.rule() == Rule.DANGLING_POINTER && moment != Moment.THREAD_EXIT && finding.cause() != Cause.FREED && finding.cause() != Cause.FINALIZED;
+        boolean wasCollected = finding.rule() == Rule.DANGLING_POINTER
+                && moment != Moment.THREAD_EXIT
+                && finding.cause() != Cause.FREED
+                && finding.cause() != Cause.FINALIZED;
         // The allocation may be the very one that replaces what was freed.
-return wasCollected || (isAtWork && !unmapsHolderOf(finding) && (finding.cause() != Cause.FREED || moment == Moment.CRASH));
+        return wasCollected
+                || (isAtWork && !unmapsHolderOf(finding) && (finding.cause() != Cause.FREED || moment == Moment.CRASH));
     }
 
     /** Whether the finding may be part of what the program is letting go of. */
     boolean mayEnd(Finding finding) {
         return finding.rule() == Rule.WASTE
-|| moment == Moment.UNMAP
+                || moment == Moment.UNMAP
                 || moment == Moment.THREAD_EXIT
                 || moment == Moment.EXIT
                 || unmapsHolderOf(finding);

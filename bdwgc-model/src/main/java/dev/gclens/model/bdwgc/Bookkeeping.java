@@ -46,7 +46,7 @@ final class Bookkeeping {
         return new Territory(
                 sections,
                 new RangeSet(bookkeeping),
-RangeSet.EMPTY,
+                RangeSet.EMPTY,
                 ownVariables(),
                 window().orElse(extent()),
                 unmapped,

@@ -10,7 +10,7 @@ import java.util.Optional;
 record DebugHeaders(Heap heap) implements CellNames {
     private static final long START_FLAG = 0xFEDC_EDCB_FEDC_EDCBL;
     private static final long END_FLAG = 0xBCDE_CDEF_BCDE_CDEFL;
-private static final int[] HEADER_WORDS = {4, 6, 12, 14};
+    private static final int[] HEADER_WORDS = {4, 6, 12, 14};
     private static final int MAX_FILE_NAME = 4096;
 
     @Override
@@ -28,18 +28,20 @@ private static final int[] HEADER_WORDS = {4, 6, 12, 14};
     }
 
     /** A header whose size does not suit its cell is left over from an earlier object. */
-@Override
-public boolean isOverrun(int cell) {
-int word = heap.memory().wordSize();
-int size = headerSize(cell);
-long end = size == 0 ? 0 : size + Addresses.alignUp(heap.word(cell, size - 2L * word), word);
-long spare = heap.size(cell) - end;
-boolean suits = end >= size && spare >= word && spare <= Math.max(6L * word, heap.size(cell) / 2);
-return size > 0 && suits && heap.word(cell, end) != ((END_FLAG ^ (heap.address(cell) + size)) & -1L >>> (64 - 8 * word));
-}
+    @Override
+    public boolean isOverrun(int cell) {
+        int word = heap.memory().wordSize();
+        int size = headerSize(cell);
+        long end = size == 0 ? 0 : size + Addresses.alignUp(heap.word(cell, size - 2L * word), word);
+        long spare = heap.size(cell) - end;
+        boolean suits = end >= size && spare >= word && spare <= Math.max(6L * word, heap.size(cell) / 2);
+        return size > 0
+                && suits
+                && heap.word(cell, end) != ((END_FLAG ^ (heap.address(cell) + size)) & -1L >>> (64 - 8 * word));
+    }
 
-@Override
-public Optional<Site> site(int cell) {
+    @Override
+    public Optional<Site> site(int cell) {
         int word = heap.memory().wordSize();
         int size = headerSize(cell);
         if (size == 0) {

@@ -1,8 +1,8 @@
 package dev.gclens.model.bdwgc;
 
-import java.util.ArrayList;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Gathers the cells on the global and the thread-local free lists. A cell's first word links to the next. */
@@ -15,7 +15,7 @@ final class FreeLists {
     private final CellSet cells;
     private final CellSet newest;
     private final List<Integer> badLinks = new ArrayList<>();
-private int broken;
+    private int broken;
 
     FreeLists(Tables tables, Heap heap, List<ThreadRecord> threads) {
         this.tables = tables;
@@ -52,11 +52,11 @@ private int broken;
     }
 
     /** The last sound cell of each such list. */
-List<Integer> badLinks() {
-return badLinks;
-}
+    List<Integer> badLinks() {
+        return badLinks;
+    }
 
-/** A slot holds a list or a small counter. Build options move the rows back by up to two words. */
+    /** A slot holds a list or a small counter. Build options move the rows back by up to two words. */
     private void walkThreadLocal(ThreadRecord thread) {
         int columns = tables.geometry().threadLocalClasses();
         int record = heap.cellAt(thread.address());
@@ -83,22 +83,22 @@ return badLinks;
 
     private void walk(long list, int granules, long freedBytes) {
         long left = freedBytes;
-int last = -1;
+        int last = -1;
         for (long next = list; next != 0; next = tables.field(next, 0)) {
             int cell = heap.cellStartingAt(next);
             if (cell < 0
                     || heap.size(cell) != (long) granules * tables.geometry().granule()) {
                 broken++;
-if (last >= 0) {
-badLinks.add(last);
-}
-return;
+                if (last >= 0) {
+                    badLinks.add(last);
+                }
+                return;
             }
             if (!cells.add(cell)) {
                 return;
             }
             last = cell;
-left -= heap.size(cell);
+            left -= heap.size(cell);
             if (left >= 0) {
                 newest.add(cell);
             }

@@ -15,7 +15,6 @@ import dev.gclens.model.roots.RootKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.LongStream;
 
 /**
@@ -46,7 +45,7 @@ final class Crystal implements RuntimeProfile {
         }
         Heap heap = collector.heap();
         CrystalSymbols names = new CrystalSymbols(collector.image(), symbols);
-Tags tags = new Tags(heap, names, (int) heap.word(first, 0), heap.size(first));
+        Tags tags = new Tags(heap, names, (int) heap.word(first, 0), heap.size(first));
         long bottom = LongStream.of(nameOffset(heap, first) - Long.BYTES, STACK_BOTTOM)
                 .filter(field -> isStackBottom(heap.word(first, field), collector))
                 .findFirst()
@@ -66,7 +65,12 @@ Tags tags = new Tags(heap, names, (int) heap.word(first, 0), heap.size(first));
                 if (frames.isEmpty() || !heap.memory().has(frames.start(), frames.length())) {
                     return Optional.of(collector.in("Crystal", tags));
                 }
-                stacks.add(Root.of(RootKind.HOOK, names.waitingPlace(frames).map(place -> "a fiber that waits in " + place).orElse("a suspended fiber's stack"), frames)
+                stacks.add(Root.of(
+                                RootKind.HOOK,
+                                names.waitingPlace(frames)
+                                        .map(place -> "a fiber that waits in " + place)
+                                        .orElse("a suspended fiber's stack"),
+                                frames)
                         .eager(true));
             } else {
                 running.add(heap.word(fiber, bottom));
@@ -161,18 +165,21 @@ Tags tags = new Tags(heap, names, (int) heap.word(first, 0), heap.size(first));
     }
 
     /** These two types are known without symbols. */
-private record Tags(Heap heap, CrystalSymbols symbols, int fiberType, long fiberBytes) implements CellNames {
-        
+    private record Tags(Heap heap, CrystalSymbols symbols, int fiberType, long fiberBytes) implements CellNames {
 
         @Override
         public boolean isPlainData(int cell) {
             long header = heap.word(cell, 0);
-return (int) header == STRING_TYPE && heap.scanLength(cell) == 0 && STRING_HEADER + (header >>> 32) < heap.size(cell);
-}
+            return (int) header == STRING_TYPE
+                    && heap.scanLength(cell) == 0
+                    && STRING_HEADER + (header >>> 32) < heap.size(cell);
+        }
 
         @Override
         public String type(int cell) {
-            return isPlainData(cell) ? "String" : isFiber(cell) ? "Fiber" : symbols.classOf((int) heap.word(cell, 0), heap.size(cell));
+            return isPlainData(cell)
+                    ? "String"
+                    : isFiber(cell) ? "Fiber" : symbols.classOf((int) heap.word(cell, 0), heap.size(cell));
         }
 
         boolean isFiber(int cell) {

@@ -1,30 +1,32 @@
 package dev.gclens.model.runtime;
 
 import dev.gclens.image.Architecture;
+import dev.gclens.image.LoadedModule;
+import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Range;
+import dev.gclens.image.symbol.Symbol;
+import dev.gclens.image.symbol.Symbols;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import dev.gclens.image.LoadedModule;
-import java.util.stream.LongStream;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.gclens.image.ProcessImage;
-import dev.gclens.image.Range;
 import java.util.Set;
-import dev.gclens.image.symbol.Symbol;
-import dev.gclens.image.symbol.Symbols;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
 /** What the symbols of a Crystal program tell: the classes behind the numbers of its types, and where a fiber waits. */
 final class CrystalSymbols {
     /** As in {@code *Mailer::new:Mailer} or {@code *Array(Job)@Array(T)::new<Int32>:Array(Job)}. */
     private static final Pattern CONSTRUCTOR = Pattern.compile("\\*([^@#]+)(?:@[^#]+)?::(?:new|allocate)(?:<.*>)?:\\1");
 
     /** The functions through which any fiber waits. */
-    private static final Pattern WAITING = Pattern.compile("~.*|_.*|(Fiber|Crystal|Channel|IO|File|\\w*Socket|TCPServer|Mutex|WaitGroup|Thread|sleep)\\b.*");
+    private static final Pattern WAITING = Pattern.compile(
+            "~.*|_.*|(Fiber|Crystal|Channel|IO|File|\\w*Socket|TCPServer|Mutex|WaitGroup|Thread|sleep)\\b.*");
 
     private static final int LONGEST_CONSTRUCTOR = 4096;
     private static final int MOST_TYPES = 1 << 20;
@@ -46,15 +48,25 @@ final class CrystalSymbols {
         Map<Integer, Instance> all = known == null ? readClasses() : known;
         known = all;
         Instance instance = all.get(typeId);
-        return instance != null && instance.bytes <= cellSize && cellSize - instance.bytes <= Math.max(16, instance.bytes / 4) ? instance.name : "";
+        return instance != null
+                        && instance.bytes <= cellSize
+                        && cellSize - instance.bytes <= Math.max(16, instance.bytes / 4)
+                ? instance.name
+                : "";
     }
 
     /** The innermost function on a suspended fiber's stack that is no part of the waiting itself. */
     Optional<String> waitingPlace(Range frames) {
-        return LongStream.iterate(frames.start(), slot -> slot < Math.min(frames.end(), frames.start() + WAITING_FRAMES_BYTES), slot -> slot + Long.BYTES)
+        return LongStream.iterate(
+                        frames.start(),
+                        slot -> slot < Math.min(frames.end(), frames.start() + WAITING_FRAMES_BYTES),
+                        slot -> slot + Long.BYTES)
                 .map(slot -> image.memory().wordOr(slot, 0))
                 .filter(image::isCode)
-                .mapToObj(code -> symbols.at(code).filter(symbol -> symbol.start() != code && symbol.module().isExecutable()).map(Symbol::displayName))
+                .mapToObj(code -> symbols.at(code)
+                        .filter(symbol ->
+                                symbol.start() != code && symbol.module().isExecutable())
+                        .map(Symbol::displayName))
                 .flatMap(Optional::stream)
                 .filter(name -> !WAITING.matcher(name).matches())
                 .findFirst();
@@ -62,16 +74,25 @@ final class CrystalSymbols {
 
     private Map<Integer, Instance> readClasses() {
         Map<Integer, Set<Instance>> found = new HashMap<>();
-        for (LoadedModule module : image.architecture() == Architecture.X86_64 ? image.executable().stream().toList() : List.<LoadedModule>of()) {
+        for (LoadedModule module : image.architecture() == Architecture.X86_64
+                ? image.executable().stream().toList()
+                : List.<LoadedModule>of()) {
             for (Symbol symbol : symbols.all(module, name -> name.contains("::new") || name.contains("::allocate"))) {
                 Matcher constructor = CONSTRUCTOR.matcher(symbol.name());
-                if (constructor.matches() && symbol.size() <= LONGEST_CONSTRUCTOR && image.memory().has(symbol.start(), symbol.size())) {
-                    read(ByteBuffer.wrap(image.memory().bytes(symbol.start(), (int) symbol.size())).order(ByteOrder.LITTLE_ENDIAN), constructor.group(1), found);
+                if (constructor.matches()
+                        && symbol.size() <= LONGEST_CONSTRUCTOR
+                        && image.memory().has(symbol.start(), symbol.size())) {
+                    read(
+                            ByteBuffer.wrap(image.memory().bytes(symbol.start(), (int) symbol.size()))
+                                    .order(ByteOrder.LITTLE_ENDIAN),
+                            constructor.group(1),
+                            found);
                 }
             }
         }
         Map<Integer, Instance> unique = new HashMap<>();
-        found.forEach((id, instances) -> instances.stream().filter(_ -> instances.size() == 1).forEach(instance -> unique.put(id, instance)));
+        found.forEach((id, instances) ->
+                instances.stream().filter(_ -> instances.size() == 1).forEach(instance -> unique.put(id, instance)));
         return unique;
     }
 
@@ -84,7 +105,13 @@ final class CrystalSymbols {
             boolean isWide = (code.get(at - 1) & 0xF8) == 0x48;
             if (code.get(at) == (byte) 0xBF && bytes == 0) {
                 bytes = code.getInt(at + 1);
-            } else if (code.get(at) == (byte) 0xC7 && !isWide && register >>> 3 == 0 && register != 4 && register != 5 && code.getInt(at + 2) > 0 && code.getInt(at + 2) < MOST_TYPES) {
+            } else if (code.get(at) == (byte) 0xC7
+                    && !isWide
+                    && register >>> 3 == 0
+                    && register != 4
+                    && register != 5
+                    && code.getInt(at + 2) > 0
+                    && code.getInt(at + 2) < MOST_TYPES) {
                 ids.add(code.getInt(at + 2));
             }
         }

@@ -129,11 +129,13 @@ public final class DebugInfo implements AutoCloseable {
     }
 
     /** The class whose member function is at an address. */
-public Optional<Type> classOf(long code) {
-return image.moduleAt(code).map(module -> DebugModule.of(module, modules())).map(module -> module.classOf(code));
-}
+    public Optional<Type> classOf(long code) {
+        return image.moduleAt(code)
+                .map(module -> DebugModule.of(module, modules()))
+                .map(module -> module.classOf(code));
+    }
 
-/** The struct or class with this qualified name. */
+    /** The struct or class with this qualified name. */
     public Optional<Type> typeNamed(String name) {
         for (DebugModule module : modules()) {
             Optional<Type> type = module.typeNamed(name);

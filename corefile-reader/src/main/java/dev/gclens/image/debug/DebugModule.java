@@ -53,10 +53,10 @@ final class DebugModule {
     }
 
     Type classOf(long code) {
-return type(dwarf.classOf(file, code - module.bias()));
-}
+        return type(dwarf.classOf(file, code - module.bias()));
+    }
 
-SourceLine declaration(VariableEntry variable) {
+    SourceLine declaration(VariableEntry variable) {
         return declarations.computeIfAbsent(variable.id(), id -> dwarf.declaration(file, id));
     }
 

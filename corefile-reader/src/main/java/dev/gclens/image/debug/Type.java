@@ -1,12 +1,12 @@
 package dev.gclens.image.debug;
 
-import java.util.OptionalLong;
 import dev.gclens.image.debug.dwarf.Language;
 import dev.gclens.image.debug.dwarf.TypeEntry;
 import dev.gclens.image.debug.dwarf.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -83,16 +83,22 @@ public final class Type {
     }
 
     /** The types that a C++ template was given. GCC leaves out those of some. */
-public List<Type> templateArguments() {
-return entry().arguments().stream().filter(argument -> argument.selectedBy().isEmpty()).map(argument -> module.type(argument.type())).toList();
-}
+    public List<Type> templateArguments() {
+        return entry().arguments().stream()
+                .filter(argument -> argument.selectedBy().isEmpty())
+                .map(argument -> module.type(argument.type()))
+                .toList();
+    }
 
-/** The name that an enumeration has for a value. */
-public Optional<String> constant(long value) {
-return entry().arguments().stream().filter(argument -> argument.selectedBy().equals(OptionalLong.of(value))).map(TypeEntry.Field::name).findFirst();
-}
+    /** The name that an enumeration has for a value. */
+    public Optional<String> constant(long value) {
+        return entry().arguments().stream()
+                .filter(argument -> argument.selectedBy().equals(OptionalLong.of(value)))
+                .map(TypeEntry.Field::name)
+                .findFirst();
+    }
 
-/** Another type of the same module, by its qualified name. */
+    /** Another type of the same module, by its qualified name. */
     public Optional<Type> sibling(String definedName) {
         return module.typeNamed(definedName);
     }
@@ -109,8 +115,8 @@ return entry().arguments().stream().filter(argument -> argument.selectedBy().equ
         if (entry == null) {
             entry = source.get();
             unwrapNullable(entry);
-entry = StandardVariants.of(entry, id -> module.type(id).entry()).orElse(entry);
-}
+            entry = StandardVariants.of(entry, id -> module.type(id).entry()).orElse(entry);
+        }
         return entry;
     }
 

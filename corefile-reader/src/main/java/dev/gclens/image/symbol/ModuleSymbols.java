@@ -1,7 +1,5 @@
 package dev.gclens.image.symbol;
 
-import java.util.stream.IntStream;
-import java.util.function.Predicate;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Memory;
 import dev.gclens.image.ProcessImage;
@@ -17,6 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One module's symbols, and the place of its thread-local variables. */
@@ -50,14 +50,14 @@ final class ModuleSymbols {
     }
 
     List<Symbol> all(Predicate<String> name) {
-return IntStream.range(0, table.entryCount())
-.filter(index -> table.isDefined(index) && name.test(table.name(index)))
-.mapToObj(index -> symbol(index, module.bias()))
-.flatMap(Optional::stream)
-.toList();
-}
+        return IntStream.range(0, table.entryCount())
+                .filter(index -> table.isDefined(index) && name.test(table.name(index)))
+                .mapToObj(index -> symbol(index, module.bias()))
+                .flatMap(Optional::stream)
+                .toList();
+    }
 
-synchronized Optional<Range> functionAt(long address) {
+    synchronized Optional<Range> functionAt(long address) {
         Optional<Range> named = at(address).map(Symbol::range);
         if (named.isPresent() || file.isEmpty()) {
             return named;
@@ -105,11 +105,15 @@ synchronized Optional<Range> functionAt(long address) {
     }
 
     /** The same, whether they are filled in or not. */
-List<Long> importsOf(String function) {
-return file.stream().flatMap(Relocation::in).filter(each -> each.imports(function)).map(each -> module.bias() + each.offset()).toList();
-}
+    List<Long> importsOf(String function) {
+        return file.stream()
+                .flatMap(Relocation::in)
+                .filter(each -> each.imports(function))
+                .map(each -> module.bias() + each.offset())
+                .toList();
+    }
 
-List<Symbol> threadLocals(ThreadState thread) {
+    List<Symbol> threadLocals(ThreadState thread) {
         List<Symbol> symbols = new ArrayList<>();
         threadLocalBlock(thread).ifPresent(block -> {
             for (int index : storage().symbols()) {

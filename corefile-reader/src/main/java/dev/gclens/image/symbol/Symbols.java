@@ -1,6 +1,5 @@
 package dev.gclens.image.symbol;
 
-import java.util.function.Predicate;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Memory;
@@ -14,13 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The symbols of a process. A module's table is read when it is first needed. Safe for use by several threads. */
 public final class Symbols {
     private static final String VTABLE = "_ZTV";
     private static final int LONGEST_FUNCTION = 2048;
     private static final int STUB = 12;
-private static final int LONGEST_WRAPPER = 32;
+    private static final int LONGEST_WRAPPER = 32;
     private static final int LONGEST_CLASS_NAME = 1024;
 
     private final ProcessImage image;
@@ -91,23 +91,32 @@ private static final int LONGEST_WRAPPER = 32;
     }
 
     /** Whether the function at an address calls one with a given name itself, directly or through the loader's tables. */
-public boolean calls(long function, String callee) {
-List<Long> pointers = image.moduleAt(function).map(module -> of(module).importsOf(callee)).orElse(List.of());
-for (long address : functionAt(function).map(code -> CodeReferences.in(image, code)).orElse(Set.of())) {
-boolean isNamed = at(address).filter(symbol -> symbol.start() == address && symbol.name().equals(callee)).isPresent();
-if (isNamed || pointers.contains(address) || (image.isCode(address) && CodeReferences.in(image, Range.ofLength(address, STUB)).stream().anyMatch(pointers::contains))) {
-return true;
-}
-}
-return false;
-}
+    public boolean calls(long function, String callee) {
+        List<Long> pointers = image.moduleAt(function)
+                .map(module -> of(module).importsOf(callee))
+                .orElse(List.of());
+        for (long address :
+                functionAt(function).map(code -> CodeReferences.in(image, code)).orElse(Set.of())) {
+            boolean isNamed = at(address)
+                    .filter(symbol -> symbol.start() == address && symbol.name().equals(callee))
+                    .isPresent();
+            if (isNamed
+                    || pointers.contains(address)
+                    || (image.isCode(address)
+                            && CodeReferences.in(image, Range.ofLength(address, STUB)).stream()
+                                    .anyMatch(pointers::contains))) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-/** The functions and variables of a module whose names pass a test. */
-public List<Symbol> all(LoadedModule module, Predicate<String> name) {
-return of(module).all(name);
-}
+    /** The functions and variables of a module whose names pass a test. */
+    public List<Symbol> all(LoadedModule module, Predicate<String> name) {
+        return of(module).all(name);
+    }
 
-/** The pointers through which a module calls a function, as far as the loader has filled them in. */
+    /** The pointers through which a module calls a function, as far as the loader has filled them in. */
     public List<Long> pointersTo(String function, LoadedModule module) {
         return of(module).pointersTo(function);
     }

@@ -72,7 +72,7 @@ public final class GateJson {
             json.address("fault_address", crash.faultAddress().getAsLong());
         }
         json.text("place", crash.place());
-json.text("explanation", crash.explanation());
+        json.text("explanation", crash.explanation());
     }
 
     private static void collector(CollectorSummary collector, JsonDocument json) throws IOException {

@@ -2,7 +2,6 @@ package dev.gclens.reports.text;
 
 import dev.gclens.analyzer.result.Analysis;
 import dev.gclens.analyzer.result.Crash;
-import dev.gclens.image.Addresses;
 import dev.gclens.reports.AnalysisReport;
 import dev.gclens.reports.Presentation;
 import java.io.IOException;
@@ -29,6 +28,4 @@ public final class AnalysisText {
                 analysis.retainers(), analysis.check().heap().reachable().bytes(), page);
         page.writeTo(out);
     }
-
-
 }

@@ -1,9 +1,9 @@
 package dev.gclens.reports.text;
 
-import dev.gclens.analyzer.result.Crash;
 import dev.gclens.analyzer.gate.GateReport;
 import dev.gclens.analyzer.gate.Judgement;
 import dev.gclens.analyzer.gate.Suppression;
+import dev.gclens.analyzer.result.Crash;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Quantities;
@@ -28,12 +28,17 @@ public final class GateText {
 
     public static void write(GateReport report, OutputStream out, Presentation presentation) throws IOException {
         Page page = new Page(presentation);
-Crash crash = report.judgements().size() == 1 ? report.judgements().getFirst().result().crash() : null;
-// An abort or a trap is also how a core is made on purpose.
-if (crash != null && (crash.involvesCollector() || crash.signal().equals("SIGSEGV") || crash.signal().equals("SIGBUS"))) {
-CrashText.write(crash, page);
-}
-write(report, "", presentation.listsNotes(), page);
+        Crash crash = report.judgements().size() == 1
+                ? report.judgements().getFirst().result().crash()
+                : null;
+        // An abort or a trap is also how a core is made on purpose.
+        if (crash != null
+                && (crash.involvesCollector()
+                        || crash.signal().equals("SIGSEGV")
+                        || crash.signal().equals("SIGBUS"))) {
+            CrashText.write(crash, page);
+        }
+        write(report, "", presentation.listsNotes(), page);
         page.writeTo(out);
     }
 

@@ -95,11 +95,11 @@ public final class DwarfProcess implements AutoCloseable {
     }
 
     /** The id of the class whose member function is at an address, or 0. */
-public int classOf(String file, long address) {
-return ask(Wire.Request.CLASS_OF, file, address, "", DataInput::readInt, 0);
-}
+    public int classOf(String file, long address) {
+        return ask(Wire.Request.CLASS_OF, file, address, "", DataInput::readInt, 0);
+    }
 
-/** Asks the network for a module's debug information, and gives the path of the copy or an empty string. */
+    /** Asks the network for a module's debug information, and gives the path of the copy or an empty string. */
     public String fetch(String module, String buildId) {
         return ask(Wire.Request.FETCH, module, 0, buildId, DataInput::readUTF, "");
     }

@@ -80,8 +80,9 @@ final class DwarfServer {
             case TYPE -> open(path).types().read((int) number).write(out);
             case TYPE_NAMED ->
                 out.writeInt(open(path).handles().of(open(path).declarations().typeNamed(text)));
-            case CLASS_OF -> out.writeInt(open(path).handles().of(open(path).scopes().classOf(number)));
-case FETCH -> {
+            case CLASS_OF ->
+                out.writeInt(open(path).handles().of(open(path).scopes().classOf(number)));
+            case FETCH -> {
                 // A download has the client library's own time limits.
                 Libdw.alarm(0);
                 Wire.writeText(Debuginfod.fetch(text), out);

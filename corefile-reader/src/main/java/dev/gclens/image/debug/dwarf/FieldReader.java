@@ -28,21 +28,26 @@ final class FieldReader {
     }
 
     /** A C++ template's types, with those of a pack one by one, or a C enumeration's constants. */
-List<TypeEntry.Field> argumentsOf(Die type) {
-List<TypeEntry.Field> arguments = new ArrayList<>();
-boolean hasAny = type.name().endsWith(">") || type.tag() == Tag.ENUMERATION || type.tag() == Tag.TEMPLATE_PACK;
-for (Die child : hasAny ? type.children() : List.<Die>of()) {
-switch (child.tag()) {
-case Tag.TEMPLATE_TYPE -> arguments.add(new TypeEntry.Field(child.name(), 0, handles.of(child.reference(Attribute.TYPE)), OptionalLong.empty()));
-case Tag.ENUMERATOR -> arguments.add(new TypeEntry.Field(child.name(), 0, 0, OptionalLong.of(child.number(Attribute.CONSTANT_VALUE, 0))));
-case Tag.TEMPLATE_PACK -> arguments.addAll(type.tag() == Tag.TEMPLATE_PACK ? List.of() : argumentsOf(child));
-default -> {}
-}
-}
-return arguments;
-}
+    List<TypeEntry.Field> argumentsOf(Die type) {
+        List<TypeEntry.Field> arguments = new ArrayList<>();
+        boolean hasAny = type.name().endsWith(">") || type.tag() == Tag.ENUMERATION || type.tag() == Tag.TEMPLATE_PACK;
+        for (Die child : hasAny ? type.children() : List.<Die>of()) {
+            switch (child.tag()) {
+                case Tag.TEMPLATE_TYPE ->
+                    arguments.add(new TypeEntry.Field(
+                            child.name(), 0, handles.of(child.reference(Attribute.TYPE)), OptionalLong.empty()));
+                case Tag.ENUMERATOR ->
+                    arguments.add(new TypeEntry.Field(
+                            child.name(), 0, 0, OptionalLong.of(child.number(Attribute.CONSTANT_VALUE, 0))));
+                case Tag.TEMPLATE_PACK ->
+                    arguments.addAll(type.tag() == Tag.TEMPLATE_PACK ? List.of() : argumentsOf(child));
+                default -> {}
+            }
+        }
+        return arguments;
+    }
 
-/** The selector and then the alternatives; empty if the type is no variant. */
+    /** The selector and then the alternatives; empty if the type is no variant. */
     List<TypeEntry.Field> ofVariant(Die type, Language language) {
         if (language != Language.ZIG) {
             return List.of();
@@ -113,8 +118,9 @@ return arguments;
     private TypeEntry.Field field(Die member, String name, long base, OptionalLong selectedBy) {
         long offset = offset(member);
         // A bit field has no whole bytes of its own, and a virtual base no fixed place: both are left without a type.
-        boolean isInBits = member.has(Attribute.BIT_SIZE) || member.number(Attribute.DATA_BIT_OFFSET, 0) % Byte.SIZE != 0;
-int type = offset < 0 || isInBits ? 0 : handles.of(member.reference(Attribute.TYPE));
+        boolean isInBits =
+                member.has(Attribute.BIT_SIZE) || member.number(Attribute.DATA_BIT_OFFSET, 0) % Byte.SIZE != 0;
+        int type = offset < 0 || isInBits ? 0 : handles.of(member.reference(Attribute.TYPE));
         return new TypeEntry.Field(name, base + offset, type, selectedBy);
     }
 

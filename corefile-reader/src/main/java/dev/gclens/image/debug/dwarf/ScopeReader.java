@@ -1,6 +1,5 @@
 package dev.gclens.image.debug.dwarf;
 
-import java.util.Objects;
 import dev.gclens.image.Range;
 import dev.gclens.image.debug.dwarf.VariableEntry.State;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -58,23 +58,26 @@ final class ScopeReader {
     }
 
     /** The entry that declares the function at an address as its member. Entries lie in the order of a walk of their tree. */
-@Nullable
-Die classOf(long address) {
-Die function = functionAt(address);
-for (int attribute : new int[] {Attribute.ABSTRACT_ORIGIN, Attribute.SPECIFICATION}) {
-function = function == null ? null : Objects.requireNonNullElse(function.reference(attribute), function);
-}
-long wanted = function == null ? 0 : function.identity();
-Die parent = null;
-Die entry = function == null ? null : function.unit();
-for (int depth = 0; entry != null && entry.identity() != wanted && depth < DEEPEST_NESTING; depth++) {
-parent = entry;
-entry = parent.children().stream().filter(child -> child.identity() <= wanted).reduce((_, later) -> later).orElse(null);
-}
-return entry == null ? null : parent;
-}
+    @Nullable
+    Die classOf(long address) {
+        Die function = functionAt(address);
+        for (int attribute : new int[] {Attribute.ABSTRACT_ORIGIN, Attribute.SPECIFICATION}) {
+            function = function == null ? null : Objects.requireNonNullElse(function.reference(attribute), function);
+        }
+        long wanted = function == null ? 0 : function.identity();
+        Die parent = null;
+        Die entry = function == null ? null : function.unit();
+        for (int depth = 0; entry != null && entry.identity() != wanted && depth < DEEPEST_NESTING; depth++) {
+            parent = entry;
+            entry = parent.children().stream()
+                    .filter(child -> child.identity() <= wanted)
+                    .reduce((_, later) -> later)
+                    .orElse(null);
+        }
+        return entry == null ? null : parent;
+    }
 
-/** GCC records its options. C++ keeps objects in unnamed temporaries even when it does not optimise. */
+    /** GCC records its options. C++ keeps objects in unnamed temporaries even when it does not optimise. */
     private static boolean isUnoptimisedC(String producer) {
         int level = producer.lastIndexOf(" -O");
         return producer.startsWith("GNU C")

@@ -17,10 +17,24 @@ import java.util.OptionalLong;
  * @param arguments a C++ template's types, or an enumeration's constants with their values
  */
 public record TypeEntry(
-        TypeKind kind, Language language, String name, String definedName, long size, int target, List<Field> fields, List<Field> arguments) {
-public TypeEntry(TypeKind kind, Language language, String name, String definedName, long size, int target, List<Field> fields) {
-this(kind, language, name, definedName, size, target, fields, List.of());
-}
+        TypeKind kind,
+        Language language,
+        String name,
+        String definedName,
+        long size,
+        int target,
+        List<Field> fields,
+        List<Field> arguments) {
+    public TypeEntry(
+            TypeKind kind,
+            Language language,
+            String name,
+            String definedName,
+            long size,
+            int target,
+            List<Field> fields) {
+        this(kind, language, name, definedName, size, target, fields, List.of());
+    }
 
     public static final TypeEntry VOID = new TypeEntry(TypeKind.OPAQUE, Language.C, "void", "void", 0, 0, List.of());
 
@@ -59,7 +73,7 @@ this(kind, language, name, definedName, size, target, fields, List.of());
                 in.readLong(),
                 in.readInt(),
                 Wire.readList(in, Field::read),
-Wire.readList(in, Field::read));
+                Wire.readList(in, Field::read));
     }
 
     void write(DataOutput out) throws IOException {
@@ -70,6 +84,6 @@ Wire.readList(in, Field::read));
         out.writeLong(size);
         out.writeInt(target);
         Wire.writeList(fields, out, Field::write);
-Wire.writeList(arguments, out, Field::write);
+        Wire.writeList(arguments, out, Field::write);
     }
 }

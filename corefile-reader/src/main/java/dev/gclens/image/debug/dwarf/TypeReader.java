@@ -49,7 +49,15 @@ final class TypeReader {
             }
         }
         long size = kind == TypeKind.OPAQUE ? 0 : size(type, entry.dimension(), 0);
-        return new TypeEntry(kind, language, name, declarations.qualifiedName(type), size, target, members, fields.argumentsOf(type));
+        return new TypeEntry(
+                kind,
+                language,
+                name,
+                declarations.qualifiedName(type),
+                size,
+                target,
+                members,
+                fields.argumentsOf(type));
     }
 
     /** Looks under typedefs and qualifiers, and for the body of a type that this unit only declares. */

@@ -20,7 +20,7 @@ final class Wire {
         DECLARATION,
         TYPE,
         TYPE_NAMED,
-CLASS_OF,
+        CLASS_OF,
         FETCH
     }
 
