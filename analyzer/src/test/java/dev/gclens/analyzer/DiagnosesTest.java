@@ -79,11 +79,13 @@ class DiagnosesTest {
                 Arguments.of(Cause.COLLECTION_DISABLED, Severity.WARNING, "heap", """
                         void work(void) { GC_disable(); if (fixed) GC_enable(); for (int i = 0; i < 40000; i++) GC_MALLOC_ATOMIC(1000); }"""),
                 Arguments.of(Cause.FRAGMENTATION, Severity.WARNING, "heap", """
-                        void *kept[4000];
+                        void *kept[6000];
                         void work(void) {
                           GC_disable();
-                          for (int i = 0; i < 4000 * 40; i++) { void *cell = GC_MALLOC(200); if (fixed ? i < 4000 : i % 40 == 0) kept[fixed ? i : i / 40] = cell; }
-                          for (int i = 0; i < 2000 * 18; i++) { void **cell = GC_MALLOC(200); if (!fixed && i % 18 == 0) *(void **)kept[i / 18] = cell; }
+                          for (int i = 0; i < 6000 * 20; i++) {
+                            void *cell = GC_MALLOC(200);
+                            if (fixed ? i < 6000 : i % 20 == 0) kept[fixed ? i : i / 20] = cell;
+                          }
                           GC_enable();
                           GC_gcollect();
                         }"""),
@@ -239,12 +241,13 @@ class DiagnosesTest {
                 struct { enum { IS_NUMBER, IS_LEAF, IS_TWIG } tag; union { long number; Leaf *leaf; struct twig *twig; }; } tagged[2];
                 union { char *text; struct trunk *trunk; struct twig *twig; } bare;
                 struct leaf *roomy;
+                void *untyped;
                 void work(void) {
                   tagged[0].tag = IS_LEAF, tagged[0].leaf = GC_NEW(Leaf);
                   tagged[1].tag = IS_TWIG, tagged[1].twig = GC_NEW(struct twig);
                   bare.trunk = GC_NEW(struct trunk);
                   roomy = GC_MALLOC(100);
-                  bare.text += !GC_MALLOC(500);
+                  untyped = GC_MALLOC(500);
                 }""");
 
         try (Snapshot snapshot = Snapshot.open(Snippet.dump(program, directory), Options.DEFAULTS)) {

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer;
 
+import dev.gclens.analyzer.result.Analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.analyzer.result.Cause;
@@ -49,7 +50,17 @@ class RealProgramTest {
                 });
     }
 
-    private static CheckResult check(Path core) {
+    @Test
+void namesCrystalsClassesAndCountsItsFibersAsStacks() {
+try (Snapshot snapshot = Snapshot.open(RealProgram.CRYSTAL.dump(directory), Options.DEFAULTS)) {
+Analysis analysis = snapshot.analyze();
+
+assertThat(analysis.types()).filteredOn(row -> row.name().equals("Node")).singleElement().matches(row -> row.reachable().objects() >= 40_000);
+assertThat(analysis.owners()).filteredOn(owner -> owner.name().equals("collector")).singleElement().matches(owner -> owner.mappedBytes() < 100 << 20);
+}
+}
+
+private static CheckResult check(Path core) {
         try (Snapshot snapshot = Snapshot.open(core, Options.DEFAULTS)) {
             return snapshot.check();
         }

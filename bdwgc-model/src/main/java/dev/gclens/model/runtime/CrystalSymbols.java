@@ -29,7 +29,8 @@ final class CrystalSymbols {
             "~.*|_.*|(Fiber|Crystal|Channel|IO|File|\\w*Socket|TCPServer|Mutex|WaitGroup|Thread|sleep)\\b.*");
 
     private static final int LONGEST_CONSTRUCTOR = 4096;
-    private static final int MOST_TYPES = 1 << 20;
+    private static final int MOST_BYTES = 1 << 16;
+private static final int MOST_TYPES = 1 << 20;
     private static final int WAITING_FRAMES_BYTES = 8 << 10;
 
     private final ProcessImage image;
@@ -96,14 +97,14 @@ final class CrystalSymbols {
         return unique;
     }
 
-    /** It loads the size as its first argument ({@code mov edi}), and stores the number through a register ({@code movl}). */
+    /** It first loads the size ({@code mov edi} or {@code eax}), and stores the number through a register ({@code movl}). */
     private static void read(ByteBuffer code, String name, Map<Integer, Set<Instance>> found) {
         long bytes = 0;
         Set<Integer> ids = new HashSet<>();
         for (int at = 1; at + 6 <= code.limit(); at++) {
             int register = code.get(at + 1);
             boolean isWide = (code.get(at - 1) & 0xF8) == 0x48;
-            if (code.get(at) == (byte) 0xBF && bytes == 0) {
+            if ((code.get(at) == (byte) 0xBF || code.get(at) == (byte) 0xB8) && bytes == 0 && code.getInt(at + 1) > 0 && code.getInt(at + 1) < MOST_BYTES) {
                 bytes = code.getInt(at + 1);
             } else if (code.get(at) == (byte) 0xC7
                     && !isWide

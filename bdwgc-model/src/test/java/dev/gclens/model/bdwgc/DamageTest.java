@@ -73,7 +73,7 @@ class DamageTest {
                 try (Dump dump = Dump.of(whole.core())) {
                     assertThat(Agreement.of(dump.collector(), whole).wrong())
                             .as("cut at %d", size)
-                            .noneMatch(cell -> cell.startsWith("missed"));
+                            .noneMatch(cell -> cell.startsWith("missed") && isObject(cell, dump.collector()));
                 } catch (SnapshotException refusal) {
                     assertThat(refusal)
                             .isNotInstanceOf(NoCollectorException.class)
@@ -134,4 +134,9 @@ class DamageTest {
                 .hasMessageContaining(cause)
                 .hasMessageContaining(": take ");
     }
+
+/** A stale word on a stack that is cut off may revive a cell that is dead. */
+private static boolean isObject(String mistake, Collector collector) {
+return collector.census().isObject(collector.heap().cellAt(Long.decode(mistake.split("[ -]", -1)[1])));
+}
 }

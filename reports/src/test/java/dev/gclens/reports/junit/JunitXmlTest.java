@@ -23,7 +23,7 @@ class JunitXmlTest {
     void hasACaseForEachFingerprintAndEachCleanRule() throws Exception {
         Document xml = parse(Results.render(JunitXml::write, Results.gate(Results.HOSTILE)));
         assertThat(query(xml, "concat(//testsuite/@tests, ' ', count(//testcase))"))
-                .isEqualTo("7 7");
+                .isEqualTo("9 9");
         assertThat(query(xml, "concat(//testsuite/@failures, //testsuite/@errors, //testsuite/@skipped)"))
                 .isEqualTo("212");
         assertThat(query(xml, "count(//testcase[@name = preceding::testcase/@name])"))
