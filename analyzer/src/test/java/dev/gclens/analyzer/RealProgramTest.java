@@ -1,8 +1,8 @@
 package dev.gclens.analyzer;
 
-import dev.gclens.analyzer.result.Analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gclens.analyzer.result.Analysis;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
@@ -51,16 +51,22 @@ class RealProgramTest {
     }
 
     @Test
-void namesCrystalsClassesAndCountsItsFibersAsStacks() {
-try (Snapshot snapshot = Snapshot.open(RealProgram.CRYSTAL.dump(directory), Options.DEFAULTS)) {
-Analysis analysis = snapshot.analyze();
+    void namesCrystalsClassesAndCountsItsFibersAsStacks() {
+        try (Snapshot snapshot = Snapshot.open(RealProgram.CRYSTAL.dump(directory), Options.DEFAULTS)) {
+            Analysis analysis = snapshot.analyze();
 
-assertThat(analysis.types()).filteredOn(row -> row.name().equals("Node")).singleElement().matches(row -> row.reachable().objects() >= 40_000);
-assertThat(analysis.owners()).filteredOn(owner -> owner.name().equals("collector")).singleElement().matches(owner -> owner.mappedBytes() < 100 << 20);
-}
-}
+            assertThat(analysis.types())
+                    .filteredOn(row -> row.name().equals("Node"))
+                    .singleElement()
+                    .matches(row -> row.reachable().objects() >= 40_000);
+            assertThat(analysis.owners())
+                    .filteredOn(owner -> owner.name().equals("collector"))
+                    .singleElement()
+                    .matches(owner -> owner.mappedBytes() < 100 << 20);
+        }
+    }
 
-private static CheckResult check(Path core) {
+    private static CheckResult check(Path core) {
         try (Snapshot snapshot = Snapshot.open(core, Options.DEFAULTS)) {
             return snapshot.check();
         }

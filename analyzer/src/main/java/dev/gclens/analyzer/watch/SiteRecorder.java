@@ -1,12 +1,11 @@
 package dev.gclens.analyzer.watch;
 
-import org.jspecify.annotations.Nullable;
-import dev.gclens.image.elf.Fields;
 import dev.gclens.image.Allocation;
 import dev.gclens.image.CallStack;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.Register;
+import dev.gclens.image.elf.Fields;
 import dev.gclens.image.trace.LiveMemory;
 import dev.gclens.image.trace.Tracee;
 import dev.gclens.model.Handout;
@@ -21,6 +20,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notes where one process allocates: at the stops that are made anyway, and for its first calls of malloc. It only copies
@@ -49,7 +49,7 @@ final class SiteRecorder {
     private final Fillings chunks = new Fillings(0);
     private final Fillings largeCells = new Fillings(LARGE_CELL);
     private @Nullable Allocation lastChunk;
-private boolean freesByHand;
+    private boolean freesByHand;
     private OptionalLong lastCount = OptionalLong.empty();
 
     /** A rise of the collector's count of allocated bytes, and the cells of that size that were to be handed out next. */
@@ -143,11 +143,13 @@ private boolean freesByHand;
         if (value != 0) {
             log.remove(Allocation.Source.MALLOC, range);
         } else {
-process.copyStack(STACK_BYTES).filter(stack -> !isSameCall(range, stack)).ifPresent(stack -> {
-lastChunk = new Allocation(Allocation.Source.MALLOC, range, stack);
-log.add(lastChunk);
-});
-}
+            process.copyStack(STACK_BYTES)
+                    .filter(stack -> !isSameCall(range, stack))
+                    .ifPresent(stack -> {
+                        lastChunk = new Allocation(Allocation.Source.MALLOC, range, stack);
+                        log.add(lastChunk);
+                    });
+        }
         if (chunks.spend()) {
             log.doubt(Allocation.Source.MALLOC, memory());
         }
@@ -196,15 +198,19 @@ log.add(lastChunk);
     }
 
     /** calloc clears its chunk once more, as its last act, and then has no frame. Its return address is where it was. */
-private boolean isSameCall(Range range, CallStack.Copied stack) {
-if (lastChunk == null || lastChunk.range().start() != range.start() || !(lastChunk.calls() instanceof CallStack.Copied earlier)) {
-return false;
-}
-long offset = stack.thread().stackPointer() - earlier.thread().stackPointer();
-return offset > 0 && Fields.part(earlier.bytes(), offset, Long.BYTES).mismatch(Fields.part(stack.bytes(), 0, Long.BYTES)) < 0;
-}
+    private boolean isSameCall(Range range, CallStack.Copied stack) {
+        if (lastChunk == null
+                || lastChunk.range().start() != range.start()
+                || !(lastChunk.calls() instanceof CallStack.Copied earlier)) {
+            return false;
+        }
+        long offset = stack.thread().stackPointer() - earlier.thread().stackPointer();
+        return offset > 0
+                && Fields.part(earlier.bytes(), offset, Long.BYTES).mismatch(Fields.part(stack.bytes(), 0, Long.BYTES))
+                        < 0;
+    }
 
-private void catchUp(LiveHeap heap) {
+    private void catchUp(LiveHeap heap) {
         freesByHand |= memory.wordOr(knowledge.layout().orElseThrow().tables().freedCounter(), 0) != 0;
         for (Write write : writes) {
             // A cell that the program has had before is most likely still in a register from then.

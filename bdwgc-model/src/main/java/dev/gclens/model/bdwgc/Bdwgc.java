@@ -159,10 +159,15 @@ public final class Bdwgc {
         RootSet stacks = stackRoots(threads, pointers);
         StaticRoots statics = new StaticRoots(
                 tables, variables, collected > 0 && sweep.phase() != Vitals.Phase.MARKING, knownStacks(records));
-        // Marker threads could not recover if a mapping vanished, so its words are pushed one by one. That routine takes
-// a pointer beyond any object's first block.
-boolean isEager = tables.sections().listsAllMemory() && !markers.isEmpty() && pointers.allInterior();
-RootSet roots = stacks.with(statics.roots().stream().map(root -> root.eager(isEager || root.eager())).toList()).with(finalizers.roots()).with(ownRoots(threads, statics));
+        // Marker threads could not recover if a mapping vanished, so its words are pushed one by one. That routine
+        // takes
+        // a pointer beyond any object's first block.
+        boolean isEager = tables.sections().listsAllMemory() && !markers.isEmpty() && pointers.allInterior();
+        RootSet roots = stacks.with(statics.roots().stream()
+                        .map(root -> root.eager(isEager || root.eager()))
+                        .toList())
+                .with(finalizers.roots())
+                .with(ownRoots(threads, statics));
         blindSpots.addAll(statics.blindSpots());
 
         Bookkeeping bookkeeping = new Bookkeeping(tables, variables);

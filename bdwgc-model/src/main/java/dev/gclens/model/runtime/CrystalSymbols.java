@@ -30,7 +30,7 @@ final class CrystalSymbols {
 
     private static final int LONGEST_CONSTRUCTOR = 4096;
     private static final int MOST_BYTES = 1 << 16;
-private static final int MOST_TYPES = 1 << 20;
+    private static final int MOST_TYPES = 1 << 20;
     private static final int WAITING_FRAMES_BYTES = 8 << 10;
 
     private final ProcessImage image;
@@ -104,7 +104,10 @@ private static final int MOST_TYPES = 1 << 20;
         for (int at = 1; at + 6 <= code.limit(); at++) {
             int register = code.get(at + 1);
             boolean isWide = (code.get(at - 1) & 0xF8) == 0x48;
-            if ((code.get(at) == (byte) 0xBF || code.get(at) == (byte) 0xB8) && bytes == 0 && code.getInt(at + 1) > 0 && code.getInt(at + 1) < MOST_BYTES) {
+            if ((code.get(at) == (byte) 0xBF || code.get(at) == (byte) 0xB8)
+                    && bytes == 0
+                    && code.getInt(at + 1) > 0
+                    && code.getInt(at + 1) < MOST_BYTES) {
                 bytes = code.getInt(at + 1);
             } else if (code.get(at) == (byte) 0xC7
                     && !isWide

@@ -135,8 +135,8 @@ class DamageTest {
                 .hasMessageContaining(": take ");
     }
 
-/** A stale word on a stack that is cut off may revive a cell that is dead. */
-private static boolean isObject(String mistake, Collector collector) {
-return collector.census().isObject(collector.heap().cellAt(Long.decode(mistake.split("[ -]", -1)[1])));
-}
+    /** A stale word on a stack that is cut off may revive a cell that is dead. */
+    private static boolean isObject(String mistake, Collector collector) {
+        return collector.census().isObject(collector.heap().cellAt(Long.decode(mistake.split("[ -]", -1)[1])));
+    }
 }
