@@ -43,6 +43,18 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- The bundle is Node.js for five platforms. The tests use the one that scripts/install-test-tools installs. -->
+      <dependency>
+        <groupId>com.microsoft.playwright</groupId>
+        <artifactId>playwright</artifactId>
+        <version>1.64.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.microsoft.playwright</groupId>
+            <artifactId>driver-bundle</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

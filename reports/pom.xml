@@ -42,18 +42,10 @@
       <version>3.0.9</version>
       <scope>test</scope>
     </dependency>
-    <!-- The bundle is Node.js for five platforms. The tests use the one that scripts/install-test-tools installs. -->
     <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
-      <version>1.64.0</version>
       <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>com.microsoft.playwright</groupId>
-          <artifactId>driver-bundle</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <!-- Only for its copy of the SARIF 2.1.0 schema. -->
     <dependency>

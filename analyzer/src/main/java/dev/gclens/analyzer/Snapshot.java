@@ -7,20 +7,26 @@ import dev.gclens.analyzer.explain.Breakdown;
 import dev.gclens.analyzer.explain.RootList;
 import dev.gclens.analyzer.explain.Rulings;
 import dev.gclens.analyzer.explain.Why;
-import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Reachability;
+import dev.gclens.analyzer.query.Explorer;
 import dev.gclens.analyzer.result.Analysis;
 import dev.gclens.analyzer.result.Cell;
+import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Explanation;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Inspection;
+import dev.gclens.analyzer.result.Listing;
+import dev.gclens.analyzer.result.Match;
 import dev.gclens.analyzer.result.ObjectGraph;
+import dev.gclens.analyzer.result.ObjectQuery;
 import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.RootRange;
 import dev.gclens.analyzer.retention.ObjectTypes;
 import dev.gclens.analyzer.retention.Retention;
 import dev.gclens.analyzer.subject.Observed;
 import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.image.Addresses;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.debug.DebugInfo;
 import dev.gclens.image.manifest.Manifest;
@@ -30,10 +36,10 @@ import dev.gclens.image.open.Snapshots;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.Collector;
-import dev.gclens.model.heap.Heap;
 import dev.gclens.model.open.CollectorSearch;
 import dev.gclens.model.script.Script;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -50,6 +56,9 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class Snapshot implements AutoCloseable {
+    /** The length of a page of fields or referrers, unless another is asked for. */
+    public static final int USUAL_ROWS = 50;
+
     private final ProcessImage image;
     private final Options options;
     private final ThreadMemory threads;
@@ -58,6 +67,9 @@ public final class Snapshot implements AutoCloseable {
     private @Nullable Examination examination;
     private @Nullable CheckResult check;
     private @Nullable ObjectTypes types;
+    private @Nullable Retention retention;
+    private @Nullable Explorer explorer;
+    private @Nullable Why why;
 
     private Snapshot(ProcessImage image, Options options, BiFunction<Symbols, ThreadMemory, Collector> finder) {
         this.image = image;
@@ -172,10 +184,51 @@ public final class Snapshot implements AutoCloseable {
      * @throws SnapshotException if it is neither
      */
     public Explanation why(String addressOrVariable) {
-        Examination heap = examination();
-        Rulings rulings =
-                new Rulings(subject(), listener -> heap.inquire(new Paths(subject(), heap.doubts()), listener));
-        return new Why(subject(), reachability(), heap.doubts(), rulings, options.showContents).of(addressOrVariable);
+        if (why == null) {
+            why = new Why(
+                    subject(),
+                    reachability(),
+                    examination().doubts(),
+                    new Rulings(subject(), examination()::rulings),
+                    options.showContents);
+        }
+        boolean goesOnFromAddress = addressOrVariable.matches("0[xX]\\p{XDigit}+[-.\\[].*|.*->\\+\\d+");
+        return why.of(
+                goesOnFromAddress
+                        ? explorer()
+                                .addressOf(addressOrVariable)
+                                .map(Addresses::hex)
+                                .orElse(addressOrVariable)
+                        : addressOrVariable);
+    }
+
+    /** The first page of {@link #show(String, long, int)}. */
+    public Inspection show(String what) {
+        return show(what, 0, USUAL_ROWS);
+    }
+
+    /**
+     * An object or a variable: up to {@code rows} of its fields from an offset on, and as many words that point to it.
+     *
+     * @param what as for {@link #why}; a pointer stands for its target
+     * @throws SnapshotException if it denotes no memory
+     */
+    public Inspection show(String what, long offset, int rows) {
+        return explorer().show(what, offset, rows);
+    }
+
+    public Listing objects(ObjectQuery query) {
+        return explorer().objects(query);
+    }
+
+    /** The object that the text denotes, if it does, and then the types and the variables that have it in their names. */
+    public List<Match> search(String text) {
+        return explorer().search(text);
+    }
+
+    /** The names of the first fields of an object or a variable, such as {@code ->next}; none if it is neither. */
+    public List<String> fieldsOf(String what) {
+        return explorer().fieldsOf(what, USUAL_ROWS);
     }
 
     /** Every range that the collector scans, and every writable one that it does not. */
@@ -192,16 +245,7 @@ public final class Snapshot implements AutoCloseable {
 
     /** Visits every cell in address order, free and internal ones too. */
     public void forEachCell(Consumer<Cell> action) {
-        Reachability reachability = reachability();
-        ObjectTypes named = types();
-        Heap heap = collector.heap();
-        heap.allCells()
-                .forEach(cell -> action.accept(new Cell(
-                        heap.address(cell),
-                        heap.size(cell),
-                        heap.kind(cell).name(),
-                        reachability.state(cell),
-                        named.of(cell))));
+        objects(ObjectQuery.OBJECTS.inStates(EnumSet.allOf(CellState.class))).forEach(0, Long.MAX_VALUE, action);
     }
 
     @Override
@@ -220,7 +264,17 @@ public final class Snapshot implements AutoCloseable {
     }
 
     private Retention retention() {
-        return new Retention(subject(), reachability(), examination().doubts(), types());
+        if (retention == null) {
+            retention = new Retention(subject(), reachability(), examination().doubts(), types());
+        }
+        return retention;
+    }
+
+    private Explorer explorer() {
+        if (explorer == null) {
+            explorer = new Explorer(subject(), reachability(), types(), retention()::sizes, options.showContents);
+        }
+        return explorer;
     }
 
     private Reachability reachability() {

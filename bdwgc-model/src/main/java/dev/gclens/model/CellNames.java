@@ -28,6 +28,11 @@ public interface CellNames {
         return "";
     }
 
+    /** The name of the interpreted program's variable that this object is, or an empty string. */
+    default String variable(int cell) {
+        return "";
+    }
+
     /** Whether the runtime's tag says that the object is text, a number or bytes. */
     default boolean isPlainData(int cell) {
         return false;

@@ -48,10 +48,7 @@ final class AnalyzeCommand implements Callable<Integer> {
     private final Console console;
 
     @Mixin
-    private final OneSnapshot input = new OneSnapshot();
-
-    @Mixin
-    private final FindingOptions findings = new FindingOptions();
+    private final Questioned input;
 
     /** An open snapshot. Each format asks for what it needs, so that none pays for a dominator tree that it ignores. */
     private static final class Analyzed {
@@ -88,12 +85,13 @@ final class AnalyzeCommand implements Callable<Integer> {
         }
     }
 
-    AnalyzeCommand(Console console) {
+    AnalyzeCommand(Console console, Questioned input) {
+        this.input = input;
         this.console = console;
     }
 
     @Override
     public Integer call() {
-        return input.answer(console, WRITERS, findings, snapshot -> new Analyzed(input.name(), snapshot));
+        return input.answer(console, WRITERS, snapshot -> new Analyzed(input.name(), snapshot));
     }
 }

@@ -1,12 +1,11 @@
 package dev.gclens.cli;
 
-import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.CellState;
+import dev.gclens.analyzer.result.ObjectQuery;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -53,35 +52,42 @@ final class CellFilter {
     @Option(names = "--type", paramLabel = "TEXT", description = "Only cells whose type's name contains TEXT.")
     private String type = "";
 
-    Predicate<Cell> predicate() {
+    @Option(
+            names = "--site",
+            paramLabel = "TEXT",
+            description = "Only objects whose allocation site contains TEXT, such as a function or list.c:12.")
+    private String site = "";
+
+    @Option(names = "--retainer", paramLabel = "WHAT", description = "Only what this root, variable or object retains.")
+    private String retainer = "";
+
+    @Option(
+            names = "--directly",
+            description = "With --retainer: only what hangs from it with no other object between.")
+    private boolean directly;
+
+    @Option(
+            names = "--sort",
+            paramLabel = "ORDER",
+            description = "address (the default), or the largest first: size or retained.")
+    private ObjectQuery.Order order = ObjectQuery.Order.ADDRESS;
+
+    ObjectQuery query() {
+        if (directly && retainer.isEmpty()) {
+            throw new UsageException("--directly needs --retainer: name the root, variable or object");
+        }
         long smallest = size == null ? minSize : Math.max(size, minSize);
         long largest = size == null ? maxSize : Math.min(size, maxSize);
         if (smallest > largest) {
             throw new UsageException("no size meets --size, --min-size and --max-size as given: leave one out");
         }
-        Set<CellState> wanted = states();
-        return cell -> wanted.contains(cell.state())
-                && cell.size() >= smallest
-                && cell.size() <= largest
-                && cell.type().contains(type)
-                && (kinds.isEmpty() || isWantedKind(cell.kind()));
+        return new ObjectQuery(states(), kinds, smallest, largest, type, false, site, retainer, directly, order);
     }
 
     private Set<CellState> states() {
         if (!states.isEmpty()) {
             return EnumSet.copyOf(states);
         }
-        return all
-                ? EnumSet.allOf(CellState.class)
-                : EnumSet.of(CellState.REACHABLE, CellState.POSSIBLE, CellState.UNREACHABLE);
-    }
-
-    private boolean isWantedKind(String kind) {
-        for (String wanted : kinds) {
-            if (wanted.equalsIgnoreCase(kind)) {
-                return true;
-            }
-        }
-        return false;
+        return all ? EnumSet.allOf(CellState.class) : ObjectQuery.OBJECTS.states();
     }
 }

@@ -70,11 +70,7 @@ final class CheckCommand implements Callable<Integer> {
         List<Limit> unusable = new ArrayList<>();
         for (Path path : snapshots) {
             try (Snapshot snapshot = Snapshot.open(path, options)) {
-                boolean isOverBudget = gate.isOverBudget(snapshot.check());
-                results.add(new Checked(
-                        Snapshots.name(path),
-                        snapshot.check(),
-                        isOverBudget ? snapshot.analyze().retainers() : List.of()));
+                results.add(checked(Snapshots.name(path), snapshot, gate));
             } catch (SnapshotException failure) {
                 String named = snapshots.size() == 1
                         ? String.valueOf(failure.getMessage())
@@ -95,5 +91,12 @@ final class CheckCommand implements Callable<Integer> {
         return unusable.isEmpty() || report.verdict() == Verdict.FAIL
                 ? ExitCode.of(report.verdict())
                 : ExitCode.UNUSABLE;
+    }
+
+    static Checked checked(String name, Snapshot snapshot, Gate gate) {
+        return new Checked(
+                name,
+                snapshot.check(),
+                gate.isOverBudget(snapshot.check()) ? snapshot.analyze().retainers() : List.of());
     }
 }

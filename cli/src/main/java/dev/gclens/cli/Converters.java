@@ -2,6 +2,7 @@ package dev.gclens.cli;
 
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Labelled;
+import dev.gclens.analyzer.result.ObjectQuery;
 import dev.gclens.analyzer.result.Severity;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
@@ -24,6 +25,7 @@ final class Converters {
         commandLine.registerConverter(Path.class, Converters::path);
         commandLine.registerConverter(Range.class, Converters::range);
         commandLine.registerConverter(Format.class, text -> choice(Format.values(), text));
+        commandLine.registerConverter(ObjectQuery.Order.class, text -> choice(ObjectQuery.Order.values(), text));
         commandLine.registerConverter(Severity.class, text -> choice(Severity.values(), text));
         commandLine.registerConverter(CellState.class, text -> choice(CellState.values(), text));
     }

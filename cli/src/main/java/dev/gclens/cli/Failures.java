@@ -28,15 +28,16 @@ final class Failures {
     private static String describe(ParameterException misuse) {
         List<String> suggestions =
                 misuse instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
-        String command = misuse.getCommandLine().getCommandSpec().qualifiedName();
+        String command =
+                misuse.getCommandLine().getCommandSpec().qualifiedName().strip();
         String message = misuse instanceof UnmatchedArgumentException unmatched && !unmatched.isUnknownOption()
                 ? "unexpected '" + unmatched.getUnmatched().getFirst() + "'"
                 : misuse.getMessage();
         return message + (suggestions.isEmpty() ? "" : "; did you mean " + suggestions.getFirst() + "?") + " (see `"
-                + command + " --help`)";
+                + (command.isEmpty() ? "help" : command + " --help") + "`)";
     }
 
-    private static int report(Throwable failure, Console console) {
+    static int report(Throwable failure, Console console) {
         // A failure on another thread arrives wrapped.
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SnapshotException || cause instanceof UsageException) {

@@ -1,47 +1,42 @@
 package dev.gclens.cli;
 
 import dev.gclens.analyzer.Snapshot;
-import dev.gclens.image.open.Snapshots;
 import dev.gclens.reports.Format;
 import dev.gclens.reports.ReportWriter;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
-/** The argument and options of a command that reads one snapshot and writes one result. */
-final class OneSnapshot {
-    @Parameters(
-            index = "0",
-            paramLabel = "SNAPSHOT",
-            description = "A core, packed or not, a raw snapshot or a heap script; - is standard input.")
-    private Path path = Path.of("");
+/** A snapshot that is opened for one question. */
+class OneSnapshot extends Questioned {
 
     @Mixin
-    private final OutputOptions output = new OutputOptions();
+    private final SnapshotArgument argument = new SnapshotArgument();
 
-    @Mixin
-    private final SnapshotOptions reading = new SnapshotOptions();
+    /** With the options that change what counts as a finding. */
+    static final class Judged extends OneSnapshot {
+        @Mixin
+        private final FindingOptions findings = new FindingOptions();
 
+        @Override
+        FindingOptions findings() {
+            return findings;
+        }
+    }
+
+    FindingOptions findings() {
+        return new FindingOptions();
+    }
+
+    @Override
     String name() {
-        return Snapshots.name(path);
+        return argument.name();
     }
 
+    @Override
     <T> int answer(Console console, Map<Format, ReportWriter<T>> writers, Function<Snapshot, T> question) {
-        return answer(console, writers, new FindingOptions(), question);
-    }
-
-    /** Opens the snapshot, and keeps it open while the answer is written. */
-    <T> int answer(
-            Console console,
-            Map<Format, ReportWriter<T>> writers,
-            FindingOptions findings,
-            Function<Snapshot, T> question) {
-        Outputs<T> outputs = output.plan(writers, reading.inputs(List.of(path)), console.out());
-        try (Snapshot snapshot = Snapshot.open(
-                path, findings.applyTo(reading.builder(console.progress())).build())) {
+        Outputs<T> outputs = output.plan(writers, argument.files(), console.out());
+        try (Snapshot snapshot = argument.open(console, findings())) {
             outputs.write(question.apply(snapshot));
         }
         return ExitCode.OK;

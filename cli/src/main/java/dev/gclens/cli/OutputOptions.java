@@ -37,6 +37,10 @@ final class OutputOptions {
             description = "Show N entries of each list in a report for people, or all.")
     private @Nullable Long limit;
 
+    int limitOr(int usual) {
+        return limit == null ? usual : (int) Math.min(limit, Integer.MAX_VALUE);
+    }
+
     boolean namesFiles() {
         return !files.isEmpty();
     }

@@ -28,9 +28,10 @@ final class RootsCommand implements Callable<Integer> {
     private final Console console;
 
     @Mixin
-    private final OneSnapshot input = new OneSnapshot();
+    private final Questioned input;
 
-    RootsCommand(Console console) {
+    RootsCommand(Console console, Questioned input) {
+        this.input = input;
         this.console = console;
     }
 

@@ -1,9 +1,12 @@
 package dev.gclens.cli;
 
+import dev.gclens.analyzer.result.Labelled;
 import dev.gclens.reports.Product;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -75,5 +78,13 @@ public final class ShellFiles {
                     .forEach(part -> page.append("\\&"
                             + part.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq") + "\n"));
         }
+    }
+
+    /** The words that an option takes, if it takes one of a few. */
+    static List<String> valuesOf(OptionSpec option) {
+        Object[] choices = option.auxiliaryTypes()[0].getEnumConstants();
+        return choices == null
+                ? List.of()
+                : Stream.of(choices).map(choice -> ((Labelled) choice).label()).toList();
     }
 }

@@ -6,6 +6,7 @@ import dev.gclens.reports.ReportWriter;
 import dev.gclens.reports.dot.DotGraph;
 import dev.gclens.reports.json.QueryJson;
 import dev.gclens.reports.text.ExplanationText;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -24,17 +25,22 @@ final class WhyCommand implements Callable<Integer> {
     private final Console console;
 
     @Mixin
-    private final OneSnapshot input = new OneSnapshot();
+    private final Questioned input;
 
-    @Parameters(index = "1", paramLabel = "ADDRESS", description = "Any address in the process, or a variable's name.")
+    @Parameters(index = "0+", paramLabel = "ADDRESS", description = "Any address in the process, or a variable's name.")
     private String subject = "";
 
-    WhyCommand(Console console) {
+    WhyCommand(Console console, Questioned input) {
+        this.input = input;
         this.console = console;
     }
 
     @Override
     public Integer call() {
-        return input.answer(console, WRITERS, snapshot -> snapshot.why(subject));
+        return input.answer(console, WRITERS, snapshot -> {
+            Explanation explanation = snapshot.why(subject);
+            input.note(() -> List.of(explanation.address()));
+            return explanation;
+        });
     }
 }

@@ -24,12 +24,13 @@ class ExportsTest {
     @TempDir
     static Path directory;
 
+    private static Path core;
     private static Analysis analysis;
 
     @BeforeAll
     static void export() {
         Command command = Command.of(Program.of(Program.source("listeners.c")).build(), 1000);
-        Path core = Dumper.KERNEL.atLine("served", command, directory);
+        core = Dumper.KERNEL.atLine("served", command, directory);
         Invocation invocation = Invocation.of(
                 "analyze",
                 core,
@@ -72,6 +73,11 @@ class ExportsTest {
         Path reports = Tools.projectRoot().resolve("reports");
         Tools.file(reports.resolve("node_modules/@memlab/core"));
         Retainer server = analysis.retainers().getFirst().children().getFirst();
+        // memlab counts a local's references as any other, as `why` does.
+        long retained;
+        try (Snapshot snapshot = Snapshot.open(core, Options.DEFAULTS)) {
+            retained = snapshot.why(Addresses.hex(server.address())).retained().bytes();
+        }
 
         String nodes = Command.of(
                         Tools.node(),
@@ -81,7 +87,7 @@ class ExportsTest {
 
         assertThat(nodes)
                 .startsWith("0\t" + analysis.check().heap().reachable().bytes() + "\t")
-                .contains(server.own().bytes() + "\t" + server.retained().bytes() + "\t2\t<struct\u00a0server "
+                .contains(server.own().bytes() + "\t" + retained + "\t2\t<struct\u00a0server "
                         + Addresses.hex(server.address()) + ">");
     }
 }

@@ -2,6 +2,7 @@ package dev.gclens.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Set;
@@ -76,6 +77,6 @@ class HelpTest {
 
     private static CommandLine gclens() {
         Channel nowhere = new Channel(OutputStream.nullOutputStream(), false, false);
-        return Main.commandLine(new Console(nowhere, nowhere), "");
+        return Main.commandLine(new Console(InputStream.nullInputStream(), nowhere, nowhere), "");
     }
 }

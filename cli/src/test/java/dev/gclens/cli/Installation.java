@@ -44,6 +44,8 @@ final class Installation {
                                 .map(entry -> Path.of(entry).toUri().toString())
                                 .collect(Collectors.joining(" ")));
         new JarOutputStream(Files.newOutputStream(home.resolve("lib/gclens.jar")), manifest).close();
+        Files.createDirectories(home.resolve("share/gdb"));
+        Files.copy(Tools.projectRoot().resolve("cli/src/main/gdb/gclens.py"), home.resolve("share/gdb/gclens.py"));
         return Files.copy(Tools.projectRoot().resolve("cli/src/main/sh/gclens"), home.resolve("bin/gclens"));
     }
 }

@@ -12,12 +12,14 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A process's address space. Unmapped or missing memory is never read as zeros: such a read throws. */
 public final class Memory implements Words {
     private static final int SCAN_WORDS = 512;
+    private static final Range NON_ZERO = new Range(1, 0);
 
     private final int wordSize;
     private final List<Mapping> mappings;
@@ -33,6 +35,12 @@ public final class Memory implements Words {
     @FunctionalInterface
     public interface WordVisitor {
         void visit(long address, long value);
+    }
+
+    /** Tests aligned words, in address order. */
+    @FunctionalInterface
+    public interface WordTest {
+        boolean test(long address, long value);
     }
 
     /** The mappings must not be empty or overlap. */
@@ -184,28 +192,45 @@ public final class Memory implements Words {
 
     /** Visits the non-zero aligned words that lie wholly in {@code range}, passing over what cannot be read. */
     public void forEachWord(Range range, WordVisitor visitor) {
-        forEachWordIn(range, new Range(1, 0), visitor);
+        forEachWordIn(range, NON_ZERO, visitor);
     }
 
     /** Whether the test holds for one of the words that {@link #forEachWord} visits. */
     public boolean anyWord(Range range, LongPredicate test) {
-        boolean[] found = {false};
-        forEachWord(range, (_, value) -> found[0] = found[0] || test.test(value));
-        return found[0];
+        return find(range, NON_ZERO, (_, value) -> test.test(value)).isPresent();
+    }
+
+    /** Whether a word has one of these values. */
+    public boolean hasWordIn(Range range, Range values) {
+        return find(range, values, (_, _) -> true).isPresent();
+    }
+
+    /** The address of the first non-zero word that passes a test. */
+    public OptionalLong find(Range range, WordTest test) {
+        return find(range, NON_ZERO, test);
+    }
+
+    /** The same, among the words whose value lies in {@code values}. */
+    public OptionalLong find(Range range, Range values, WordTest test) {
+        for (Range part : values.start() == 0 || !knownZeros.overlaps(range) ? List.of(range) : worthScanning(range)) {
+            long found = scan(part, values, test);
+            if (found >= 0) {
+                return OptionalLong.of(found);
+            }
+        }
+        return OptionalLong.empty();
     }
 
     /** Like {@link #forEachWord}, for just the words whose value lies in {@code values}, compared without sign. */
     public void forEachWordIn(Range range, Range values, WordVisitor visitor) {
-        if (values.start() == 0 || !knownZeros.overlaps(range)) {
-            scan(range, values, visitor);
-            return;
-        }
-        for (Range part : worthScanning(range)) {
-            scan(part, values, visitor);
-        }
+        find(range, values, (address, value) -> {
+            visitor.visit(address, value);
+            return false;
+        });
     }
 
-    private void scan(Range range, Range values, WordVisitor visitor) {
+    /** -1 if no word passes. */
+    private long scan(Range range, Range values, WordTest test) {
         for (int i = firstEndingAbove(range.start()); i < ends.length && starts[i] < range.end(); i++) {
             long address = Addresses.alignUp(Math.max(range.start(), starts[i]), wordSize);
             long left = (Math.min(range.end(), ends[i]) - address) / wordSize;
@@ -216,20 +241,25 @@ public final class Memory implements Words {
             for (; left > 0; left -= words.length, address += (long) words.length * wordSize) {
                 int count = (int) Math.min(left, words.length);
                 words(sorted[i].bytes(), address - starts[i], wordSize, words, 0, count);
-                visitAmong(words, count, address, values, visitor);
+                int found = findAmong(words, count, address, values, test);
+                if (found >= 0) {
+                    return address + (long) found * wordSize;
+                }
             }
         }
+        return -1;
     }
 
-    private void visitAmong(long[] words, int count, long address, Range values, WordVisitor visitor) {
+    private int findAmong(long[] words, int count, long address, Range values, WordTest test) {
         long least = values.start() + Long.MIN_VALUE;
         long span = values.end() - least;
         for (int i = 0; i < count; i++) {
             // Offset by the least long, a signed comparison is an unsigned one.
-            if (words[i] - least < span) {
-                visitor.visit(address + (long) i * wordSize, words[i]);
+            if (words[i] - least < span && test.test(address + (long) i * wordSize, words[i])) {
+                return i;
             }
         }
+        return -1;
     }
 
     private int firstEndingAbove(long address) {

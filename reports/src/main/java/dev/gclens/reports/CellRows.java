@@ -55,6 +55,7 @@ public final class CellRows {
     private static boolean alike(Cell one, Cell other) {
         return one.size() == other.size()
                 && one.state() == other.state()
+                && one.retainedBytes().equals(other.retainedBytes())
                 && one.kind().equals(other.kind())
                 && one.type().equals(other.type());
     }

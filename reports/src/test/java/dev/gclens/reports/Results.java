@@ -23,7 +23,9 @@ import dev.gclens.analyzer.result.Explanation;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Fingerprint;
 import dev.gclens.analyzer.result.HeapFigures;
+import dev.gclens.analyzer.result.Inspection;
 import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Listing;
 import dev.gclens.analyzer.result.ObjectGraph;
 import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.Retainer;
@@ -44,6 +46,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Results to render. Each takes a name, which appears wherever a snapshot could put one. */
 public final class Results {
@@ -145,10 +148,17 @@ public final class Results {
 
     public static AnalysisReport analysis(String name) {
         Tally entries = new Tally(3998, 480 << 10);
-        Retainer group = new Retainer("3,998 × Entry", 0, entries, entries, false, List.of());
+        Retainer group = new Retainer("3,998 × Entry", 0, "", "", entries, entries, false, List.of());
         Retainer buckets = new Retainer(
-                "Entry*[]", 0x9000, new Tally(1, 16 << 10), new Tally(3999, 496 << 10), false, List.of(group));
-        Retainer table = new Retainer(name, 0x4010, Tally.NONE, buckets.retained(), false, List.of(buckets));
+                "Entry*[]",
+                0x9000,
+                "Entry*[]",
+                "->buckets",
+                new Tally(1, 16 << 10),
+                new Tally(3999, 496 << 10),
+                false,
+                List.of(group));
+        Retainer table = new Retainer(name, 0x4010, name, "", Tally.NONE, buckets.retained(), false, List.of(buckets));
         return AnalysisReport.of(
                 "core",
                 new Analysis(
@@ -185,11 +195,31 @@ public final class Results {
                 List.of("No other word keeps it."));
     }
 
-    public static Cells cells(String name) {
-        return List.of(
+    public static Listing cells(String name) {
+        return listing(List.of(
                 new Cell(0x1f5000, 32, "normal", CellState.REACHABLE, name),
                 new Cell(0x1f5020, 32, "normal", CellState.REACHABLE, name),
-                new Cell(0x1f5040, 32, "normal", CellState.FREE, ""))::forEach;
+                new Cell(0x1f5040, 32, "normal", CellState.FREE, "")));
+    }
+
+    public static Listing listing(List<Cell> cells) {
+        return new Listing() {
+            @Override
+            public Tally total() {
+                return new Tally(
+                        cells.size(), cells.stream().mapToLong(Cell::size).sum());
+            }
+
+            @Override
+            public boolean hasRetainedSizes() {
+                return false;
+            }
+
+            @Override
+            public void forEach(long skipped, long count, Consumer<Cell> visitor) {
+                cells.stream().skip(skipped).limit(count).forEach(visitor);
+            }
+        };
     }
 
     public static List<RootRange> roots(String name) {
@@ -279,5 +309,24 @@ public final class Results {
             throw new UncheckedIOException(failure);
         }
         return out.toString(UTF_8);
+    }
+
+    public static Inspection inspection(String name) {
+        Inspection.Link link = new Inspection.Link(0x6000, name);
+        return new Inspection(
+                name,
+                0x5000,
+                4096,
+                name,
+                new Cell(0x5000, 4096, "normal", CellState.REACHABLE, name, OptionalLong.of(8192)),
+                link,
+                List.of(new Call(name, null, name, 0x20)),
+                List.of(
+                        new Inspection.Field(0, 8, name, name, link, 4096, "", name),
+                        new Inspection.Field(8, 8, name, name, null, 0, name, "")),
+                OptionalLong.of(16),
+                List.of(new Inspection.Bytes(0, "00", name)),
+                List.of(new Inspection.Referrer(0x6008, name, link, name)),
+                2);
     }
 }

@@ -19,6 +19,7 @@ import dev.gclens.reports.text.CellsText;
 import dev.gclens.reports.text.DiffText;
 import dev.gclens.reports.text.ExplanationText;
 import dev.gclens.reports.text.GateText;
+import dev.gclens.reports.text.InspectionText;
 import dev.gclens.reports.text.RootsText;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -34,6 +35,7 @@ class UntrustedTextTest {
                 name -> render(AnalysisText::write, Results.analysis(name)),
                 name -> render(ExplanationText::write, Results.explanation(name)),
                 name -> render(CellsText::write, Results.cells(name)),
+                name -> render(InspectionText::write, Results.inspection(name)),
                 name -> render(RootsText::write, Results.roots(name)),
                 name -> render(CsvListing::cells, Results.cells(name)),
                 name -> render(CsvListing::roots, Results.roots(name)),

@@ -12,6 +12,8 @@ import dev.gclens.analyzer.result.HeapFigures;
 import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Progress;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ public final class Examination {
     private final Progress progress;
     private @Nullable Marked marked;
     private @Nullable Findings findings;
+    private @Nullable List<Ruling> rulings;
 
     private record Marked(Survey survey, Doubts doubts, Reachability reachability, HeapFigures heap) {}
 
@@ -52,6 +55,15 @@ public final class Examination {
     /** Judges all holders anew, and tells the listener of each ruling. */
     public HiddenPointers inquire(Paths paths, Consumer<Ruling> listener) {
         return new Inquiry(subject, marked().survey, doubts(), reachability(), paths).run(listener);
+    }
+
+    /** The ruling on every holder. */
+    public List<Ruling> rulings() {
+        if (rulings == null) {
+            rulings = new ArrayList<>();
+            inquire(new Paths(subject, doubts()), rulings::add);
+        }
+        return rulings;
     }
 
     public Findings findings() {

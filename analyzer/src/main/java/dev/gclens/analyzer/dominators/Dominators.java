@@ -2,6 +2,8 @@ package dev.gclens.analyzer.dominators;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
+import java.util.SortedSet;
 
 /**
  * Finds each node's immediate dominator: the last node that every path to it passes through.
@@ -30,18 +32,26 @@ public final class Dominators {
      *
      * @param joint the nodes that several of the root's edges lead to, and that only the root dominates. In the tree,
      *     each hangs from the target of the last such edge.
+     * @param sharers by target of the root's edges: the others with which it has joint nodes in common
      */
-    public record Result(Tree tree, BitSet joint) {}
+    public record Result(Tree tree, BitSet joint, Map<Integer, SortedSet<Integer>> sharers) {
+
+        /** For a tree in which nothing is joint. */
+        public Result(Tree tree) {
+            this(tree, new BitSet(), Map.of());
+        }
+    }
 
     public static Result of(Graph graph) {
         Dominators dominators = new Dominators(graph);
         dominators.findReferrers();
-        BitSet joint = new BitSet();
-        if (!dominators.shared.isEmpty()) {
-            dominators.joinWays();
-            joint = new JunctionSearch(dominators.parents, dominators.junctions, dominators.shared).run(graph);
+        if (dominators.shared.isEmpty()) {
+            return new Result(new Tree(dominators.parents));
         }
-        return new Result(new Tree(dominators.parents), joint);
+        dominators.joinWays();
+        JunctionSearch search = new JunctionSearch(dominators.parents, dominators.junctions, dominators.shared);
+        BitSet joint = search.run(graph);
+        return new Result(new Tree(dominators.parents), joint, search.sharers());
     }
 
     private void findReferrers() {

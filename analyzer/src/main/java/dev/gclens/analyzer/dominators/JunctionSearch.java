@@ -1,10 +1,18 @@
 package dev.gclens.analyzer.dominators;
 
 import dev.gclens.analyzer.lists.Ints;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Gives each shared node its dominator, by a search of the junctions alone. Their edges are stored first: read from
@@ -29,6 +37,9 @@ final class JunctionSearch {
     /** By number: the junctions that the search came to straight from the root. */
     private final NavigableMap<Integer, Integer> branches = new TreeMap<>();
 
+    /** Pairs of numbers at which two branches begin, of which the later has an edge into the earlier. */
+    private final Set<Long> crossings = new HashSet<>();
+
     JunctionSearch(int[] entries, BitSet junctions, BitSet shared) {
         this.entries = entries;
         this.junctions = junctions;
@@ -44,9 +55,37 @@ final class JunctionSearch {
             int edge = edges.get(i);
             edges.set(i, entries[targetOf(edge)] ^ edge >> 31);
         }
+        if (branches.size() > 1) {
+            findCrossings();
+        }
         numbers.addEdges(this::forEachEdge);
         // The edges are no longer needed, and are at least as many as the junctions, so their room serves twice more.
         return assign(numbers.solve(edges), edges);
+    }
+
+    /** After {@link #run}. */
+    Map<Integer, SortedSet<Integer>> sharers() {
+        Map<Integer, SortedSet<Integer>> sharers = new HashMap<>();
+        for (long crossing : crossings) {
+            int one = Objects.requireNonNull(branches.get((int) (crossing >> 32)));
+            int other = Objects.requireNonNull(branches.get((int) crossing));
+            sharers.computeIfAbsent(one, _ -> new TreeSet<>()).add(other);
+            sharers.computeIfAbsent(other, _ -> new TreeSet<>()).add(one);
+        }
+        return sharers;
+    }
+
+    private void findCrossings() {
+        int[] starts = branches.keySet().stream().mapToInt(Integer::intValue).toArray();
+        IntUnaryOperator branchOf = number -> {
+            int found = Arrays.binarySearch(starts, number);
+            return starts[found < 0 ? -found - 2 : found];
+        };
+        forEachEdge((from, to) -> {
+            if (to < from && to < branchOf.applyAsInt(from)) {
+                crossings.add((long) branchOf.applyAsInt(from) << 32 | branchOf.applyAsInt(to));
+            }
+        });
     }
 
     /** Returns the first node of each way between two junctions. Its entry is then the complement of the way's end. */

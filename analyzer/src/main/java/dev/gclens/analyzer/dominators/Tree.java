@@ -74,4 +74,22 @@ public final class Tree {
             visitor.visit(node, parents[node]);
         }
     }
+
+    /** These nodes and all that lie below them. */
+    public BitSet below(BitSet nodes) {
+        BitSet below = new BitSet(parents.length);
+        for (int foot = feet.nextSetBit(0); foot >= 0; foot = feet.nextSetBit(foot + 1)) {
+            // The part of the chain that counts ends below this node.
+            int end = foot;
+            int node = foot;
+            for (; !tops.get(node); node = parents[node]) {
+                end = nodes.get(node) ? parents[node] : end;
+            }
+            end = nodes.get(node) || below.get(parents[node]) ? parents[node] : end;
+            for (node = foot; node != end; node = parents[node]) {
+                below.set(node);
+            }
+        }
+        return below;
+    }
 }

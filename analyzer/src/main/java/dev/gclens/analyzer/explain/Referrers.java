@@ -1,23 +1,66 @@
 package dev.gclens.analyzer.explain;
 
+import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Addresses;
+import dev.gclens.image.Range;
+import dev.gclens.image.ThreadState;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 
-/** Searches all of a process's memory for the words that point into one cell, and says the first few in sentences. */
-record Referrers(Subject subject, Verdicts verdicts) {
+/** Searches all of a process's memory for the words that point into one object. */
+public record Referrers(Subject subject, Verdicts verdicts) {
     private static final int MAX_NAMED = 5;
+    private static final long SLICE = 8 << 20;
+
+    /** The first words, and how many there are. */
+    public record Found(List<Word> first, long count) {}
+
+    /** Registers and memory outside the heap come first, since they are few and tell the most. */
+    public static Found into(Subject subject, Range target, LongPredicate wanted, int most) {
+        List<Word> words = new ArrayList<>();
+        for (ThreadState thread : subject.image().threads()) {
+            thread.registers().stream()
+                    .filter(register -> target.contains(register.value()))
+                    .forEach(register -> words.add(Word.in(thread, register)));
+        }
+        long count = words.size();
+        List<Range> slices = subject.map().areas().stream()
+                .filter(area -> area.use() != Area.Use.COLLECTOR)
+                .sorted(Comparator.comparing(area -> area.use() == Area.Use.HEAP))
+                .flatMap(area -> LongStream.iterate(
+                                area.range().start(),
+                                start -> start < area.range().end(),
+                                start -> start + SLICE)
+                        .mapToObj(start -> Range.ofLength(start, SLICE).intersection(area.range())))
+                .toList();
+        // All cores find the slices that have any, which are few as a rule.
+        for (Range slice : slices.parallelStream()
+                .filter(each -> subject.memory().hasWordIn(each, target))
+                .toList()) {
+            Longs slots = new Longs();
+            subject.memory().forEachWordIn(slice, target, (slot, _) -> slots.add(slot));
+            for (int i = 0; i < slots.size(); i++) {
+                if (wanted.test(slots.get(i)) && count++ < most) {
+                    words.add(Word.at(slots.get(i), subject.memory().word(slots.get(i))));
+                }
+            }
+        }
+        return new Found(words, count);
+    }
 
     /** For a cell that is unreachable: each word that points to it, and the rule by which that keeps nothing. */
     List<String> inVain(int cell) {
 
-        List<Word> words = new ArrayList<>();
-        long count = find(cell, _ -> true, words);
+        Found found = into(subject, subject.heap().range(cell), _ -> true, MAX_NAMED);
+        List<Word> words = found.first;
+        long count = found.count;
         if (count == 0) {
             return List.of("No word of the process points to it.");
         }
@@ -36,27 +79,16 @@ record Referrers(Subject subject, Verdicts verdicts) {
     /** For a word without which nothing would be freed: the other words that keep its target. */
     String besides(long address, int target) {
 
-        List<Word> words = new ArrayList<>();
-        long count =
-                find(target, slot -> slot != address && verdicts.unscanned(slot).isEmpty(), words);
+        Found found = into(
+                subject,
+                subject.heap().range(target),
+                slot -> slot != address && verdicts.unscanned(slot).isEmpty(),
+                MAX_NAMED);
+        List<Word> words = found.first;
+        long count = found.count;
         List<String> names = words.stream().map(subject.names()::word).toList();
         String more = count > words.size() ? " and " + Quantities.count(count - words.size(), "more word") : "";
         return "Nothing would be freed without it"
                 + (count == 0 ? "." : ": its target is also held by " + String.join(", ", names) + more + ".");
-    }
-
-    /** Returns how many there are, and adds the first few to {@code first}. */
-    private long find(int cell, LongPredicate wanted, List<Word> first) {
-        long[] count = {0};
-        for (Area area : subject.map().areas()) {
-            if (area.use() != Area.Use.COLLECTOR) {
-                subject.memory().forEachWordIn(area.range(), subject.heap().range(cell), (slot, value) -> {
-                    if (wanted.test(slot) && count[0]++ < MAX_NAMED) {
-                        first.add(Word.at(slot, value));
-                    }
-                });
-            }
-        }
-        return count[0];
     }
 }

@@ -7,24 +7,25 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Says what {@code check} makes of the words that the collector does not see.
  *
- * @param inquiry judges all holders, and tells its listener of each
+ * @param rulings judges all holders, which is worth doing only once
  */
-public record Rulings(Subject subject, Consumer<Consumer<Ruling>> inquiry) {
+public record Rulings(Subject subject, Supplier<List<Ruling>> rulings) {
     private static final int MAX_SHOWN = 5;
 
     /** Adds the rules that bore on the holders of the {@code wanted} words, and a sentence for each holder. */
     void explain(Predicate<Word> wanted, Remarks remarks) {
         List<Map.Entry<Word, Ruling>> found = new ArrayList<>();
-        inquiry.accept(ruling -> ruling.holder().words().stream()
-                .filter(wanted)
-                .findFirst()
-                .ifPresent(word -> found.add(Map.entry(word, ruling))));
+        rulings.get()
+                .forEach(ruling -> ruling.holder().words().stream()
+                        .filter(wanted)
+                        .findFirst()
+                        .ifPresent(word -> found.add(Map.entry(word, ruling))));
         found.sort(Comparator.comparing(entry -> entry.getValue().outcome()));
         for (Map.Entry<Word, Ruling> entry : found.subList(0, Math.min(MAX_SHOWN, found.size()))) {
             Ruling ruling = entry.getValue();

@@ -15,9 +15,9 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /** Says what the collector makes of a word: the rule by which it keeps an object, or keeps nothing. */
-record Verdicts(Subject subject, Reachability reachability) {
+public record Verdicts(Subject subject, Reachability reachability) {
     /** Empty if the word is scanned and its value is a reference. */
-    Optional<String> rejection(long address, long value) {
+    public Optional<String> rejection(long address, long value) {
         return unscanned(address)
                 .or(() -> refused(value, rootAt(address).map(Root::eager).orElse(false)));
     }

@@ -61,7 +61,7 @@ public final class Why {
         return variable.orElseGet(() -> ofAddress(Addresses.parse(text).orElseThrow(() -> unknown(text))));
     }
 
-    private static SnapshotException unknown(String text) {
+    public static SnapshotException unknown(String text) {
         return new SnapshotException("`" + text + "` is neither an address in hex nor a variable that the symbols or"
                 + " the debug information know: give an address such as 0x7f3a2c000040");
     }

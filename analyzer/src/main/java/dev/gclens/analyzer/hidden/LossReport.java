@@ -161,7 +161,7 @@ public final class LossReport {
                         : headline(isDangling, tally, proof),
                 place(loss)
                         + loss.ruling().sentence()
-                        + (isDangling ? staleness(loss) : luck)
+                        + (isDangling ? staleness(loss) : descendants(loss, tally) + luck)
                         + (isUnknowable ? " Code that the snapshot does not show may keep the objects." : ""),
                 loss.accusations().stream()
                         .flatMap(accusation -> accusation.ruling().evidence().stream())
@@ -239,6 +239,19 @@ public final class LossReport {
         return (words == 1 ? "The only pointer lies " : "The " + Quantities.count(words) + " pointers lie ")
                 + Remedies.place(subject.collector().family(), loss.cause())
                 + (isScattered ? " (in " + Quantities.count(loss.accusations().size(), "place") + "). " : ". ");
+    }
+
+    private String descendants(Loss loss, Tally stake) {
+        CellSet direct = subject.heap().noCells();
+        loss.words()
+                .mapToInt(word -> targets.cell(word.value()))
+                .filter(cell -> cell >= 0)
+                .forEach(direct::add);
+        long others = stake.objects() - direct.size();
+        return others <= 0
+                ? ""
+                : " The other " + (others == 1 ? "object hangs" : Quantities.count(others) + " objects hang")
+                        + " from what " + (direct.size() == 1 ? "that points" : "these point") + " to.";
     }
 
     private static String staleness(Loss loss) {

@@ -18,6 +18,7 @@ import java.util.List;
  * @param finalizing that, and what those finalizers need
  * @param presumed that, and what only words keep that are merely guessed to be no references
  * @param rooted what trusted words of the roots reach: no uncollectable object or finalizer is a root here
+ * @param global the part of {@code rooted} that static data and added roots reach
  * @param doubtful the words that were not followed, in the order met
  */
 public record Reachability(
@@ -28,6 +29,7 @@ public record Reachability(
         CellSet finalizing,
         CellSet presumed,
         CellSet rooted,
+        CellSet global,
         List<DoubtfulWords> doubtful,
         Prediction prediction) {
     private static final List<CellState> STATES = List.of(CellState.values());

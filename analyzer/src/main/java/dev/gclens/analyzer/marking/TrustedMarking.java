@@ -40,12 +40,14 @@ final class TrustedMarking {
 
     Reachability run() {
         trusted.filterBy(new HoldBack(doubts.suspectCells().copy().addAll(entries)));
-        Longs unnamed = markRoots();
+        Longs locals = new Longs();
+        Longs unnamed = new Longs();
+        markRoots(locals, unnamed);
+        CellSet global = trusted.marks().copy();
+        collector.census().internal().forEach(trusted::mark);
+        markAll(locals);
         CellSet anchored = withObjectRoots(trusted.fork());
-        for (int i = 0; i < unnamed.size(); i++) {
-            trusted.mark((int) unnamed.get(i));
-        }
-        trusted.drain();
+        markAll(unnamed);
         CellSet rooted = trusted.marks().copy();
         CellSet alive = withObjectRoots(trusted).copy();
         trusted.filterBy(null);
@@ -70,6 +72,7 @@ final class TrustedMarking {
                 finalizing,
                 withGuesses(),
                 rooted,
+                global,
                 List.copyOf(doubtful.values()),
                 prediction);
     }
@@ -84,9 +87,18 @@ final class TrustedMarking {
         return trusted.marks();
     }
 
-    /** Returns the targets of the trusted stack words and registers that no variable is known to be, left unmarked. */
-    private Longs markRoots() {
-        Longs unnamed = new Longs();
+    private void markAll(Longs cells) {
+        for (int i = 0; i < cells.size(); i++) {
+            trusted.mark((int) cells.get(i));
+        }
+        trusted.drain();
+    }
+
+    /**
+     * Marks from the global roots. The targets of the others are listed: as {@code unnamed} for the stack words and
+     * registers that no variable is known to be.
+     */
+    private void markRoots(Longs locals, Longs unnamed) {
         for (Root root : collector.roots()) {
             if (root.certain() || root.thread() != null) {
                 root.forEachWord(subject.memory(), (slot, value) -> {
@@ -99,15 +111,15 @@ final class TrustedMarking {
                         holdBack(suspicion, Word.of(root, slot, value), target, true);
                     } else if (root.thread() != null && !doubts.isVariable(root, slot, value)) {
                         unnamed.add(Location.cell(target));
-                    } else {
+                    } else if (root.isGlobal()) {
                         trusted.mark(Location.cell(target));
+                    } else {
+                        locals.add(Location.cell(target));
                     }
                 });
             }
         }
-        collector.census().internal().forEach(trusted::mark);
         trusted.drain();
-        return unnamed;
     }
 
     /** Marks from the uncollectable objects and the finalizers' client data, and returns the marks. */

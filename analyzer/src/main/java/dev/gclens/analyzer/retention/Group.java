@@ -43,6 +43,10 @@ final class Group {
     long bytes;
     Tally retained = Tally.NONE;
 
+    /** For the group of what a source shares: the source's own name. */
+    @Nullable
+    String sharer;
+
     Group(int id, @Nullable Group parent, String description, @Nullable String field, boolean doubtful) {
         this.id = id;
         this.parent = parent;
@@ -59,6 +63,10 @@ final class Group {
 
     boolean isSource() {
         return depth == 1;
+    }
+
+    String key() {
+        return sharer != null ? sharer : others.isEmpty() ? description : "";
     }
 
     Tally own() {

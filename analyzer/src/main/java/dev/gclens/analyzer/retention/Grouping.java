@@ -3,12 +3,16 @@ package dev.gclens.analyzer.retention;
 import dev.gclens.analyzer.dominators.Dominators;
 import dev.gclens.analyzer.dominators.Graph;
 import dev.gclens.analyzer.dominators.Tree;
+import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.model.CellNames;
 import dev.gclens.model.heap.CellSet;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +39,7 @@ final class Grouping {
     private final Tree tree;
     private final ObjectTypes types;
     private final FieldLabels fields;
+    private final CellNames names;
     private final CellSet trusted;
     private final List<Group> groups = new ArrayList<>();
 
@@ -49,14 +54,14 @@ final class Grouping {
         this.types = types;
         this.fields = new FieldLabels(subject, graph, tree, types);
         this.trusted = trusted;
-        this.entries = weights(subject.collector().territory().sections().length());
+        this.entries = RetainedSizes.weights(graph, tree);
+        this.names = subject.collector().names();
         this.total = entries[Graph.ROOT];
     }
 
-    /** For {@code joint}, see {@link Dominators.Result}. */
-    static Grouping of(Subject subject, CellSet trusted, KeptGraph graph, Tree tree, BitSet joint, ObjectTypes types) {
-        Grouping grouping = new Grouping(subject, trusted, graph, tree, types);
-        grouping.placeAll(joint);
+    static Grouping of(Subject subject, CellSet trusted, KeptGraph graph, Dominators.Result tree, ObjectTypes types) {
+        Grouping grouping = new Grouping(subject, trusted, graph, tree.tree(), types);
+        grouping.placeAll(tree.joint(), tree.sharers());
         grouping.count();
         return grouping;
     }
@@ -70,18 +75,8 @@ final class Grouping {
         return ~entries[node];
     }
 
-    private int[] weights(long heapBytes) {
-        int shift = Long.SIZE - Long.numberOfLeadingZeros(heapBytes >>> 30);
-        int[] weights = new int[graph.nodeCount()];
-        for (int node = graph.firstCell(); node < weights.length; node++) {
-            weights[node] = (int) Math.ceilDiv(graph.bytes(graph.cell(node)), 1L << shift);
-        }
-        tree.accumulate(weights);
-        return weights;
-    }
-
     /** Each source has a group for what it alone keeps, whose id is its node, and a later one for what it shares. */
-    private void placeAll(BitSet joint) {
+    private void placeAll(BitSet joint, Map<Integer, SortedSet<Integer>> sharers) {
         Group root = add(null, "", null, false);
         int sources = graph.firstCell() - 1;
         for (int source = 1; source <= sources; source++) {
@@ -89,8 +84,10 @@ final class Grouping {
             entries[source] = ~source;
         }
         for (int source = 1; source <= sources; source++) {
-            add(root, graph.source(source).name() + ", with other roots", null, false).fields =
-                    groups.get(source).fields;
+            Group shared = add(
+                    root, sharedName(source, sharers.getOrDefault(source, Collections.emptySortedSet())), null, false);
+            shared.fields = groups.get(source).fields;
+            shared.sharer = graph.source(source).name();
         }
         for (int source = 1; source <= sources && graph.source(source).isNamed(); source++) {
             placeValues(source, joint, groups.get(sources + source));
@@ -100,6 +97,23 @@ final class Grouping {
                 place(node, groups.get(joint.get(node) ? sources + parent : ~entries[parent]));
             }
         });
+    }
+
+    private String sharedName(int source, SortedSet<Integer> sharers) {
+        String own = graph.source(source).name();
+        List<String> others = sharers.stream()
+                .map(other -> graph.source(other).name())
+                .filter(name -> !name.equals(own))
+                .distinct()
+                .toList();
+        return own + ", shared with "
+                + switch (others.size()) {
+                    case 0 -> "other roots";
+                    case 1, 2 -> String.join(" and ", others);
+                    default ->
+                        others.getFirst() + ", " + others.get(1) + " and " + Quantities.count(others.size() - 2)
+                                + " more";
+                };
     }
 
     /** A jointly kept object is best named for a variable that refers to it directly. */
@@ -119,7 +133,8 @@ final class Grouping {
         int cell = graph.cell(node);
         String description = types.describe(cell);
         boolean doubtful = !trusted.contains(cell);
-        String field = above.fields.isEmpty() ? null : above.fields.get(node);
+        String variable = entries[node] > total / NOTABLE ? names.variable(cell) : "";
+        String field = !variable.isEmpty() ? variable : above.fields.isEmpty() ? null : above.fields.get(node);
         Group group;
         if (field != null && field.contains("[]") && hasRoom(above, node)) {
             group = above.children(doubtful)

@@ -2,9 +2,12 @@ package dev.gclens.analyzer.retention;
 
 import dev.gclens.analyzer.dominators.Graph;
 import dev.gclens.analyzer.lists.Longs;
+import dev.gclens.analyzer.marking.Doubts;
 import dev.gclens.analyzer.marking.Reachability;
+import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.model.Census;
 import dev.gclens.model.Collector;
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.heap.Ranks;
 import dev.gclens.model.mark.References;
@@ -19,19 +22,47 @@ final class KeptGraph implements Graph {
     private final Ranks ranks;
     private final References references;
     private final int firstCell;
+
+    // No edge leads from a passing cell to a credited one.
+    private final CellSet credited;
+    private final CellSet passing;
+
+    private boolean isPassing;
     private int opened;
     private int position;
 
-    KeptGraph(Reachability reachability, List<Map.Entry<Source, Longs>> sources) {
-        this(
-                reachability.collector(),
-                sources,
-                new Ranks(
-                        reachability.prediction().kept(),
-                        reachability.collector().heap().groupCount()));
+    /** With every reference that the collector follows. */
+    static KeptGraph whole(Subject subject, Reachability reachability, Doubts doubts) {
+        return of(subject, reachability, doubts, subject.heap().noCells());
     }
 
-    private KeptGraph(Collector collector, List<Map.Entry<Source, Longs>> sources, Ranks ranks) {
+    /** Without the references by which a local or a leftover would take the credit for what a global keeps. */
+    static KeptGraph creditingGlobals(Subject subject, Reachability reachability, Doubts doubts) {
+        return of(subject, reachability, doubts, reachability.global());
+    }
+
+    private static KeptGraph of(Subject subject, Reachability reachability, Doubts doubts, CellSet credited) {
+        CellSet kept = reachability.prediction().kept();
+        CellSet passing = kept.copy()
+                .removeAll(reachability.finalizing())
+                .addAll(reachability.rooted())
+                .removeAll(credited);
+        return new KeptGraph(
+                subject.collector(),
+                Sources.of(subject, reachability, doubts, credited),
+                new Ranks(kept, subject.heap().groupCount()),
+                credited,
+                passing);
+    }
+
+    private KeptGraph(
+            Collector collector,
+            List<Map.Entry<Source, Longs>> sources,
+            Ranks ranks,
+            CellSet credited,
+            CellSet passing) {
+        this.credited = credited;
+        this.passing = passing;
         this.collector = collector;
         this.heap = collector.heap();
         this.sources = sources;
@@ -50,7 +81,9 @@ final class KeptGraph implements Graph {
         opened = node;
         position = 0;
         if (node >= firstCell) {
-            references.open(cell(node));
+            int cell = cell(node);
+            references.open(cell);
+            isPassing = passing.contains(cell);
         }
     }
 
@@ -61,7 +94,7 @@ final class KeptGraph implements Graph {
         }
         while (references.advance()) {
             int rank = ranks.rank(references.target());
-            if (rank >= 0) {
+            if (rank >= 0 && !(isPassing && credited.contains(references.target()))) {
                 return firstCell + rank;
             }
         }
@@ -70,7 +103,7 @@ final class KeptGraph implements Graph {
 
     @Override
     public Graph withOwnCursor() {
-        return new KeptGraph(collector, sources, ranks);
+        return new KeptGraph(collector, sources, ranks, credited, passing);
     }
 
     /** The address of the word that gave a cell's latest edge. */
@@ -101,6 +134,10 @@ final class KeptGraph implements Graph {
     long bytes(int cell) {
         Census census = collector.census();
         return census.listed().contains(cell) || census.internal().contains(cell) ? 0 : heap.size(cell);
+    }
+
+    long heapBytes() {
+        return collector.territory().sections().length();
     }
 
     Heap heap() {

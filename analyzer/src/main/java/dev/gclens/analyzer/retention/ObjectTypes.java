@@ -18,9 +18,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The type of every object: by a runtime's tag, else debug information, else a vtable, else an allocation site. */
 public final class ObjectTypes {
@@ -34,6 +35,8 @@ public final class ObjectTypes {
 
     /** By group: what to call its cells of no known type. Equal names are one string. */
     private final String[] shapes;
+
+    private @Nullable List<Analysis.HistogramRow> rows;
 
     public ObjectTypes(Subject subject, Reachability reachability) {
         this.reachability = reachability;
@@ -66,24 +69,51 @@ public final class ObjectTypes {
     }
 
     /** The type or else a name such as {@code 32-byte pointer-free object}. It is the same in another run. */
-    String describe(int cell) {
+    public String describe(int cell) {
         int type = types.typeOf(cell);
         return type == 0 ? shapes[cell / Heap.GROUP_SIZE] : types.name(type);
     }
 
+    public CellTypes byCell() {
+        return types;
+    }
+
+    /** Those of a group's cells whose {@linkplain #describe description} passes a test, which is made once for each. */
+    public long matching(int group, long cells, Predicate<String> test, Map<String, Boolean> verdicts) {
+        long matching = 0;
+        String last = "";
+        boolean passes = false;
+        for (long left = cells; left != 0; left &= left - 1) {
+            String description = describe(CellSet.lowest(group, left));
+            if (!description.equals(last)) {
+                last = description;
+                passes = verdicts.computeIfAbsent(description, test::test);
+            }
+            matching |= passes ? left & -left : 0;
+        }
+        return matching;
+    }
+
     /** Most bytes first. Objects of no known type go by their kind and size; if all are such, there are no rows. */
     public List<Analysis.HistogramRow> histogram() {
-        return types.count() == 1 ? List.of() : histogram(this::describe);
+        return types.count() == 1 ? List.of() : rows();
+    }
+
+    /** With the objects of no known type in any case. */
+    public List<Analysis.HistogramRow> rows() {
+        if (rows == null) {
+            rows = count();
+        }
+        return rows;
     }
 
     /** The reachable objects by {@linkplain #describe description}. */
     Map<String, Tally> reachable() {
-        return histogram(this::describe).stream()
-                .collect(Collectors.toMap(Analysis.HistogramRow::name, Analysis.HistogramRow::reachable));
+        return rows().stream().collect(Collectors.toMap(Analysis.HistogramRow::name, Analysis.HistogramRow::reachable));
     }
 
-    private List<Analysis.HistogramRow> histogram(IntFunction<String> names) {
-        Map<String, Row> rows = new HashMap<>();
+    private List<Analysis.HistogramRow> count() {
+        Map<String, Row> counted = new HashMap<>();
         for (int group = 0; group < shapes.length; group++) {
             long size = heap.size(group * Heap.GROUP_SIZE);
             long reachable = reachability.cellsIn(group, CellState.REACHABLE);
@@ -91,11 +121,10 @@ public final class ObjectTypes {
                     cells != 0;
                     cells &= cells - 1) {
                 int cell = CellSet.lowest(group, cells);
-                rows.computeIfAbsent(names.apply(cell), _ -> new Row()).add(size, (reachable & 1L << cell) != 0);
+                counted.computeIfAbsent(describe(cell), _ -> new Row()).add(size, (reachable & 1L << cell) != 0);
             }
         }
-        rows.remove("");
-        return rows.entrySet().stream()
+        return counted.entrySet().stream()
                 .map(row -> row.getValue().named(row.getKey()))
                 .sorted(Comparator.comparingLong((Analysis.HistogramRow row) -> -row.bytes())
                         .thenComparing(Analysis.HistogramRow::name))

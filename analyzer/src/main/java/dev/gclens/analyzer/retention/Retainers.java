@@ -7,6 +7,7 @@ import dev.gclens.model.heap.Heap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.PriorityQueue;
 
 /** The largest groups of the dominator tree, as a report shows them. */
@@ -41,7 +42,14 @@ final class Retainers {
             if (shown.get(group.id)) {
                 long address = group.heads == 1 ? heap.address(group.head) : 0;
                 retainers.add(new Retainer(
-                        name(group), address, group.own(), group.retained, isDoubtful(group), below(group)));
+                        name(group),
+                        address,
+                        group.key(),
+                        Objects.requireNonNullElse(group.field, ""),
+                        group.own(),
+                        group.retained,
+                        isDoubtful(group),
+                        below(group)));
             } else {
                 rest = rest.plus(group.retained);
                 restIsDoubtful &= isDoubtful(group);
@@ -49,7 +57,7 @@ final class Retainers {
         }
         if (rest.objects() > 0) {
             String name = Quantities.count(parent.children.size() - retainers.size(), "smaller retainer");
-            retainers.add(new Retainer(name, 0, rest, rest, restIsDoubtful, List.of()));
+            retainers.add(new Retainer(name, 0, "", "", rest, rest, restIsDoubtful, List.of()));
         }
         return retainers;
     }

@@ -10,31 +10,43 @@ import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.model.BlindSpot;
-import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The answers about where one snapshot's kept memory is. Each takes a few passes over the heap. */
 public final class Retention {
     private final Subject subject;
     private final Reachability reachability;
-    private final KeptGraph graph;
+    private final Doubts doubts;
     private final ObjectTypes types;
+    private @Nullable Dominated dominated;
+    private @Nullable List<Retainer> retainers;
+    private @Nullable RetainedSizes sizes;
+
+    private record Dominated(KeptGraph graph, Dominators.Result dominators) {}
 
     public Retention(Subject subject, Reachability reachability, Doubts doubts, ObjectTypes types) {
         this.subject = subject;
         this.reachability = reachability;
-        this.graph = new KeptGraph(reachability, Sources.of(subject, reachability, doubts));
+        this.doubts = doubts;
         this.types = types;
     }
 
     /** The top of the dominator tree. */
     public List<Retainer> retainers() {
-        Dominators.Result dominators = Dominators.of(graph);
-        Group root = Grouping.of(
-                        subject, reachability.finalizing(), graph, dominators.tree(), dominators.joint(), types)
-                .groups()
-                .getFirst();
-        return Retainers.of(root, subject.heap());
+        if (retainers == null) {
+            Grouping grouping =
+                    Grouping.of(subject, reachability.finalizing(), dominated().graph, dominated().dominators, types);
+            retainers = Retainers.of(grouping.groups().getFirst(), subject.heap());
+        }
+        return retainers;
+    }
+
+    public RetainedSizes sizes() {
+        if (sizes == null) {
+            sizes = new RetainedSizes(dominated().graph, dominated().dominators.tree());
+        }
+        return sizes;
     }
 
     public Profile profile(List<Analysis.Owner> owners) {
@@ -44,19 +56,37 @@ public final class Retention {
                 .map(spot -> new Limit(spot.text(), true))
                 .toList();
         return new Profile(
-                subject.image().program(), BestPaths.of(byBestPaths().groups()), types.reachable(), owners, limits);
+                subject.image().program(),
+                BestPaths.of(byBestPaths(whole()).groups()),
+                types.reachable(),
+                owners,
+                limits);
     }
 
     public ObjectGraph graph() {
-        return new GraphView(graph, types);
+        return new GraphView(whole(), types);
     }
 
     public Keepers keepers() {
-        Grouping grouping = byBestPaths();
+        KeptGraph graph = whole();
+        Grouping grouping = byBestPaths(graph);
         return new Keepers(graph, grouping.groups(), grouping::groupOf);
     }
 
-    private Grouping byBestPaths() {
-        return Grouping.of(subject, reachability.finalizing(), graph, BestPaths.tree(graph), new BitSet(), types);
+    private Grouping byBestPaths(KeptGraph graph) {
+        return Grouping.of(
+                subject, reachability.finalizing(), graph, new Dominators.Result(BestPaths.tree(graph)), types);
+    }
+
+    private KeptGraph whole() {
+        return KeptGraph.whole(subject, reachability, doubts);
+    }
+
+    private Dominated dominated() {
+        if (dominated == null) {
+            KeptGraph graph = KeptGraph.creditingGlobals(subject, reachability, doubts);
+            dominated = new Dominated(graph, Dominators.of(graph));
+        }
+        return dominated;
     }
 }

@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.retention;
 
+import java.util.regex.Pattern;
+
 /**
  * A variable or another root, by a name that is the same in another run. A local of many threads is one source.
  *
@@ -20,5 +22,12 @@ record Source(String name, Standing standing, boolean isArray) {
     /** Whether the program knows it by this name. */
     boolean isNamed() {
         return standing.compareTo(Standing.LOCAL) <= 0;
+    }
+
+    /** Whether it has this name, or is a part of the variable that has. */
+    boolean belongsTo(String variable) {
+        return Pattern.compile("(?:.*::)?" + Pattern.quote(variable) + "(?:[-.+\\[].*)?")
+                .matcher(name)
+                .matches();
     }
 }

@@ -30,18 +30,25 @@ final class Sources {
     private final Doubts doubts;
     private final Collector collector;
     private final CellSet kept;
+    private final CellSet credited;
     private final Map<Source, Longs> targets = new LinkedHashMap<>();
 
-    private Sources(Subject subject, Reachability reachability, Doubts doubts) {
+    private Sources(Subject subject, Reachability reachability, Doubts doubts, CellSet credited) {
+        this.credited = credited;
         this.subject = subject;
         this.doubts = doubts;
         this.collector = subject.collector();
         this.kept = reachability.prediction().kept();
     }
 
-    /** Each source with the cells that it refers to, the best standing first. */
-    static List<Map.Entry<Source, Longs>> of(Subject subject, Reachability reachability, Doubts doubts) {
-        Sources sources = new Sources(subject, reachability, doubts);
+    /**
+     * Each source with the cells that it refers to, the best standing first.
+     *
+     * @param credited cells that global roots reach, to which no other root's word is to count
+     */
+    static List<Map.Entry<Source, Longs>> of(
+            Subject subject, Reachability reachability, Doubts doubts, CellSet credited) {
+        Sources sources = new Sources(subject, reachability, doubts, credited);
         sources.collector.roots().stream().filter(Root::certain).forEach(sources::addWords);
         sources.addCells();
         if (!sources.collector.finalization().registered().isEmpty()) {
@@ -66,7 +73,9 @@ final class Sources {
             long target = collector.pointers().resolve(root, word.value());
             Source source = names.of(word);
             boolean doubtful = doubts.of(root, word.address(), target) != null;
-            add(doubtful ? new Source(source.name(), Standing.DOUBTFUL, true) : source, Location.cell(target));
+            if ((root.isGlobal() && !doubtful) || !credited.contains(Location.cell(target))) {
+                add(doubtful ? new Source(source.name(), Standing.DOUBTFUL, true) : source, Location.cell(target));
+            }
         }
     }
 

@@ -1,13 +1,16 @@
 package dev.gclens.analyzer.subject;
 
 import dev.gclens.analyzer.result.Call;
+import dev.gclens.analyzer.result.SourceLocation;
 import dev.gclens.image.Allocation;
 import dev.gclens.image.CallStack;
 import dev.gclens.image.Mapping;
 import dev.gclens.image.Range;
+import dev.gclens.image.SnapshotException;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.debug.DebugInfo;
 import dev.gclens.image.malloc.MallocHeap;
+import dev.gclens.model.heap.CellSet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -59,6 +62,30 @@ public final class AllocationSites {
         return wereRecorded()
                 ? allocationAt(address).map(found -> callsOf(code(found))).orElse(List.of())
                 : List.of();
+    }
+
+    /** The objects that have this text in their site: in one of its calls, or in a debug header. */
+    public CellSet cellsFrom(String text) {
+        CellSet cells = subject.heap().noCells();
+        boolean knowsAny = wereRecorded();
+        for (long address : from(Allocation.Source.COLLECTOR).keySet()) {
+            if (of(address).stream().anyMatch(call -> call.toString().contains(text))) {
+                cells.add(subject.heap().cellAt(address));
+            }
+        }
+        CellSet all = subject.heap().allCells();
+        for (int cell = all.next(0); cell >= 0; cell = all.next(cell + 1)) {
+            Optional<SourceLocation> site = subject.names().site(cell);
+            knowsAny |= site.isPresent();
+            if (site.isPresent() && site.get().toString().contains(text)) {
+                cells.add(cell);
+            }
+        }
+        if (!knowsAny) {
+            throw new SnapshotException(
+                    "this snapshot records no allocation sites: take one with `gclens run --keep-dump`, or build the program with GC_DEBUG");
+        }
+        return cells;
     }
 
     /** Those of the site that most of the addresses have, among those whose site is known. */

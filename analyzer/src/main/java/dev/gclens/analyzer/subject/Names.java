@@ -57,8 +57,14 @@ public final class Names {
 
     /** As in {@code Node, 32 bytes} or {@code pointer-free object, 8 KiB, allocated at list.c:12}. */
     public String object(int cell) {
-        String type = type(cell);
-        String what = type.isEmpty() ? subject.heap().kind(cell).noun() : type;
+        return object(cell, type(cell));
+    }
+
+    /** The same, for one who has typed the whole heap. */
+    public String object(int cell, String type) {
+        String variable = subject.collector().names().variable(cell);
+        String what =
+                (type.isEmpty() ? subject.heap().kind(cell).noun() : type) + (variable.isEmpty() ? "" : " " + variable);
         String state = subject.census().internal().contains(cell) ? "the collector's " : "";
         return state + what + ", " + Quantities.bytes(subject.heap().size(cell))
                 + site(cell).map(site -> ", allocated at " + site).orElse("");

@@ -135,7 +135,11 @@ public final class Steps {
         return word.typedBy(subject.types())
                 .filter(_ -> subject.heap().cellAt(word.address()) >= 0)
                 .map(typed -> typed.steps().getLast().label().toString())
-                .orElseGet(() -> subject.names().label(word));
+                .orElseGet(() -> {
+                    // The address beside a step is where its word points, which a bare offset would seem to add to.
+                    String label = subject.names().label(word);
+                    return label.startsWith("+") ? "its word at " + label : label;
+                });
     }
 
     /** Whether two words are the same field of objects of one size. */
@@ -162,7 +166,11 @@ public final class Steps {
     /** A value that is no address is the program's data, and is not shown. */
     private Step read(long address, String word, long repeats, long value, String extent) {
         boolean isAddress = subject.memory().mappingAt(value) != null;
-        String detail = (isAddress ? subject.names().memoryAt(value) : "") + (extent.isEmpty() ? "" : ", " + extent);
+        int cell = subject.heap().cellAt(value);
+        long inside = cell < 0 ? 0 : value - subject.body(cell).start();
+        String detail = (inside > 0 ? "+" + inside + " in " : "")
+                + (isAddress ? subject.names().memoryAt(value) : "")
+                + (extent.isEmpty() ? "" : ", " + extent);
         return new Step(address, word, repeats, isAddress ? value : 0, detail, Step.Link.SOUND, "");
     }
 }

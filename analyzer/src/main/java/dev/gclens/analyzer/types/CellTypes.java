@@ -1,19 +1,27 @@
 package dev.gclens.analyzer.types;
 
+import dev.gclens.image.Range;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The type of each cell of a heap, in two bytes a cell. Type 0 is the unknown one. */
 public final class CellTypes {
     private final int cellCount;
+    private final LongToIntFunction cellAt;
     private char[] typeByCell = new char[0];
     private final List<String> names = new ArrayList<>(List.of(""));
     private final Map<String, Integer> typeByName = new HashMap<>();
 
+    /** For the types that debug information gave. */
+    private final Map<Integer, Region> examples = new HashMap<>();
+
     /** Takes no memory for cells until one has a type. */
-    CellTypes(int cellCount) {
+    CellTypes(int cellCount, LongToIntFunction cellAt) {
+        this.cellAt = cellAt;
         this.cellCount = cellCount;
     }
 
@@ -43,5 +51,23 @@ public final class CellTypes {
             typeByCell = new char[cellCount];
         }
         typeByCell[cell] = (char) type;
+    }
+
+    void describe(int type, Region example) {
+        examples.putIfAbsent(type, example);
+    }
+
+    /** How a cell is laid out, going by another of its type. */
+    @Nullable
+    Region region(Range body) {
+        int cell = cellAt.applyAsInt(body.start());
+        Region example = cell < 0 ? null : examples.get(typeOf(cell));
+        if (example == null || example.element().size() == 0) {
+            return null;
+        }
+        long count = body.length() / example.element().size();
+        return !example.isIndexed()
+                ? Region.single(body.start(), body.end(), example.element(), Region.Shape.POINTEE, false)
+                : Region.elements(body.start(), example.element(), count, count, 0);
     }
 }

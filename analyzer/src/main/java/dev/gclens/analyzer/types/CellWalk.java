@@ -28,7 +28,7 @@ final class CellWalk implements PointerScan.Visitor {
     CellWalk(PointerScan scan, int cellCount, LongToIntFunction cellAt) {
         this.scan = scan;
         this.cellAt = cellAt;
-        this.types = new CellTypes(cellCount);
+        this.types = new CellTypes(cellCount, cellAt);
     }
 
     CellTypes run(List<View> known) {
@@ -114,6 +114,7 @@ final class CellWalk implements PointerScan.Visitor {
         int which = region.isArray(scan.store()) ? 1 : 0;
         if (ids[which] == 0) {
             ids[which] = types.typeNamed(region.objectName(scan.store()));
+            types.describe(ids[which], region.aloneUnlessArray(scan.store()));
         }
         return ids[which];
     }

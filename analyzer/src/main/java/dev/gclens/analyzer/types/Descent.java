@@ -19,6 +19,7 @@ final class Descent {
     private long recordStart;
     private boolean proven;
     private boolean inSmartPointer;
+    private boolean entersBytes = true;
 
     private Descent(Store store, Region region, long address) {
         this.store = store;
@@ -32,6 +33,14 @@ final class Descent {
     static Leaf to(Store store, Region region, long address, @Nullable Type wanted) {
         Descent descent = new Descent(store, region, address);
         Role role = descent.descend(wanted);
+        return new Leaf(descent.spell(), descent.type, descent.start, role, descent.proven);
+    }
+
+    /** Stops at an array of bytes. */
+    static Leaf toWholeValue(Store store, Region region, long address) {
+        Descent descent = new Descent(store, region, address);
+        descent.entersBytes = false;
+        Role role = descent.descend(null);
         return new Leaf(descent.spell(), descent.type, descent.start, role, descent.proven);
     }
 
@@ -94,6 +103,9 @@ final class Descent {
         long size = array.target().size();
         if (size == 0) {
             return Role.UNKNOWN;
+        }
+        if (!entersBytes && Scalars.isByte(array.target())) {
+            return Scalars.roleOfBytes(array.target());
         }
         long index = (address - start) / size;
         proven &= index == 0 || address - start < array.size();

@@ -18,12 +18,12 @@ final class Lookup {
     private long address;
     private Type type;
 
-    private Lookup(Store store, Layouts layouts, RootVariable root, String rest) {
+    private Lookup(Store store, Layouts layouts, long address, Type type, String rest) {
         this.store = store;
         this.layouts = layouts;
         this.rest = rest;
-        this.address = root.address();
-        this.type = root.variable().type();
+        this.address = address;
+        this.type = type;
     }
 
     /** Of several variables with one name, {@code function::name} picks one; else the first that fits is taken. */
@@ -38,7 +38,8 @@ final class Lookup {
             Variable variable = root.variable();
             for (String name : List.of(variable.name(), variable.function() + "::" + variable.name())) {
                 if (path.startsWith(name) && wordLength(path.substring(name.length())) == 0) {
-                    Lookup lookup = new Lookup(store, layouts, root, path.substring(name.length()));
+                    Lookup lookup =
+                            new Lookup(store, layouts, root.address(), variable.type(), path.substring(name.length()));
                     if (lookup.evaluate()) {
                         return Optional.of(lookup.place());
                     }
@@ -46,6 +47,14 @@ final class Lookup {
             }
         }
         return Optional.empty();
+    }
+
+    /** The expression goes on from the region as it would from a pointer to it. */
+    static Optional<Place> from(Region region, String typed, Store store, Layouts layouts) {
+        Lookup lookup = new Lookup(store, layouts, region.start(), region.element(), typed.replaceFirst("^->", "."));
+        boolean isInside = !lookup.take("[")
+                || (lookup.index(region.start(), region.element()) && region.contains(lookup.address));
+        return isInside && lookup.evaluate() ? Optional.of(lookup.place()) : Optional.empty();
     }
 
     private boolean evaluate() {
@@ -138,7 +147,7 @@ final class Lookup {
         long target = type.isPointer() ? store.word(address) : Store.MISSING;
         target = buffers.isEmpty() ? target : buffers.getFirst().region().start();
         OptionalLong pointsTo = target == Store.MISSING ? OptionalLong.empty() : OptionalLong.of(target);
-        return new Place(store.real(address), type.size(), pointsTo);
+        return new Place(store.real(address), type.size(), type.name(), pointsTo);
     }
 
     private List<Contents.Buffer> buffers() {

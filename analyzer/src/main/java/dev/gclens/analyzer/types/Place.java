@@ -8,4 +8,4 @@ import java.util.OptionalLong;
  * @param address 0 if it lives in registers
  * @param pointsTo a pointer's value, or the start of a container's storage
  */
-public record Place(long address, long size, OptionalLong pointsTo) {}
+public record Place(long address, long size, String typeName, OptionalLong pointsTo) {}

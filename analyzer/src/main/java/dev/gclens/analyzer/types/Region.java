@@ -111,4 +111,10 @@ record Region(
                 && !element.definedName().isEmpty();
         return (hasTag ? "struct " + element.definedName() : element.name()) + (isArray(store) ? "[]" : "");
     }
+
+    Region aloneUnlessArray(Store store) {
+        return shape != Shape.ELEMENTS || isArray(store)
+                ? this
+                : single(start, startOf(1), element, Shape.POINTEE, proven > 0);
+    }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.function.LongToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,6 +104,20 @@ public final class TypeMap {
         return Lookup.of(expression, roots().all(), store, scan.layouts());
     }
 
+    /** Goes on from the typed object at an address, with an expression such as {@code ->next->name} or {@code [3]}. */
+    public Optional<Place> from(long address, String expression, CellTypes cells) {
+        return regionAt(address, cells).flatMap(region -> Lookup.from(region, expression, store, scan.layouts()));
+    }
+
+    public Optional<TypedValue> valueAt(long address, CellTypes cells) {
+        return regionAt(address, cells).map(region -> Values.at(store, region, address));
+    }
+
+    /** The names of the variables that debug information describes. */
+    public Stream<String> variables() {
+        return roots().all().stream().map(root -> root.variable().name());
+    }
+
     /** Empty unless the word lies in a frame that could be unwound. */
     public Optional<StackSlot> stackSlot(long address) {
         Views known = views();
@@ -157,6 +172,13 @@ public final class TypeMap {
                 ? Optional.empty()
                 : Optional.of(
                         "The debug information is too large to read whole, so some globals have only a symbol's name.");
+    }
+
+    private Optional<Region> regionAt(long address, CellTypes cells) {
+        View view = views().at(address);
+        return view != null
+                ? Optional.of(view.region().aloneUnlessArray(store)).filter(region -> region.contains(address))
+                : allocations.at(address).map(body -> cells.region(body)).filter(region -> region.contains(address));
     }
 
     private Optional<TypedWord> word(@Nullable View view, long address) {

@@ -95,8 +95,7 @@ class RetainersTest {
             gc.core().words(objects[i - 1], objects[i + random.nextInt(Math.min(3, objects.length - i))]);
             gc.core().words(objects[i] + 8, objects[random.nextInt(random.nextInt(40) == 0 ? objects.length : i)]);
         }
-        gc.global(objects[0]);
-        gc.mainStack(objects[random.nextInt(objects.length)]);
+        gc.global(objects[0], objects[random.nextInt(objects.length)]);
 
         try (Snapshot snapshot = open()) {
             assertAddsUp(snapshot);

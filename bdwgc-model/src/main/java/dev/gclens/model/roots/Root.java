@@ -71,4 +71,9 @@ public record Root(
             memory.forEachWord(range, visitor);
         }
     }
+
+    /** Whether it is the program's own memory, and outlasts every call. */
+    public boolean isGlobal() {
+        return certain && thread == null && (kind == RootKind.STATIC_DATA || kind == RootKind.ADDED);
+    }
 }

@@ -97,18 +97,16 @@ final class CrystalSymbols {
         return unique;
     }
 
-    /** It first loads the size ({@code mov edi} or {@code eax}), and stores the number through a register ({@code movl}). */
+    /** It first loads the size, and stores the number through a register ({@code movl}). */
     private static void read(ByteBuffer code, String name, Map<Integer, Set<Instance>> found) {
         long bytes = 0;
         Set<Integer> ids = new HashSet<>();
         for (int at = 1; at + 6 <= code.limit(); at++) {
             int register = code.get(at + 1);
             boolean isWide = (code.get(at - 1) & 0xF8) == 0x48;
-            if ((code.get(at) == (byte) 0xBF || code.get(at) == (byte) 0xB8)
-                    && bytes == 0
-                    && code.getInt(at + 1) > 0
-                    && code.getInt(at + 1) < MOST_BYTES) {
-                bytes = code.getInt(at + 1);
+            int size = sizeLoadedAt(code, at);
+            if (bytes == 0 && size > 0 && size < MOST_BYTES) {
+                bytes = size;
             } else if (code.get(at) == (byte) 0xC7
                     && !isWide
                     && register >>> 3 == 0
@@ -122,5 +120,17 @@ final class CrystalSymbols {
         if (ids.size() == 1 && bytes > 0) {
             found.computeIfAbsent(ids.iterator().next(), _ -> new HashSet<>()).add(new Instance(name, bytes));
         }
+    }
+
+    /** By {@code mov edi} or {@code eax} or, where it is not optimised, by {@code add rdi} to zero. */
+    private static int sizeLoadedAt(ByteBuffer code, int at) {
+        if (code.get(at) == (byte) 0xBF || code.get(at) == (byte) 0xB8) {
+            return code.getInt(at + 1);
+        }
+        return switch (code.getInt(at - 1) & 0xFF_FFFF) {
+            case 0xC7_8348 -> code.get(at + 2);
+            case 0xC7_8148 -> code.getInt(at + 2);
+            default -> 0;
+        };
     }
 }

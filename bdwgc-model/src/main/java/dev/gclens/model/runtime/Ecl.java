@@ -12,6 +12,7 @@ import dev.gclens.model.Collector;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +25,11 @@ final class Ecl implements RuntimeProfile {
     private static final int VECTOR_LENGTH = 16;
     private static final int VECTOR_ELEMENTS = 32;
     private static final int COMPACT = 40;
+    private static final int TEXT_LENGTH = 24;
+    private static final int SYMBOL_VALUE = 8;
+    private static final int SYMBOL_NAME = 32;
+    private static final int BASE_STRING_TAG = 19;
+    private static final int LONGEST_NAME = 200;
     private static final int PROCESS_ENVIRONMENT = 32;
 
     private static final int VECTOR_TAG = 17;
@@ -138,6 +144,21 @@ final class Ecl implements RuntimeProfile {
             // Beyond the part that the hook pushes, a stack holds only what has been popped.
             return PLAIN_DATA.contains(type(cell))
                     || (heap.scanLength(cell) == 0 && pushedFrom.overlaps(heap.range(cell)));
+        }
+
+        @Override
+        public String variable(int cell) {
+            if (!type(cell).equals("symbol") || heap.cellAt(heap.word(cell, SYMBOL_VALUE)) < 0) {
+                return "";
+            }
+            long name = heap.word(cell, SYMBOL_NAME);
+            long length = heap.memory().wordOr(name + TEXT_LENGTH, 0);
+            long text = heap.memory().wordOr(name + VECTOR_ELEMENTS, 0);
+            return hasTag(heap, name, BASE_STRING_TAG)
+                            && length <= LONGEST_NAME
+                            && heap.memory().has(text, length)
+                    ? new String(heap.memory().bytes(text, (int) length), StandardCharsets.ISO_8859_1)
+                    : "";
         }
 
         @Override

@@ -4,7 +4,6 @@ import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.symbol.Symbols;
-import dev.gclens.model.CellNames;
 import dev.gclens.model.Collector;
 import dev.gclens.model.RootSet;
 import dev.gclens.model.heap.CellLayout;
@@ -15,7 +14,6 @@ import dev.gclens.model.roots.RootKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Guile has a mark procedure for threads, which adds each one's VM stack, and one for smobs that have their own.
@@ -55,7 +53,6 @@ final class Guile implements RuntimeProfile {
     private static final int OLD_FREE_LISTS = 112;
     private static final int OLD_MACHINE = 192;
 
-    private static final int SMOB = 0x77;
     private static final int SMOB_DESCRIPTOR_BYTES = 64;
     private static final int SMOB_MARK_FUNCTION = 16;
 
@@ -100,7 +97,7 @@ final class Guile implements RuntimeProfile {
                 .with(allKnown ? roots.withProceduresPushing(frames) : roots.with(frames))
                 .withFree(free)
                 .withStacks(stacks)
-                .in("Guile", new Tags(heap));
+                .in("Guile", new GuileTags(heap));
     }
 
     private static CellSet opaqueObjects(Collector collector) {
@@ -132,47 +129,7 @@ final class Guile implements RuntimeProfile {
     private static boolean isMarkedByGuile(Heap heap, int cell, Symbols symbols, LoadedModule guile) {
         long tag = heap.word(cell, 0);
         long descriptor = symbols.addressOf("scm_smobs").orElse(0) + (tag >>> 8 & 0xFF) * SMOB_DESCRIPTOR_BYTES;
-        return (tag & 0x7F) == SMOB && guile.contains(heap.memory().wordOr(descriptor + SMOB_MARK_FUNCTION, 0));
-    }
-
-    /** A first word with its low bit set is a tag. A pair has a value there instead. */
-    private record Tags(Heap heap) implements CellNames {
-        private static final Set<String> PLAIN_DATA = Set.of("number", "stringbuf", "bytevector");
-
-        @Override
-        public boolean isPlainData(int cell) {
-            return PLAIN_DATA.contains(type(cell));
-        }
-
-        @Override
-        public String type(int cell) {
-            long tag = heap.word(cell, 0);
-            boolean scanned = heap.scanLength(cell) != 0;
-            if ((tag & 1) == 0) {
-                return scanned && heap.size(cell) == 2 * Long.BYTES ? "pair" : "";
-            }
-            if ((tag & 7) == 1) {
-                return scanned && heap.cellAt(tag - 1) >= 0 ? "struct" : "";
-            }
-            return switch ((int) tag & 0x7F) {
-                case 0x05 -> "symbol";
-                case 0x07 -> "variable";
-                case 0x0D -> "vector";
-                case 0x15 -> "string";
-                case 0x17 -> "number";
-                case 0x1D -> "hash-table";
-                case 0x1F -> "pointer";
-                case 0x25 -> "fluid";
-                case 0x27 -> "stringbuf";
-                case 0x35 -> "keyword";
-                case 0x3D -> "syntax";
-                case 0x45 -> "procedure";
-                case 0x4D -> "bytevector";
-                case 0x5D -> "array";
-                case SMOB -> "smob";
-                case 0x7D -> "port";
-                default -> "";
-            };
-        }
+        return (tag & 0x7F) == GuileTags.SMOB
+                && guile.contains(heap.memory().wordOr(descriptor + SMOB_MARK_FUNCTION, 0));
     }
 }

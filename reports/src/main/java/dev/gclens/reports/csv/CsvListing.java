@@ -2,10 +2,11 @@ package dev.gclens.reports.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gclens.analyzer.result.Listing;
 import dev.gclens.analyzer.result.RootRange;
 import dev.gclens.image.Addresses;
 import dev.gclens.reports.CellRows;
-import dev.gclens.reports.Cells;
+import dev.gclens.reports.ListingPage;
 import dev.gclens.reports.Presentation;
 import dev.gclens.reports.Printable;
 import java.io.IOException;
@@ -16,13 +17,16 @@ import java.util.List;
 public final class CsvListing {
     private CsvListing() {}
 
-    public static void cells(Cells cells, OutputStream out, Presentation presentation) throws IOException {
-        out.write("address,size,kind,state,type\n".getBytes(UTF_8));
+    public static void cells(Listing cells, OutputStream out, Presentation presentation) throws IOException {
+        out.write(("address,size,kind,state,type" + (cells.hasRetainedSizes() ? ",retained\n" : "\n")).getBytes(UTF_8));
         CellRows rows = new CellRows(
                 out,
                 cell -> "," + cell.size() + "," + field(cell.kind()) + ","
-                        + cell.state().label() + "," + field(cell.type()) + "\n");
-        cells.writeEach(rows::write);
+                        + cell.state().label() + "," + field(cell.type())
+                        + (cell.retainedBytes().isPresent()
+                                ? "," + cell.retainedBytes().getAsLong()
+                                : "") + "\n");
+        ListingPage.whole(cells).writeEach(rows::write);
         rows.flush();
     }
 

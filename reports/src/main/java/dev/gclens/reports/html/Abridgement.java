@@ -46,6 +46,8 @@ final class Abridgement {
                 .map(one -> new Retainer(
                         name(one.name()),
                         one.address(),
+                        one.key().length() <= MAX_NAME ? one.key() : "",
+                        name(one.field()),
                         one.own(),
                         one.retained(),
                         one.doubtful(),

@@ -22,15 +22,22 @@ import java.io.OutputStream;
 
 /** The page of each command. A page lets its reader unfold every list, so it has no use for a {@link Presentation}. */
 public final class HtmlPages {
+    /** The command whose page may ask its server for more. */
+    static final String LIVE = "serve";
+
     private HtmlPages() {}
 
     /** An analysis with its maps. */
     public record Mapped(AnalysisReport report, Atlas atlas) {}
 
     public static void analysis(Mapped mapped, OutputStream out, Presentation presentation) throws IOException {
+        mapped(mapped, "analyze", out);
+    }
+
+    static void mapped(Mapped mapped, String command, OutputStream out) throws IOException {
         Shell.write(
                 new AnalysisReport(Abridgement.of(mapped.report.analysis()), mapped.report.gate()),
-                "analyze",
+                command,
                 GateText.summary(mapped.report.gate()),
                 (report, json) -> {
                     AnalysisJson.fields(report, json);

@@ -14,7 +14,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 
-/** The markup that every page has. Its policy lets only our own script and styles run, and nothing be fetched. */
+/** The markup that every page has. Its policy lets only our own script and styles run, and nothing be fetched from elsewhere. */
 final class Shell {
     private Shell() {}
 
@@ -46,7 +46,7 @@ final class Shell {
             <head>
             <meta charset="utf-8">
             <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src '%s'; style-src '%s'; \
-            img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'">
+            img-src data:; connect-src '%s'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'">
             <meta name="viewport" content="width=device-width, initial-scale=1">
             <meta name="generator" content="gclens %s">
             <title>gclens: %s</title>
@@ -62,6 +62,7 @@ final class Shell {
             """.formatted(
                 hash(script),
                 hash(styles),
+                command.equals(HtmlPages.LIVE) ? "self" : "none",
                 Printable.markup(Product.version()),
                 Printable.markup(summary),
                 styles,

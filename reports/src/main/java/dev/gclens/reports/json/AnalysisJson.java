@@ -40,6 +40,8 @@ public final class AnalysisJson {
     private static void retainer(Retainer retainer, JsonDocument json) throws IOException {
         json.text("name", retainer.name());
         json.address("address", retainer.address());
+        json.text("key", retainer.key());
+        json.text("field", retainer.field());
         json.tally("own", retainer.own());
         json.tally("retained", retainer.retained());
         json.flag("doubtful", retainer.doubtful());

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.core.util.Separators;
 import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.image.Addresses;
-import dev.gclens.reports.Cells;
+import dev.gclens.reports.ListingPage;
 import dev.gclens.reports.Printable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -129,7 +129,7 @@ public final class JsonDocument {
     }
 
     /** Cells are many, so they go without indentation. */
-    void cells(String name, Cells cells, FieldsOf<Cell> fields) throws IOException {
+    void cells(String name, ListingPage cells, FieldsOf<Cell> fields) throws IOException {
         generator.setPrettyPrinter(null);
         generator.writeArrayFieldStart(name);
         cells.writeEach(cell -> {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.CellState;
-import dev.gclens.reports.Cells;
+import dev.gclens.analyzer.result.Listing;
 import dev.gclens.reports.Results;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -28,8 +28,8 @@ class CsvListingTest {
     @Test
     void takesAnyAddressAndARowLongerThanItsBuffer() {
         String type = "T".repeat(100_000);
-        Cells cells =
-                List.of(new Cell(0, 1, "k", CellState.FREE, type), new Cell(-1, 1, "k", CellState.FREE, ""))::forEach;
+        Listing cells = Results.listing(
+                List.of(new Cell(0, 1, "k", CellState.FREE, type), new Cell(-1, 1, "k", CellState.FREE, "")));
         assertThat(render(CsvListing::cells, cells))
                 .endsWith("\n0x0,1,k,free," + type + "\n0xffffffffffffffff,1,k,free,\n");
     }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Browser.NewPageOptions;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.LocatorAssertions.IsInViewportOptions;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.BoundingBox;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.Snapshot;
@@ -17,14 +19,18 @@ import dev.gclens.analyzer.atlas.BlockMap.Part;
 import dev.gclens.analyzer.gate.Checked;
 import dev.gclens.analyzer.gate.Gate;
 import dev.gclens.analyzer.gate.GateReport;
+import dev.gclens.analyzer.result.Analysis;
 import dev.gclens.analyzer.result.Change;
 import dev.gclens.analyzer.result.Difference;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Limit;
+import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.result.Step;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.analyzer.watch.Moment;
 import dev.gclens.analyzer.watch.WatchResult;
 import dev.gclens.analyzer.watch.WatchedProgram;
+import dev.gclens.fixtures.Chromium;
 import dev.gclens.fixtures.Tools;
 import dev.gclens.image.Range;
 import dev.gclens.reports.AnalysisReport;
@@ -43,6 +49,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -94,12 +101,19 @@ class HtmlPagesTest {
         page.locator("tr:focus button").click();
         assertThat(page.locator("summary:focus")).containsText("will be freed");
 
-        button(page, "Show an object").click();
-        assertThat(page.locator("#memory .readout")).containsText("KiB at risk");
+        assertThat(page.locator("#address-space")).containsText("The holder main.zig: list.items");
+
+        button(page, "Show the object").click();
+        BoundingBox map = page.locator(".tiles").last().boundingBox();
+        page.mouse().move(map.x + 1, map.y + 1);
+        assertThat(page.locator("#memory .readout")).containsText(Pattern.compile("The object at 0x.*KiB at risk"));
         page.keyboard().press("End");
         assertThat(page.locator("#memory .readout")).containsText("4 KiB free blocks");
         button(page, "At risk").click();
         assertThat(page.locator(".block-map .paint:not(.faded)")).hasClass("paint at-risk");
+
+        page.goBack();
+        assertThat(page.locator(".fix")).isInViewport();
     }
 
     @Test
@@ -140,7 +154,100 @@ class HtmlPagesTest {
         assertThat(page.locator("[aria-selected=true]")).containsText("3,998 × Entry");
 
         page.keyboard().press("Escape");
-        assertThat(page.locator(".treemap button")).hasCount(2);
+        assertThat(page.locator(".trail button")).hasText(new String[] {"All roots"});
+
+        Locator row = page.getByRole(AriaRole.TREEITEM).filter(new Locator.FilterOptions().setHasText("Entry*[]"));
+        row.getByText("Entry*[]").click();
+        assertThat(row).hasAttribute("aria-expanded", "true");
+        assertThat(page.locator(".trail button")).hasCount(3);
+        page.keyboard().press("Escape");
+        assertThat(page.locator(".trail button")).hasCount(1);
+        row.locator(".twisty").click();
+        assertThat(row).hasAttribute("aria-expanded", "false");
+        assertThat(page.locator(".trail button")).hasCount(1);
+    }
+
+    @Test
+    void searchFindsExpressionsAndInteriorAddresses() throws IOException {
+        Page page = open(HtmlPages::analysis, mapped("table"));
+        for (String query : List.of("table->buckets", "0x9100")) {
+            page.getByRole(AriaRole.SEARCHBOX).fill(query);
+            assertThat(page.locator("mark")).hasText("Entry*[]");
+        }
+    }
+
+    @Test
+    void searchBringsItsBestMatchIntoView() throws IOException {
+        HtmlPages.Mapped usual = mapped("table");
+        Analysis analysis = usual.report().analysis();
+        List<Retainer> many = IntStream.range(0, 90)
+                .mapToObj(rank ->
+                        new Retainer("root" + rank, 0, "", "", Tally.NONE, new Tally(1, 900 - rank), false, List.of()))
+                .toList();
+        Analysis tall = new Analysis(analysis.check(), analysis.owners(), List.of(), List.of(), many);
+        Page page = open(HtmlPages::analysis, new HtmlPages.Mapped(AnalysisReport.of("core", tall), usual.atlas()));
+
+        page.locator(".tree").getByText("root89").scrollIntoViewIfNeeded();
+        page.getByRole(AriaRole.SEARCHBOX).fill("root");
+        assertThat(page.locator("mark").first()).isInViewport();
+    }
+
+    @Test
+    void aNarrowScreenLosesNothing() throws IOException {
+        NewPageOptions phone = new NewPageOptions().setViewportSize(390, 800);
+        Page page = chromium.open(save(HtmlPages::analysis, mapped("table")), phone);
+
+        page.locator("header nav a")
+                .all()
+                .forEach(link -> assertThat(link).isInViewport(new IsInViewportOptions().setRatio(1)));
+        assertThat(button(page, "Unreachable objects")).isVisible();
+        assertThat(page.locator("#address-space td code").first()).isVisible();
+        assertThat(chromium.open(save(HtmlPages::diff, diff("list")), phone)
+                        .getByText("1 MiB → 3 MiB")
+                        .first())
+                .isVisible();
+    }
+
+    @Test
+    void severalSnapshotsComeFirstAndLeadToTheirFindings() throws IOException {
+        Page page = open(HtmlPages::gate, Results.gate("core.2"));
+
+        assertThat(page.locator("section").first()).hasId("snapshots");
+        assertThat(page.locator("#snapshots tbody tr").first().locator("td").nth(2))
+                .hasText("1");
+        button(page.locator("#snapshots"), "core.2").click();
+        assertThat(page.locator("summary:focus h3")).containsText("core.2: ");
+        assertThat(page.locator("#suppressed"))
+                .containsText(Pattern.compile("gclens.supp:2.*match no finding.*fixed long ago"));
+    }
+
+    @Test
+    void anIncompleteVerdictBeginsWithItsReason() throws IOException {
+        Page page = open(
+                HtmlPages::gate,
+                Gate.DEFAULT.judge("core", Results.check("list", List.of(new Limit("The core is cut short.", true)))));
+
+        assertThat(page.locator("h1 .badge")).containsText("incomplete");
+        assertThat(page.locator("section").first()).containsText("The core is cut short.");
+        assertThat(page.locator("#findings")).containsText("in what could be seen");
+    }
+
+    @Test
+    void aRunOfSeveralProgramsHasAnAccountOfEach() throws IOException {
+        WatchedProgram unmeasured = new WatchedProgram(
+                Results.check("tool", List.of()),
+                3,
+                1,
+                Map.of(Moment.COLLECTION, 1L),
+                List.of(new WatchedProgram.LiveBytes(1, 0)),
+                List.of(),
+                List.of());
+        WatchResult watch =
+                new WatchResult(0, "", List.of(run("server").watch().programs().getFirst(), unmeasured), List.of());
+        Page page = open(HtmlPages::run, new RunReport(Gate.DEFAULT.judge(watch.checked(), List.of()), watch));
+
+        assertThat(page.locator("#collections > h3")).hasText(new String[] {"server", "tool3 processes"});
+        assertThat(page.locator(".plot")).hasCount(1);
     }
 
     @Test

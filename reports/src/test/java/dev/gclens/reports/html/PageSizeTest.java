@@ -25,8 +25,8 @@ class PageSizeTest {
 
     @Test
     void theFullestAnalysisStaysUnderFiveMegabytes() {
-        Retainer smaller = new Retainer("1,000 smaller retainers", 0, MANY, MANY, false, List.of());
-        Retainer retainer = new Retainer(LONG_NAME, 0x7f3a2c000000L, MANY, MANY, false, List.of(smaller));
+        Retainer smaller = new Retainer("1,000 smaller retainers", 0, "", "", MANY, MANY, false, List.of());
+        Retainer retainer = new Retainer(LONG_NAME, 0x7f3a2c000000L, "", "", MANY, MANY, false, List.of(smaller));
         List<Analysis.HistogramRow> rows =
                 Collections.nCopies(65_000, new Analysis.HistogramRow(LONG_NAME, 32, MANY, MANY));
         Analysis analysis = new Analysis(

@@ -25,6 +25,7 @@ class JsonReportTest {
                 render(GateJson::write, Results.gate(HOSTILE)),
                 render(GateJson::write, Gate.DEFAULT.judge(List.of(), List.of(new Limit("no collector", true)))),
                 render(QueryJson::explanation, Results.explanation(HOSTILE)),
+                render(InspectionJson::write, Results.inspection(HOSTILE)),
                 render(DiffJson::write, Results.diff(HOSTILE)),
                 render(QueryJson::cells, Results.cells(HOSTILE)),
                 render(QueryJson::roots, Results.roots(HOSTILE)));

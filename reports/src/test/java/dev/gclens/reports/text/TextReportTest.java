@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.analyzer.result.Cell;
 import dev.gclens.analyzer.result.CellState;
-import dev.gclens.reports.Cells;
+import dev.gclens.analyzer.result.Listing;
 import dev.gclens.reports.Presentation;
 import dev.gclens.reports.Results;
 import java.util.Collections;
@@ -161,8 +161,8 @@ class TextReportTest {
 
     @Test
     void aListingIsCutOnATerminalOnly() {
-        Cells many =
-                Collections.nCopies(5000, new Cell(0x7f0000001000L, 16, "normal", CellState.REACHABLE, ""))::forEach;
+        Listing many = Results.listing(
+                Collections.nCopies(5000, new Cell(0x7f0000001000L, 16, "normal", CellState.REACHABLE, "")));
         assertThat(render(CellsText::write, many)).hasLineCount(5002);
         assertThat(render(CellsText::write, many, new Presentation(true, false, OptionalLong.empty(), true)))
                 .hasLineCount(103)

@@ -1,4 +1,4 @@
-import { element, section } from "./dom.js";
+import { element, fill, jump, section } from "./dom.js";
 import { findingLink } from "./findings.js";
 import { count, size } from "./format.js";
 import { numberColumn, sortableTable, switcher, textColumn } from "./table.js";
@@ -35,15 +35,17 @@ export function addressSpaceSection({ window: plausible, regions, findings }) {
   }
   const tables = switcher("Ranges to list", views);
 
-  function reveal(region) {
+  const followed = element("p.readout", { role: "status" });
+  function reveal(region, holder) {
+    fill(followed, holder && ["The holder ", element("code", holder.name), " lies in the marked range."]);
     const view = views.find(({ rows }) => rows.includes(region));
     tables.choose(view);
     view.reveal(region);
   }
 
-  function locate({ fingerprint }) {
+  function locate({ fingerprint, holder }) {
     const region = regions.find((one) => one.findings.includes(fingerprint));
-    return region && element("button.link", { onclick: () => reveal(region) }, "Show the holder in the address space");
+    return region && jump("Show the holder in the address space", () => reveal(region, holder));
   }
 
   const node = section(
@@ -61,6 +63,7 @@ export function addressSpaceSection({ window: plausible, regions, findings }) {
       "A solid range holds heap pointers, and a hollow one none. The sign ! marks the holder of a finding. ",
       "Not every unscanned pointer is a fault: many are stale, or lead to objects that are kept anyway.",
     ),
+    followed,
     tables.node,
   );
   return { node, locate };
@@ -110,10 +113,10 @@ function regionTable(regions) {
   const address = (region) => element("code", `${region.start}–${region.end}`);
   const name = (region) => [
     region.name,
-    region.findings.slice(0, MAX_LINKS).map((fingerprint) => [" ", findingLink(fingerprint)]),
+    region.findings.slice(0, MAX_LINKS).map((fingerprint) => [" ", findingLink("finding", "fingerprint", fingerprint)]),
   ];
   const columns = [
-    { ...textColumn("Range", (region) => BigInt(region.start), "optional"), cell: address },
+    { ...textColumn("Range", (region) => BigInt(region.start)), cell: address },
     { ...textColumn("What it is", (region) => region.name, "name"), cell: name },
     textColumn("Collector", (region) => TREATMENTS[region.role]),
     numberColumn("Size", (region) => region.bytes, size),

@@ -24,7 +24,8 @@ export function blockMap({ tiles, tile_bytes: tileBytes }) {
     `Each column is ${size(tileBytes)} of the heap, in address order. Point at one, or use the arrow keys.`,
   );
 
-  const choose = addCursor(picture, {
+  let followed = null;
+  const pin = addCursor(picture, {
     length: tiles.length,
     rowLength,
     placeAt({ target, clientX }) {
@@ -40,6 +41,7 @@ export function blockMap({ tiles, tile_bytes: tileBytes }) {
       rows[Math.floor(place / rowLength)].append(cursor);
       fill(
         readout,
+        followed?.place === place && ["The object at ", element("code", followed.address), " is in the column at "],
         element("code", tile.address),
         contents.map((part) => ` · ${size(bytesOf(tile, part))} ${part.title.toLowerCase()}`),
       );
@@ -48,7 +50,8 @@ export function blockMap({ tiles, tile_bytes: tileBytes }) {
 
   function reveal(address) {
     goTo(picture);
-    choose(tiles.findLastIndex((tile) => BigInt(tile.address) <= BigInt(address)));
+    followed = { address, place: tiles.findLastIndex((tile) => BigInt(tile.address) <= BigInt(address)) };
+    pin(followed.place);
   }
 
   /** Fades every other part, or none. */

@@ -51,6 +51,15 @@ export function firstOf(nodes, length) {
   ];
 }
 
+/** A link within the page, from which Back returns. */
+export function jump(label, go) {
+  const onclick = () => {
+    history.pushState(null, "");
+    go();
+  };
+  return element("button.link", { onclick }, label);
+}
+
 export function goTo(node) {
   for (let fold = node.closest("details"); fold; fold = fold.parentNode.closest("details")) {
     fold.open = true;
@@ -59,9 +68,11 @@ export function goTo(node) {
   node.focus({ preventScroll: true });
 }
 
-/** Lets the pointer and the arrow keys choose one of `length` places in a picture. Returns the function that does. */
+/** Lets the pointer and the arrow keys choose one of `length` places in a picture. Returns a function that pins one. */
 export function addCursor(picture, { length, rowLength = 1, placeAt, show }) {
   let current = 0;
+  // A place that was asked for stays until another is, wherever the pointer happens to lie.
+  let isPinned = false;
   const choose = (place) => {
     current = Math.max(0, Math.min(length - 1, place));
     show(current);
@@ -69,13 +80,19 @@ export function addCursor(picture, { length, rowLength = 1, placeAt, show }) {
   const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -rowLength, ArrowDown: rowLength, Home: -length, End: length };
   picture.tabIndex = 0;
   picture.addEventListener("focus", () => choose(current));
-  picture.addEventListener("pointermove", (event) => choose(placeAt(event) ?? current));
-  picture.addEventListener("pointerdown", (event) => choose(placeAt(event) ?? current));
+  picture.addEventListener("pointermove", (event) => isPinned || choose(placeAt(event) ?? current));
+  picture.addEventListener("pointerdown", (event) => {
+    isPinned = false;
+    choose(placeAt(event) ?? current);
+  });
   picture.addEventListener("keydown", (event) => {
     if (event.key in moves) {
       event.preventDefault();
       choose(current + moves[event.key]);
     }
   });
-  return choose;
+  return (place) => {
+    isPinned = true;
+    choose(place);
+  };
 }

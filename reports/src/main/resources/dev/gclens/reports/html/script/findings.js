@@ -1,6 +1,7 @@
 import { callList } from "./calls.js";
-import { element, facts, firstOf, goTo, section } from "./dom.js";
+import { element, facts, firstOf, goTo, jump, section } from "./dom.js";
 import { badge } from "./frame.js";
+import { objectLink } from "./links.js";
 import { pathPicture } from "./path.js";
 
 /** The first findings start open, except notes that follow something worse. */
@@ -28,11 +29,11 @@ export function findingCard(finding, namesSource, locators = []) {
   const { holder } = finding;
   return element(
     `details.finding.${finding.severity}`,
-    { "data-fingerprint": finding.fingerprint },
+    { "data-fingerprint": finding.fingerprint, "data-source": finding.source },
     element(
       "summary",
       badge(finding.severity),
-      element("h3", finding.headline),
+      element("h3", namesSource && `${finding.source}: `, finding.headline),
       element("code.faint", `${finding.rule}: ${finding.cause}`),
     ),
     element(
@@ -45,10 +46,9 @@ export function findingCard(finding, namesSource, locators = []) {
         finding.sites && sitesOf(finding.sites),
         element("div.fix", element("h4", "Fix"), element("p", finding.fix)),
         facts("dl.facts", [
-          ["Snapshot", namesSource && finding.source],
           ["Holder", element("code", holder.name)],
           ["Source", holder.file && element("code", `${holder.file}:${holder.line}`)],
-          ["Examples", finding.examples.length > 0 && element("code", finding.examples.slice(0, 3).join(" "))],
+          ["Examples", finding.examples.length > 0 && finding.examples.slice(0, 3).map((address) => [objectLink(address), " "])],
           ["Fingerprint", element("code", finding.fingerprint)],
         ]),
         element(
@@ -68,10 +68,11 @@ function sitesOf({ holder, object, use }) {
     : element("p.faint", "Its allocations were not among those recorded.");
 }
 
-export function findingLink(fingerprint) {
+/** To the first card of a snapshot, or of a fingerprint. */
+export function findingLink(label, key, value) {
   const open = () => {
-    const card = [...document.querySelectorAll(".finding")].find((one) => one.dataset.fingerprint === fingerprint);
+    const card = [...document.querySelectorAll(".finding")].find((one) => one.dataset[key] === value);
     goTo(card.querySelector("summary"));
   };
-  return element("button.link", { onclick: open }, "finding");
+  return jump(label, open);
 }

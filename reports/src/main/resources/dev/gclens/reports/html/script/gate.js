@@ -1,6 +1,7 @@
 // What analyze, check and run have in common, besides their findings.
 
 import { element, facts, section } from "./dom.js";
+import { findingLink } from "./findings.js";
 import { count, size } from "./format.js";
 import { badge } from "./frame.js";
 import { numberColumn, sortableTable, textColumn } from "./table.js";
@@ -30,12 +31,17 @@ export function heapFigures({ snapshots, heap, collector }) {
     : [];
 }
 
-export function snapshotsSection({ snapshots }) {
+export function snapshotsSection({ snapshots, findings }) {
+  const having = (row, severity) => findings.filter((one) => one.source === row.source && one.severity === severity);
+  const name = (row) =>
+    findings.some((one) => one.source === row.source) ? findingLink(row.source, "source", row.source) : row.source;
   const columns = [
     { ...textColumn("Verdict", (row) => row.verdict), cell: (row) => badge(row.verdict) },
-    textColumn("Snapshot", (row) => row.source, "name"),
+    { ...textColumn("Snapshot", (row) => row.source, "name"), cell: name },
+    numberColumn("Errors", (row) => having(row, "error").length),
+    numberColumn("Warnings", (row) => having(row, "warning").length),
     numberColumn("Reachable", (row) => row.reachable.bytes, size),
-    numberColumn("Objects", (row) => row.reachable.objects, count, "optional"),
+    numberColumn("Objects", (row) => row.reachable.objects),
   ];
   const worstFirst = snapshots.toSorted((a, b) => (a.verdict === "pass") - (b.verdict === "pass"));
   return snapshots.length > 1 && section("Snapshots", sortableTable("Snapshots", columns, worstFirst).node);

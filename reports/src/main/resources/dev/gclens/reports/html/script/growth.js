@@ -69,9 +69,9 @@ function changeLine(change, scale, verdict) {
       part("stayed", Math.min(before.bytes, after.bytes)),
       part(grown > 0 ? "came" : "went", Math.abs(grown)),
     ),
-    element("span.number.faint.optional", `${size(before.bytes)} → ${size(after.bytes)}`),
+    element("span.number.faint", `${size(before.bytes)} → ${size(after.bytes)}`),
     element(
-      "span.number.faint.optional",
+      "span.number.faint",
       signed(grownObjects(change), (number) => count(number, "object")),
     ),
   ];
@@ -80,14 +80,14 @@ function changeLine(change, scale, verdict) {
 function changeColumns(title) {
   return [
     textColumn(title, (row) => row.name, "name"),
-    numberColumn("Before", (row) => row.before.bytes, size, "optional"),
+    numberColumn("Before", (row) => row.before.bytes, size),
     numberColumn("After", (row) => row.after.bytes, size),
     numberColumn("Change", (row) => row.after.bytes - row.before.bytes, signedSize),
   ];
 }
 
 function typeTable(types) {
-  const objects = numberColumn("Objects", grownObjects, (number) => signed(number, count), "optional");
+  const objects = numberColumn("Objects", grownObjects, (number) => signed(number, count));
   const rows = types.toSorted((a, b) => Math.abs(b.grown_bytes) - Math.abs(a.grown_bytes));
   return sortableTable("By type", [...changeColumns("Type"), objects], rows).node;
 }

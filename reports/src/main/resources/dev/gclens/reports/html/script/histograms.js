@@ -1,5 +1,6 @@
 import { section } from "./dom.js";
-import { count, size } from "./format.js";
+import { size } from "./format.js";
+import { viewLink } from "./links.js";
 import { barColumn, numberColumn, sortableTable, switcher, textColumn } from "./table.js";
 
 export function objectsSection(report) {
@@ -8,14 +9,18 @@ export function objectsSection(report) {
     rows.toSorted((a, b) => b.reachable.bytes - a.reachable.bytes),
   );
   const name = (title) => textColumn(title, (row) => row.name, "name");
+  const linked = (title, question) => ({
+    ...name(title),
+    cell: (row) => (question(row) ? viewLink(row.name, "objects", question(row)) : row.name),
+  });
   const cell = numberColumn("Cell", (row) => row.cell_size, size);
   const byRoot = [
-    name("Root"),
+    linked("Root", (row) => row.key && { retainer: row.key }),
     barColumn("Retained", (row) => row.retained.bytes, retainers),
     numberColumn("Objects", (row) => row.retained.objects),
   ];
   const views = [
-    ["By type", [name("Type"), ...stateColumns(types)], types],
+    ["By type", [linked("Type", (row) => ({ type: row.name })), ...stateColumns(types)], types],
     ["By size class", [name("Kind"), cell, ...stateColumns(sizeClasses)], sizeClasses],
     ["By root", byRoot, retainers],
   ]
@@ -28,7 +33,7 @@ function stateColumns(rows) {
   return [
     barColumn("Reachable", (row) => row.reachable.bytes, rows),
     numberColumn("Objects", (row) => row.reachable.objects),
-    numberColumn("Unreachable", (row) => row.unreachable.bytes, size, "optional"),
-    numberColumn("Unreachable objects", (row) => row.unreachable.objects, count, "optional"),
+    numberColumn("Unreachable", (row) => row.unreachable.bytes, size),
+    numberColumn("Unreachable objects", (row) => row.unreachable.objects),
   ];
 }

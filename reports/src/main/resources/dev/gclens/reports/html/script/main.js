@@ -2,6 +2,7 @@
 
 import { addressSpaceSection } from "./address-space.js";
 import { fill } from "./dom.js";
+import { startExplorer } from "./explorer.js";
 import { findingsSection } from "./findings.js";
 import { frame } from "./frame.js";
 import {
@@ -14,13 +15,14 @@ import {
 } from "./gate.js";
 import { growthFigures, growthSections } from "./growth.js";
 import { objectsSection } from "./histograms.js";
+import { IS_LIVE, embedded } from "./links.js";
 import { memorySection } from "./memory.js";
 import { profileFigures, profileSections } from "./profile.js";
 import { retainersSection } from "./retainers.js";
 import { collectionsSection, runFigures } from "./run.js";
 
 function gatePage(report, figures, ...own) {
-  const sections = withLimits(report, [...own, snapshotsSection(report), suppressedSection(report)]);
+  const sections = withLimits(report, [snapshotsSection(report), ...own, suppressedSection(report)]);
   return { notice: crashNotice(report), figures, sections: [...sections, collectorSection(report)] };
 }
 
@@ -39,9 +41,8 @@ const PAGES = {
     return gatePage(report, heapFigures(report), findings, ...more);
   },
   check: (report) => gatePage(report, heapFigures(report), findingsSection(report)),
-  run: (report) => ({
-    ...gatePage(report, runFigures(report), findingsSection(report), collectionsSection(report)),
-  }),
+  serve: (report) => PAGES.analyze(report),
+  run: (report) => gatePage(report, runFigures(report), findingsSection(report), collectionsSection(report)),
   profile: (report) => ({ figures: profileFigures(report), sections: withLimits(report, profileSections(report)) }),
   diff: (report) => ({
     notice: `From ${report.old} to ${report.new}.`,
@@ -50,5 +51,7 @@ const PAGES = {
   }),
 };
 
-const embedded = JSON.parse(document.getElementById("report").textContent);
 fill(document.body, frame(embedded, PAGES[embedded.command](embedded)));
+if (IS_LIVE) {
+  startExplorer();
+}

@@ -1,5 +1,5 @@
 import { blockMap } from "./block-map.js";
-import { element, section } from "./dom.js";
+import { element, jump, section } from "./dom.js";
 import { share, size, sum } from "./format.js";
 import { PARTS, bytesOf } from "./parts.js";
 
@@ -39,7 +39,7 @@ export function memorySection(report) {
     return (
       address &&
       report.regions.some((region) => region.role === "heap" && holds(region)) &&
-      element("button.link", { onclick: () => map.reveal(address) }, "Show an object in the block map")
+      jump(`Show the object at ${address} in the block map`, () => map.reveal(address))
     );
   }
 

@@ -1,4 +1,5 @@
 import { element, fill } from "./dom.js";
+import { objectLink } from "./links.js";
 
 const FAULT_SIGNS = { unseen: "✕", doubtful: "!" };
 
@@ -39,7 +40,7 @@ function stepPicture(step, isFirst) {
     step.remark && element("strong", step.remark),
   );
   const contents = address
-    ? [element("span", step.detail), element("code.faint", address)]
+    ? [element("span", step.detail), objectLink(address)]
     : [element(isFirst ? "span" : "code", step.label), step.detail && element("span.faint", step.detail)];
   return [(!isFirst || step.remark) && arrow, element("div.box", contents)];
 }

@@ -14,23 +14,34 @@ export function retainersSection({ retainers }) {
   const map = treemap(root, choose);
   const tree = retainerTree(root, choose);
 
-  function choose(node) {
+  const earlier = [];
+  let current = root;
+  function show(node) {
+    current = node;
     map.zoom(node);
     if (node !== root) {
       tree.select(node);
     }
   }
-
-  choose(root);
-  return section(
+  function choose(node) {
+    if (node !== current) {
+      earlier.push(current);
+    }
+    show(node);
+  }
+  show(root);
+  const part = section(
     "Retainers",
     element(
       "p.lead",
       "A box is as large as what would be freed without it, and its bare part is its own objects. ",
-      "Choose one to zoom in; Escape zooms out.",
+      "What several roots share is listed under one of them, with the others' names. ",
+      "Choose a box to zoom in; Escape undoes that.",
     ),
     map.node,
     element("h3", "Dominator tree"),
     tree.node,
   );
+  part.addEventListener("keydown", (event) => event.key === "Escape" && earlier.length > 0 && show(earlier.pop()));
+  return part;
 }

@@ -28,7 +28,8 @@ function programAccount({ name, processes, collections, checks, live_bytes: poin
       `Checked at ${count(checks.collection)} of ${count(collections, "collection")}.`,
       others.length > 0 && ` Checks at other moments: ${others.join(", ")}.`,
     ),
-    points.length > 0 && liveChart(points, processes === 1 ? collections : 0),
+    // One point is no line, and a first collection has nothing live yet.
+    points.length > 1 && liveChart(points, processes === 1 ? collections : 0),
     teardown.length > 0 && [
       element(
         "p.lead",

@@ -67,6 +67,19 @@ export function sortableTable(label, columns, rows) {
   return { node: element("div.table", table, more), reveal };
 }
 
+/** Rows of cells that come in their order. `columns` has the class of each title's cells. */
+export function plainTable(label, columns, rows) {
+  const classes = Object.values(columns);
+  const headers = Object.entries(columns).map(([title, look]) => element(`th.${look}`, { scope: "col" }, title));
+  const line = (cells) =>
+    element(
+      "tr",
+      cells.map((cell, position) => element(`td.${classes[position]}`, cell)),
+    );
+  const parts = [element("thead", element("tr", headers)), element("tbody", rows.map(line))];
+  return element("div.table", element("table", { "aria-label": label }, parts));
+}
+
 /** Shows one of several views at a time. A view has a title and a node. */
 export function switcher(label, views) {
   const shown = element("div");

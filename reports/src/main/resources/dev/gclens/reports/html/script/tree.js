@@ -1,5 +1,6 @@
 import { element, fill } from "./dom.js";
 import { count, share, size } from "./format.js";
+import { IS_LIVE, objectLink, viewLink } from "./links.js";
 import { meter } from "./table.js";
 
 const MAX_MATCHES = 100;
@@ -17,9 +18,22 @@ export function retainerTree(root, choose) {
   input.ariaLabel = "Search the retainers";
   const query = () => input.value.trim().toLowerCase();
 
-  function matches({ data, parent }) {
-    const texts = parent && query() ? [data.name.toLowerCase(), data.address === "0x0" ? "" : data.address] : [];
-    return texts.some((text) => text.includes(query()));
+  /** An expression may begin in the nodes above, as `listeners->next` does, and an address may lie in an object. */
+  function matches(node) {
+    const { name, address, own } = node.data;
+    if (!node.parent || !query()) {
+      return false;
+    }
+    if (/^0x[\da-f]+$/.test(query()) && address !== "0x0") {
+      const offset = BigInt(query()) - BigInt(address);
+      if (address.includes(query()) || (offset >= 0 && offset < own.bytes / Math.max(1, own.objects))) {
+        return true;
+      }
+    }
+    const goesOn = Boolean(node.data.field) && expression(node).endsWith(query());
+    // The links of a list have no nodes of their own.
+    const isFolded = own.objects > 1 && /^(->|[.[])/.test(query().slice(expression(node).length));
+    return name.toLowerCase().includes(query()) || goesOn || (isFolded && query().startsWith(expression(node)));
   }
 
   function search() {
@@ -30,6 +44,10 @@ export function retainerTree(root, choose) {
     const cut = all.length > shown.length ? `, the largest ${MAX_MATCHES} shown` : "";
     status.textContent = found ? `${count(all.length)} found${cut}` : "";
     draw();
+    list.scrollTop = 0;
+    if (shown.length > 0) {
+      bringIntoView(shown[0]);
+    }
   }
 
   function below(node, isFiltered) {
@@ -53,9 +71,13 @@ export function retainerTree(root, choose) {
 
   function row(node) {
     const { name, address, retained, doubtful } = node.data;
-    const onclick = () => {
-      choose(node);
-      toggle(node);
+    const onclick = ({ target }) => {
+      if (target.matches(".twisty")) {
+        toggle(node);
+      } else if (!target.closest("a")) {
+        expanded.add(node);
+        choose(node);
+      }
     };
     return element(
       "div.row",
@@ -70,11 +92,13 @@ export function retainerTree(root, choose) {
       },
       element(
         "span.name",
+        node.children && element("span.twisty", { title: "Open or close" }),
         element(matches(node) ? "mark" : "span", name),
-        address !== "0x0" && !name.includes(address) && element("code.faint.optional", address),
+        address !== "0x0" && !name.includes(address) && objectLink(address),
+        IS_LIVE && address === "0x0" && viewLink("list", "objects", members(node)),
         doubtful && element("span.tag", "falsely kept"),
       ),
-      element("span.number.faint.optional", count(retained.objects, "object")),
+      element("span.number.faint", count(retained.objects, "object")),
       element("span.number", size(retained.bytes), meter(node.value, root.value)),
       element("span.number.faint", share(node.value, root.value)),
     );
@@ -91,7 +115,7 @@ export function retainerTree(root, choose) {
     const nodes = [...rows.keys()];
     const position = [...rows.values()].indexOf(event.target);
     const node = nodes[position];
-    const isOpen = node.children && expanded.has(node);
+    const isOpen = node?.children && expanded.has(node);
     const move = (target) => rows.has(target) && select(target);
     const action = {
       ArrowUp: () => move(nodes[position - 1]),
@@ -102,7 +126,7 @@ export function retainerTree(root, choose) {
       ArrowLeft: () => (isOpen ? toggle(node) : move(node.parent)),
       Enter: () => choose(node),
     }[event.key];
-    if (action) {
+    if (action && node) {
       event.preventDefault();
       current = node;
       action();
@@ -116,7 +140,11 @@ export function retainerTree(root, choose) {
     }
     node.ancestors().forEach((above) => found?.add(above));
     draw();
-    // Only the list scrolls: the reader may be looking at the treemap.
+    bringIntoView(node);
+  }
+
+  /** Only the list scrolls: the reader may be looking at the treemap. */
+  function bringIntoView(node) {
     const top = rows.get(node).offsetTop;
     if (top < list.scrollTop || top >= list.scrollTop + list.clientHeight) {
       list.scrollTop = top - list.clientHeight / 3;
@@ -129,4 +157,17 @@ export function retainerTree(root, choose) {
   }
   draw();
   return { node: element("div", element("p.search", input, status), list), select };
+}
+
+/** The root's name, and the fields that lead from it to a node. */
+function expression(node) {
+  const [, root, ...below] = node.ancestors().reverse();
+  return [root.data.key, ...below.map(({ data }) => data.field)].join("").toLowerCase();
+}
+
+/** The question whose answer has a node's objects: those of its type, below the nearest single object or root. */
+function members(node) {
+  const above = node.ancestors().find(({ data, depth }) => data.address !== "0x0" || depth === 1);
+  const retainer = above.depth === 1 ? above.data.key : above.data.address;
+  return { retainer, type: above === node ? "" : node.data.key };
 }

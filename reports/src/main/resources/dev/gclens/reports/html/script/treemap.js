@@ -18,8 +18,6 @@ export function treemap(root, choose) {
     tabindex: -1,
     style,
   });
-  const onkeydown = (event) => event.key === "Escape" && top.parent && choose(top.parent);
-
   function draw() {
     // The layout has nodes of its own, whose data are the tree's.
     const layout = d3.hierarchy(top, (node) => (node === top ? node : chain(node).at(-1)).children);
@@ -53,7 +51,7 @@ export function treemap(root, choose) {
   }
 
   new ResizeObserver(draw).observe(canvas);
-  return { node: element("div", { onkeydown }, trail, canvas), zoom };
+  return { node: element("div", trail, canvas), zoom };
 }
 
 /** A node, and those below it that share its box. */

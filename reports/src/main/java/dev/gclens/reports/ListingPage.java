@@ -1,24 +1,26 @@
 package dev.gclens.reports;
 
 import dev.gclens.analyzer.result.Cell;
+import dev.gclens.analyzer.result.Listing;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.function.Consumer;
 
-/** Cells in address order, of which there may be too many to hold. They can be visited more than once. */
-@FunctionalInterface
-public interface Cells {
-    void forEach(Consumer<Cell> visitor);
+/** The rows of a listing that a report is to have. */
+public record ListingPage(Listing listing, long skipped, long count) {
 
     /** Something done with a cell that may fail to write. */
     @FunctionalInterface
-    interface Writer {
+    public interface Writer {
         void write(Cell cell) throws IOException;
     }
 
-    default void writeEach(Writer writer) throws IOException {
+    public static ListingPage whole(Listing listing) {
+        return new ListingPage(listing, 0, Long.MAX_VALUE);
+    }
+
+    public void writeEach(Writer writer) throws IOException {
         try {
-            forEach(cell -> {
+            listing.forEach(skipped, count, cell -> {
                 try {
                     writer.write(cell);
                 } catch (IOException failure) {

@@ -1,0 +1,39 @@
+package dev.gclens.cli;
+
+import dev.gclens.analyzer.Snapshot;
+import dev.gclens.image.open.Snapshots;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The argument that names one snapshot, and the options that say how to read it. */
+final class SnapshotArgument {
+
+    @Parameters(
+            index = "0",
+            paramLabel = "SNAPSHOT",
+            description = "A core, packed or not, a raw snapshot or a heap script; - is standard input.")
+    private Path path = Path.of("");
+
+    @Mixin
+    private final SnapshotOptions reading = new SnapshotOptions();
+
+    String name() {
+        return Snapshots.name(path);
+    }
+
+    boolean isStandardInput() {
+        return path.toString().equals("-");
+    }
+
+    /** The files that a report must not replace. */
+    List<Path> files() {
+        return reading.inputs(List.of(path));
+    }
+
+    Snapshot open(Console console, FindingOptions findings) {
+        return Snapshot.open(
+                path, findings.applyTo(reading.builder(console.progress())).build());
+    }
+}
