@@ -12,6 +12,12 @@
   <artifactId>reports</artifactId>
   <description>Turns results into text, JSON, HTML and other tools' formats.</description>
 
+  <properties>
+    <esbuild.version>0.28.2</esbuild.version>
+    <esbuild.package>esbuild__linux-x64</esbuild.package>
+    <esbuild.folder>${project.build.directory}/esbuild</esbuild.folder>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.gclens</groupId>
@@ -61,4 +67,72 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- esbuild comes as a jar with its one binary, so that building needs no Node.js. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>${esbuild.package}</artifactId>
+                  <version>${esbuild.version}</version>
+                </artifactItem>
+              </artifactItems>
+              <includes>**/bin/esbuild</includes>
+              <outputDirectory>${esbuild.folder}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>sh</executable>
+              <arguments>
+                <argument>-c</argument>
+                <!-- A jar keeps no permissions. -->
+                <argument>chmod +x "$0" &amp;&amp; exec "$0" "$@"</argument>
+                <argument>${esbuild.folder}/META-INF/resources/webjars/${esbuild.package}/${esbuild.version}/bin/esbuild</argument>
+                <argument>src/main/web/script/main.js</argument>
+                <argument>src/main/web/style/main.css</argument>
+                <argument>--bundle</argument>
+                <argument>--log-level=warning</argument>
+                <argument>--outdir=${project.build.outputDirectory}/dev/gclens/reports/html</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>aarch64</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <esbuild.package>esbuild__linux-arm64</esbuild.package>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,10 +1,10 @@
 package dev.gclens.analyzer;
 
 import dev.gclens.analyzer.check.Findings;
+import dev.gclens.analyzer.load.Settings;
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.Progress;
 import dev.gclens.image.Range;
-import dev.gclens.image.debug.dwarf.DwarfProcess;
 import dev.gclens.model.ModelOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,49 +16,19 @@ import org.jspecify.annotations.Nullable;
 public final class Options {
     public static final Options DEFAULTS = builder().build();
 
-    final ImageOptions image;
-    final ModelOptions model;
-    final Findings.Policy policy;
-    final boolean showContents;
-    final boolean readsDebugInformation;
-    final @Nullable DwarfProcess dwarf;
+    final Settings settings;
 
-    private Options(Builder builder) {
-        image = new ImageOptions(builder.executable, builder.sysroot, builder.debuginfod, builder.progress);
-        model = new ModelOptions(
-                List.copyOf(builder.roots), List.copyOf(builder.excludedRoots), builder.hookRoots, builder.pointerMask);
-        policy = new Findings.Policy(builder.unfreed, builder.maxFalseRetention);
-        showContents = builder.showContents;
-        readsDebugInformation = true;
-        dwarf = null;
-    }
-
-    private Options(Options other, boolean readsDebugInformation, @Nullable DwarfProcess dwarf) {
-        image = other.image;
-        model = other.model;
-        policy = other.policy;
-        showContents = other.showContents;
-        this.readsDebugInformation = readsDebugInformation;
-        this.dwarf = dwarf;
+    private Options(Settings settings) {
+        this.settings = settings;
     }
 
     /** The same options, for a quicker analysis that names less and proves nothing by type. */
     public Options withoutDebugInformation() {
-        return new Options(this, false, dwarf);
-    }
-
-    /** The same options, for many snapshots in turn, whose debug information is then read only once. */
-    public Options sharing(DwarfProcess reader) {
-        return new Options(this, readsDebugInformation, reader);
+        return new Options(settings.withoutDebugInformation());
     }
 
     public static Builder builder() {
         return new Builder();
-    }
-
-    /** Where to look for the files that a process names. */
-    public ImageOptions image() {
-        return image;
     }
 
     /** Gathers options. */
@@ -143,7 +113,13 @@ public final class Options {
         }
 
         public Options build() {
-            return new Options(this);
+            return new Options(new Settings(
+                    new ImageOptions(executable, sysroot, debuginfod, progress),
+                    new ModelOptions(List.copyOf(roots), List.copyOf(excludedRoots), hookRoots, pointerMask),
+                    new Findings.Policy(unfreed, maxFalseRetention),
+                    showContents,
+                    true,
+                    null));
         }
     }
 }

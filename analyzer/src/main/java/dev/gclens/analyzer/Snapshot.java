@@ -1,12 +1,14 @@
 package dev.gclens.analyzer;
 
 import dev.gclens.analyzer.atlas.Atlas;
-import dev.gclens.analyzer.check.Examination;
+import dev.gclens.analyzer.atlas.AtlasBuilder;
 import dev.gclens.analyzer.diff.Comparison;
 import dev.gclens.analyzer.explain.Breakdown;
 import dev.gclens.analyzer.explain.RootList;
 import dev.gclens.analyzer.explain.Rulings;
 import dev.gclens.analyzer.explain.Why;
+import dev.gclens.analyzer.load.LoadedHeap;
+import dev.gclens.analyzer.load.Settings;
 import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.query.Explorer;
 import dev.gclens.analyzer.result.Analysis;
@@ -22,27 +24,12 @@ import dev.gclens.analyzer.result.ObjectGraph;
 import dev.gclens.analyzer.result.ObjectQuery;
 import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.RootRange;
-import dev.gclens.analyzer.retention.ObjectTypes;
 import dev.gclens.analyzer.retention.Retention;
-import dev.gclens.analyzer.subject.Observed;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.image.Addresses;
-import dev.gclens.image.ProcessImage;
-import dev.gclens.image.debug.DebugInfo;
-import dev.gclens.image.manifest.Manifest;
-import dev.gclens.image.open.Input.OfProcess;
-import dev.gclens.image.open.Input.OfText;
-import dev.gclens.image.open.Snapshots;
-import dev.gclens.image.symbol.Symbols;
-import dev.gclens.image.thread.ThreadMemory;
-import dev.gclens.model.Collector;
-import dev.gclens.model.open.CollectorSearch;
-import dev.gclens.model.script.Script;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -59,35 +46,15 @@ public final class Snapshot implements AutoCloseable {
     /** The length of a page of fields or referrers, unless another is asked for. */
     public static final int USUAL_ROWS = 50;
 
-    private final ProcessImage image;
-    private final Options options;
-    private final ThreadMemory threads;
-    private final DebugInfo debug;
-    private final Collector collector;
-    private @Nullable Examination examination;
+    private final LoadedHeap heap;
+    private final Settings settings;
     private @Nullable CheckResult check;
-    private @Nullable ObjectTypes types;
-    private @Nullable Retention retention;
     private @Nullable Explorer explorer;
     private @Nullable Why why;
 
-    private Snapshot(ProcessImage image, Options options, BiFunction<Symbols, ThreadMemory, Collector> finder) {
-        this.image = image;
-        this.options = options;
-        Symbols symbols = Symbols.of(image);
-        this.debug = !options.readsDebugInformation
-                ? DebugInfo.none(image, symbols, options.dwarf)
-                : options.dwarf == null
-                        ? DebugInfo.of(image, symbols, options.image)
-                        : DebugInfo.of(image, symbols, options.image, options.dwarf);
-        try {
-            debug.prefetch();
-            this.threads = ThreadMemory.of(image);
-            this.collector = finder.apply(symbols, threads);
-        } catch (RuntimeException failure) {
-            debug.close();
-            throw failure;
-        }
+    private Snapshot(LoadedHeap heap, Settings settings) {
+        this.heap = heap;
+        this.settings = settings;
     }
 
     /**
@@ -96,85 +63,40 @@ public final class Snapshot implements AutoCloseable {
      * @throws SnapshotException if the input cannot be used; its message is one sentence with the cause and the remedy
      */
     public static Snapshot open(Path path, Options options) {
-        return switch (Snapshots.read(path, options.image)) {
-            case OfProcess(ProcessImage image, Optional<Manifest> manifest) ->
-                manifest.isEmpty() ? of(image, options) : of(image, manifest.get(), options);
-            case OfText script -> {
-                String text = script.notEmpty().text();
-                Collector collector = Script.run(script.name(), text, _ -> {}).collector();
-                yield of(collector.image(), options, (_, _) -> CollectorSearch.adjust(collector, options.model));
-            }
-        };
-    }
-
-    /** Takes over an image, which is closed with the snapshot, or at once if it has no usable collector. */
-    public static Snapshot of(ProcessImage image, Options options) {
-        return of(image, options, (symbols, threads) -> CollectorSearch.find(image, symbols, threads, options.model));
-    }
-
-    private static Snapshot of(ProcessImage image, Manifest manifest, Options options) {
-        return of(
-                image,
-                options,
-                (symbols, threads) -> CollectorSearch.find(image, manifest, symbols, threads, options.model));
-    }
-
-    private static Snapshot of(
-            ProcessImage image, Options options, BiFunction<Symbols, ThreadMemory, Collector> finder) {
-        try {
-            return new Snapshot(image, options, finder);
-        } catch (RuntimeException failure) {
-            image.close();
-            throw failure;
-        }
+        return new Snapshot(LoadedHeap.open(path, options.settings), options.settings);
     }
 
     /** The findings, and the heap's figures. */
     public CheckResult check() {
         if (check == null) {
-            check = examination().check(_ -> {});
+            check = heap.examination().check(_ -> {});
         }
         return check;
-    }
-
-    /** For {@code run}, and not part of the library's interface. */
-    public Examination examination(Observed observed) {
-        Collector known = observed.isAtEndOfMarking() ? collector.atEndOfMarking() : collector;
-        return new Examination(
-                new Subject(known, threads, debug, observed),
-                options.policy,
-                options.readsDebugInformation,
-                options.image.progress());
-    }
-
-    /** For {@code profile}, and not part of the library's interface. */
-    public Collector collector() {
-        return collector;
     }
 
     /** The findings, and where the memory is. */
     public Analysis analyze() {
         CheckResult findings = check();
-        List<Analysis.HistogramRow> histogram = types().histogram();
-        options.image.progress().update("finding the largest retainers", 0, 0);
+        List<Analysis.HistogramRow> histogram = heap.types().histogram();
+        settings.image().progress().update("finding the largest retainers", 0, 0);
         return new Analysis(
                 findings,
                 Breakdown.owners(subject()),
                 Breakdown.sizeClasses(reachability()),
                 histogram,
-                retention().retainers());
+                heap.retention().retainers());
     }
 
     /** The reachable objects by retention path and by type. {@link Comparison} compares two of these. */
     public Profile profile() {
-        Retention retention = retention();
-        options.image.progress().update("finding retention paths", 0, 0);
+        Retention retention = heap.retention();
+        settings.image().progress().update("finding retention paths", 0, 0);
         return retention.profile(Breakdown.owners(subject()));
     }
 
     /** The kept objects and their references, for as long as this snapshot is open. */
     public ObjectGraph graph() {
-        return retention().graph();
+        return heap.retention().graph();
     }
 
     /**
@@ -188,9 +110,9 @@ public final class Snapshot implements AutoCloseable {
             why = new Why(
                     subject(),
                     reachability(),
-                    examination().doubts(),
-                    new Rulings(subject(), examination()::rulings),
-                    options.showContents);
+                    heap.examination().doubts(),
+                    new Rulings(subject(), heap.examination()::rulings),
+                    settings.showsContents());
         }
         boolean goesOnFromAddress = addressOrVariable.matches("0[xX]\\p{XDigit}+[-.\\[].*|.*->\\+\\d+");
         return why.of(
@@ -239,8 +161,9 @@ public final class Snapshot implements AutoCloseable {
     /** Maps of the address space and of the heap's blocks. */
     public Atlas atlas() {
         List<Finding> found = check().findings();
-        options.image.progress().update("mapping the memory", 0, 0);
-        return Atlas.of(subject(), reachability(), examination().findings().hidden(), found);
+        settings.image().progress().update("mapping the memory", 0, 0);
+        return AtlasBuilder.of(
+                subject(), reachability(), heap.examination().findings().hidden(), found);
     }
 
     /** Visits every cell in address order, free and internal ones too. */
@@ -250,45 +173,22 @@ public final class Snapshot implements AutoCloseable {
 
     @Override
     public void close() {
-        debug.close();
-        image.close();
-    }
-
-    private ObjectTypes types() {
-        if (types == null) {
-            Reachability reachability = reachability();
-            options.image.progress().update("finding types", 0, 0);
-            types = new ObjectTypes(subject(), reachability);
-        }
-        return types;
-    }
-
-    private Retention retention() {
-        if (retention == null) {
-            retention = new Retention(subject(), reachability(), examination().doubts(), types());
-        }
-        return retention;
+        heap.close();
     }
 
     private Explorer explorer() {
         if (explorer == null) {
-            explorer = new Explorer(subject(), reachability(), types(), retention()::sizes, options.showContents);
+            explorer = new Explorer(
+                    subject(), reachability(), heap.types(), heap.retention()::sizes, settings.showsContents());
         }
         return explorer;
     }
 
     private Reachability reachability() {
-        return examination().reachability();
+        return heap.examination().reachability();
     }
 
     private Subject subject() {
-        return examination().subject();
-    }
-
-    private Examination examination() {
-        if (examination == null) {
-            examination = examination(Observed.NOTHING);
-        }
-        return examination;
+        return heap.examination().subject();
     }
 }

@@ -7,17 +7,23 @@ import dev.gclens.analyzer.result.Severity;
 import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
 import dev.gclens.reports.Format;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of options. */
 final class Converters {
+    private static final String NOT_UTF_8 = "\uFFFD";
+
     private Converters() {}
 
     /** Adds the types that need no {@code converter} in an option's annotation. */
@@ -92,7 +98,34 @@ final class Converters {
         if (text.isEmpty()) {
             throw new TypeConversionException("the file's name is empty");
         }
-        return Path.of(text);
+        Path path = Path.of(text);
+        return text.contains(NOT_UTF_8) ? asListed(path) : path;
+    }
+
+    /** The JVM has replaced the argument's bytes that are no UTF-8, but a path from a folder's listing keeps them. */
+    private static Path asListed(Path path) {
+        Path found = path.isAbsolute() ? Path.of("/") : Path.of("");
+        for (Path name : path) {
+            if (!name.toString().contains(NOT_UTF_8)) {
+                found = found.resolve(name);
+                continue;
+            }
+            try (Stream<Path> entries = Files.list(found)) {
+                List<Path> alike = entries.filter(
+                                entry -> String.valueOf(entry.getFileName()).equals(name.toString()))
+                        .toList();
+                if (alike.size() != 1) {
+                    throw new TypeConversionException("the name " + path + " is not UTF-8, and "
+                            + (alike.isEmpty()
+                                    ? "no file has it: choose one that is"
+                                    : "several files fit it: rename the one that you mean"));
+                }
+                found = alike.getFirst();
+            } catch (IOException failure) {
+                throw UsageException.cannot("read " + found, failure);
+            }
+        }
+        return found;
     }
 
     private static <E extends Labelled> E choice(E[] choices, String text) {

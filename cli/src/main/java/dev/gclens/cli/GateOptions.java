@@ -91,7 +91,7 @@ final class GateOptions {
             }
             List<Path> allInputs = new ArrayList<>(inputs);
             allInputs.addAll(suppressions);
-            baselineFile = new OutputFile(newBaseline, allInputs);
+            baselineFile = new OutputFile(newBaseline, allInputs, false);
         }
         List<Suppression> entries = new ArrayList<>();
         for (Path file : suppressions) {

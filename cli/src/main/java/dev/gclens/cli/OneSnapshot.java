@@ -35,7 +35,7 @@ class OneSnapshot extends Questioned {
 
     @Override
     <T> int answer(Console console, Map<Format, ReportWriter<T>> writers, Function<Snapshot, T> question) {
-        Outputs<T> outputs = output.plan(writers, argument.files(), console.out());
+        Outputs<T> outputs = argument.plan(output, writers, console);
         try (Snapshot snapshot = argument.open(console, findings())) {
             outputs.write(question.apply(snapshot));
         }

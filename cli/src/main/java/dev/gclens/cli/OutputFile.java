@@ -1,6 +1,8 @@
 package dev.gclens.cli;
 
 import dev.gclens.image.elf.ElfFile;
+import dev.gclens.image.files.PrivateFiles;
+import dev.gclens.image.open.Snapshots;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,11 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Objects;
 
 /** A file that a report may be written to. */
 final class OutputFile {
 
     private final Path path;
+    private final boolean isPrivate;
 
     /** What goes into a file. */
     @FunctionalInterface
@@ -23,7 +27,8 @@ final class OutputFile {
     }
 
     /** Refuses a file that cannot or must not be written, so that this is known before any long work. */
-    OutputFile(Path path, List<Path> inputs) {
+    OutputFile(Path path, List<Path> inputs, boolean isPrivate) {
+        this.isPrivate = isPrivate;
         this.path = path;
         try {
             if (Files.isDirectory(path)) {
@@ -39,15 +44,16 @@ final class OutputFile {
     }
 
     private void refuseInput(List<Path> inputs) throws IOException {
+        if (isAmong(path, inputs)) {
+            throw new UsageException(
+                    path + " is an input or another output, which gclens never overwrites: choose another name");
+        }
         if (!Files.exists(path)) {
             return;
         }
-        if (isAmong(path, inputs)) {
-            throw new UsageException(path + " is an input, which gclens never overwrites: choose another name");
-        }
         // The programs and libraries that a snapshot names are inputs too, though no argument shows them.
         try (InputStream in = Files.newInputStream(path)) {
-            if (ElfFile.hasMagic(MemorySegment.ofArray(in.readNBytes(Integer.BYTES)))) {
+            if (ElfFile.hasMagic(MemorySegment.ofArray(in.readNBytes(Integer.BYTES))) || Snapshots.looksLikeOne(path)) {
                 throw new UsageException(
                         path + " is a program or a core, which a report never replaces: choose another name");
             }
@@ -57,11 +63,23 @@ final class OutputFile {
     static boolean isAmong(Path path, List<Path> inputs) throws IOException {
         for (Path input : inputs) {
             Path file = input.toString().equals("-") ? Path.of("/dev/stdin") : input;
-            if (Files.exists(path) && Files.exists(file) && (Files.isSameFile(file, path) || isInside(path, file))) {
+            if (Files.exists(path) && Files.exists(file)
+                    ? (Files.isSameFile(file, path) || isInside(path, file))
+                    : isSameName(path, file)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** For files that are yet to be written. */
+    private static boolean isSameName(Path one, Path other) throws IOException {
+        Path folder = one.toAbsolutePath().resolveSibling("");
+        Path otherFolder = other.toAbsolutePath().resolveSibling("");
+        return Objects.equals(one.getFileName(), other.getFileName())
+                && Files.exists(folder)
+                && Files.exists(otherFolder)
+                && Files.isSameFile(folder, otherFolder);
     }
 
     private static boolean isInside(Path path, Path folder) throws IOException {
@@ -90,9 +108,14 @@ final class OutputFile {
     }
 
     private void replace(Content content) throws IOException {
-        try (PendingFile file = PendingFile.create(path)) {
+        boolean replaces = Files.exists(path);
+        try (PendingFile file =
+                isPrivate || replaces ? PendingFile.create(path, PrivateFiles.ownerOnly()) : PendingFile.create(path)) {
             try (OutputStream out = Files.newOutputStream(file.path())) {
                 stream(content, out);
+            }
+            if (replaces && !isPrivate) {
+                Files.setPosixFilePermissions(file.path(), Files.getPosixFilePermissions(path));
             }
             file.commit();
         }

@@ -37,6 +37,14 @@ final class OutputOptions {
             description = "Show N entries of each list in a report for people, or all.")
     private @Nullable Long limit;
 
+    private boolean isPrivate;
+
+    /** For reports that may have the program's memory in them. */
+    OutputOptions privateIf(boolean showsContents) {
+        isPrivate = showsContents;
+        return this;
+    }
+
     int limitOr(int usual) {
         return limit == null ? usual : (int) Math.min(limit, Integer.MAX_VALUE);
     }
@@ -63,7 +71,7 @@ final class OutputOptions {
             if (file.toString().equals(STANDARD)) {
                 outputs.add(writer, standard);
             } else {
-                outputs.add(writer, new OutputFile(file, inputs));
+                outputs.add(writer, new OutputFile(file, inputs, isPrivate));
             }
         }
         return outputs;

@@ -71,7 +71,7 @@ record Prompt(Session session) implements Completer {
         if (option != null && option.arity().max() > 0 && !before.getLast().equals("--retainer")) {
             return before.getLast().equals("--type")
                     ? named(word, Match.Kind.TYPE)
-                    : ShellFiles.valuesOf(option).stream();
+                    : Completions.valuesOf(option).stream();
         }
         Matcher owner = OWNER.matcher(word);
         return owner.matches() ? fieldsOf(owner.group(1)) : named(word, Match.Kind.VARIABLE);

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -98,9 +99,11 @@ final class RunCommand implements Callable<Integer> {
                 reading.inputs(invocation.program().contains("/") ? List.of(Path.of(invocation.program())) : List.of());
         Gate gate = terms.gate(inputs);
         inputs.addAll(terms.files());
+        DumpKeeper keeper = dump == null ? null : new DumpKeeper(dump, inputs, gate);
+        Optional.ofNullable(dump).ifPresent(inputs::add);
         Outputs<RunReport> outputs =
                 notes.applyTo(output.plan(writers(), inputs, output.namesFiles() ? console.out() : console.err()));
-        DumpKeeper keeper = dump == null ? null : new DumpKeeper(dump, inputs, gate);
+
         Options options = findings.applyTo(reading.builder(Progress.NONE)).build();
 
         Watch.Listener listener = keeper == null ? Watch.Listener.NONE : keeper;

@@ -137,7 +137,7 @@ final class Session {
 
         @Override
         <T> int answer(Console console, Map<Format, ReportWriter<T>> writers, Function<Snapshot, T> question) {
-            output.plan(writers, argument.files(), console.out()).write(question.apply(snapshot));
+            argument.plan(output, writers, console).write(question.apply(snapshot));
             List<Long> addresses = noted.get();
             if (!addresses.isEmpty()) {
                 results.add(new Result(addresses, lists));

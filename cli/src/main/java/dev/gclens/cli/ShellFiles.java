@@ -1,12 +1,9 @@
 package dev.gclens.cli;
 
-import dev.gclens.analyzer.result.Labelled;
 import dev.gclens.reports.Product;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -25,6 +22,8 @@ public final class ShellFiles {
         CommandLine gclens = Main.commandLine(Console.ofProcess(), "");
         write(Path.of(arguments[0], "man/man1/gclens.1"), new ShellFiles().manPage(gclens.getCommandSpec()));
         write(Path.of(arguments[0], "bash-completion/completions/gclens"), AutoComplete.bash("gclens", gclens));
+        write(Path.of(arguments[0], "zsh/site-functions/_gclens"), Completions.zsh(gclens));
+        write(Path.of(arguments[0], "fish/vendor_completions.d/gclens.fish"), Completions.fish(gclens));
     }
 
     private static void write(Path file, String text) throws IOException {
@@ -78,13 +77,5 @@ public final class ShellFiles {
                     .forEach(part -> page.append("\\&"
                             + part.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq") + "\n"));
         }
-    }
-
-    /** The words that an option takes, if it takes one of a few. */
-    static List<String> valuesOf(OptionSpec option) {
-        Object[] choices = option.auxiliaryTypes()[0].getEnumConstants();
-        return choices == null
-                ? List.of()
-                : Stream.of(choices).map(choice -> ((Labelled) choice).label()).toList();
     }
 }

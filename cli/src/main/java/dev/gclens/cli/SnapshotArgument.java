@@ -2,8 +2,11 @@ package dev.gclens.cli;
 
 import dev.gclens.analyzer.Snapshot;
 import dev.gclens.image.open.Snapshots;
+import dev.gclens.reports.Format;
+import dev.gclens.reports.ReportWriter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
@@ -30,6 +33,11 @@ final class SnapshotArgument {
     /** The files that a report must not replace. */
     List<Path> files() {
         return reading.inputs(List.of(path));
+    }
+
+    /** Checks the request, before any long work. */
+    <T> Outputs<T> plan(OutputOptions output, Map<Format, ReportWriter<T>> writers, Console console) {
+        return output.privateIf(reading.showsContents()).plan(writers, files(), console.out());
     }
 
     Snapshot open(Console console, FindingOptions findings) {

@@ -58,6 +58,10 @@ final class SnapshotOptions {
     @Option(names = "--show-contents", description = "Let reports show the program's memory, which may hold secrets.")
     private boolean showContents;
 
+    boolean showsContents() {
+        return showContents;
+    }
+
     /** The files that a report must not replace: these snapshots, and those that the options name. */
     List<Path> inputs(List<Path> snapshots) {
         List<Path> inputs = new ArrayList<>(snapshots);

@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Outcome;
+import dev.gclens.fixtures.RunningProgram;
 import dev.gclens.fixtures.Tools;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -117,6 +121,41 @@ class ReleaseIT {
     }
 
     @Test
+    void zshAndFishComplete() {
+        String fish =
+                "source $argv[1]; complete -C 'gclens sho'; complete -C 'gclens check --wr'; complete -C 'gclens objects --sort r'";
+        assertThat(Command.of(
+                                Tools.program("fish"),
+                                "-N",
+                                "-c",
+                                fish,
+                                home.resolve("share/fish/vendor_completions.d/gclens.fish"))
+                        .environment("HOME", folder)
+                        .output())
+                .containsSubsequence("show\t", "--write-baseline\t", "retained");
+        try (RunningProgram zsh = Command.of("script", "-qc", Tools.program("zsh") + " -f -i", "/dev/null")
+                .environment("RELEASE", home)
+                .environment("TERM", "xterm")
+                .timeout(Duration.ofSeconds(40))
+                .start()) {
+            zsh.send(
+                    "fpath=($RELEASE/share/zsh/site-functions $fpath); autoload compinit; compinit -uD; gclens() { echo \"<$*>\" }; echo; echo ready\n");
+            zsh.awaitLine("ready");
+            zsh.send("gclens obj\t--sort r\t--dire\t\nexit\n");
+            assertThat(zsh.finish().output()).contains("<objects --sort retained --directly>");
+        }
+    }
+
+    @Test
+    void servesAndHasGdbsScript() {
+        assertThat(home.resolve("share/gdb/gclens.py")).isNotEmptyFile();
+        try (RunningProgram server =
+                Command.of(bin.resolve("gclens"), "serve", Sample.PATH).start()) {
+            assertThat(server.awaitLine("http://")).startsWith("127.0.0.1:");
+        }
+    }
+
+    @Test
     void namesTheLicenceOfEachLibrary() throws IOException {
         List<String> libraries = Stream.of(home.resolve("lib").toFile().list())
                 .filter(name -> name.matches(".*-\\d.*\\.jar")
@@ -125,8 +164,11 @@ class ReleaseIT {
                 .toList();
         assertThat(Files.readString(home.resolve("share/doc/gclens/licenses/THIRD-PARTY.txt")))
                 .contains(libraries);
-        assertThat(home.resolve("share/doc/gclens/licenses/commons-compress/NOTICE.txt"))
-                .isNotEmptyFile();
+        try (FileSystem jar = FileSystems.newFileSystem(TARGET.resolve(NAME + ".jar"))) {
+            assertThat(Files.readString(jar.getPath("META-INF/NOTICE"))).contains("Commons Compress");
+            assertThat(Files.readString(jar.getPath("META-INF/THIRD-PARTY.txt")))
+                    .contains(libraries);
+        }
     }
 
     @Test
@@ -139,8 +181,6 @@ class ReleaseIT {
                         fromJar,
                         shell("gclens analyze --format=html \"$SAMPLE\"").output()))
                 .allSatisfy(page -> assertThat(page).contains(Sample.FINDING, "Permission to use", "treemapSquarify"));
-        assertThat(home.resolve("share/doc/gclens/licenses/d3-hierarchy/LICENSE"))
-                .isNotEmptyFile();
     }
 
     @Test

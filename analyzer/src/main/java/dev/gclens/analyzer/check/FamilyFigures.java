@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.check;
 
+import dev.gclens.analyzer.marking.ObjectsAtStake;
 import dev.gclens.analyzer.marking.Reachability;
-import dev.gclens.analyzer.marking.Stake;
 import dev.gclens.analyzer.result.CollectorSummary.Figure;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.result.Tally;
@@ -40,7 +40,7 @@ record FamilyFigures(Reachability reachability, Collector collector) {
                     .heap()
                     .allCells()
                     .removeAll(reachability.prediction().kept());
-            long unmarked = Stake.tally(collector, garbage).bytes();
+            long unmarked = ObjectsAtStake.tally(collector, garbage).bytes();
             figures.add(new Figure(
                     "leak_check", unmarked, Quantities.count(unmarked, "byte") + " in used blocks that no root marks"));
         }
@@ -81,7 +81,7 @@ record FamilyFigures(Reachability reachability, Collector collector) {
     }
 
     private Figure figure(String name, CellSet cells, String meaning) {
-        Tally tally = Stake.tally(collector, cells);
+        Tally tally = ObjectsAtStake.tally(collector, cells);
         int first = cells.next(0);
         String example =
                 first < 0 ? "" : ", such as " + Addresses.hex(collector.heap().address(first));

@@ -5,16 +5,21 @@ import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Quantities;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
+import dev.gclens.analyzer.subject.Word;
+import dev.gclens.image.LoadedModule;
 import dev.gclens.image.Mapping;
+import dev.gclens.image.RangeSet;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.malloc.MallocHeap;
 import dev.gclens.model.BlindSpot;
 import dev.gclens.model.Family;
 import dev.gclens.model.Prediction;
+import dev.gclens.model.roots.RootKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Says what an analysis could not see. */
@@ -46,6 +51,7 @@ public final class Limits {
                             + " of writable memory, which might hold pointers.",
                     true));
         }
+        pointerToZeros(subject).ifPresent(limits::add);
         subject.image().remarks().forEach(remark -> limits.add(new Limit(remark, false)));
         if (isBdwgc && lacksVectorRegisters(subject)) {
             limits.add(new Limit(
@@ -82,6 +88,42 @@ public final class Limits {
         }
         limits.sort(Comparator.comparing(limit -> !limit.blocksVerdict()));
         return List.copyOf(new LinkedHashSet<>(limits));
+    }
+
+    /** A core has no bytes for a mapping that was never written, nor for one that the program keeps from dumps. */
+    private static Optional<Limit> pointerToZeros(Subject subject) {
+        RangeSet blank = new RangeSet(subject.memory().mappings().stream()
+                .filter(mapping -> mapping.writable()
+                        && mapping.content() == Mapping.Content.UNTOUCHED
+                        && mapping.residentBytes().orElse(1) > 0
+                        && subject.map().is(mapping.start(), Area.Use.MAPPING))
+                .map(Mapping::range)
+                .toList());
+        if (blank.ranges().isEmpty() || subject.observed().isTraced()) {
+            return Optional.empty();
+        }
+        return subject.collector().roots().stream()
+                .filter(root -> root.isGlobal() || (root.certain() && root.kind() == RootKind.STACK))
+                .flatMapToLong(root -> subject
+                        .memory()
+                        .find(
+                                root.range(),
+                                blank.bounds(),
+                                (slot, value) -> blank.contains(value) && isVariable(subject, slot))
+                        .stream())
+                .mapToObj(slot -> Word.at(slot, subject.memory().word(slot)))
+                .map(word -> new Limit(
+                        subject.names().word(word)
+                                + " points into a mapping for which the snapshot has no bytes, which was read as zeros."
+                                + " If the program marks it MADV_DONTDUMP, pointers in it went unseen: `gclens run` reads such memory.",
+                        false))
+                .findFirst();
+    }
+
+    private static boolean isVariable(Subject subject, long slot) {
+        return subject.image().moduleAt(slot).map(LoadedModule::isExecutable).orElse(false)
+                || (subject.map().is(slot, Area.Use.STACK)
+                        && subject.types().wordAt(slot).isPresent());
     }
 
     private static boolean lacksVectorRegisters(Subject subject) {

@@ -4,9 +4,9 @@ import dev.gclens.analyzer.grading.Detector;
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.grading.Severities;
 import dev.gclens.analyzer.marking.DoubtfulWords;
+import dev.gclens.analyzer.marking.ObjectsAtStake;
 import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Reachability;
-import dev.gclens.analyzer.marking.Stake;
 import dev.gclens.analyzer.marking.Suspicion;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Finding;
@@ -59,7 +59,7 @@ public record FalseRetentions(
     }
 
     private Optional<Finding> claim(DoubtfulWords words, Marker marker) {
-        Stake stake = new Stake(subject.collector());
+        ObjectsAtStake stake = new ObjectsAtStake(subject.collector());
         int worst = -1;
         long most = 0;
         int count = 0;
@@ -79,7 +79,7 @@ public record FalseRetentions(
         return worst >= 0 && noticeable ? Optional.of(finding(words, worst, count, stake)) : Optional.empty();
     }
 
-    private Finding finding(DoubtfulWords words, int worst, int count, Stake stake) {
+    private Finding finding(DoubtfulWords words, int worst, int count, ObjectsAtStake stake) {
         Suspicion suspicion = words.suspicion();
         Word word = words.word(worst, subject.memory());
         Proof proof = reachability.prediction().isBlind() ? Proof.GUESS : suspicion.proof();

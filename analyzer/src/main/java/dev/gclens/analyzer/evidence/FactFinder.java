@@ -2,7 +2,7 @@ package dev.gclens.analyzer.evidence;
 
 import dev.gclens.analyzer.evidence.Facts.Sign;
 import dev.gclens.analyzer.evidence.Facts.Trait;
-import dev.gclens.analyzer.marking.Shape;
+import dev.gclens.analyzer.marking.BufferHeader;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.ReturnAddresses;
@@ -143,7 +143,7 @@ final class FactFinder {
             case BEYOND_BYTE_LENGTH ->
                 isRecycled
                         && words.getFirst().address() > range.start()
-                        && Shape.bytesInUse(subject.memory(), ownerOf(holder), range.length())
+                        && BufferHeader.bytesInUse(subject.memory(), ownerOf(holder), range.length())
                                 <= words.getFirst().address() - range.start();
 
             case AMONG_LEFTOVERS -> (isRecycled || holder.fill() == Holder.Fill.RAW) && allocator.hasStrayPointers();
@@ -239,7 +239,7 @@ final class FactFinder {
         return subject.memory().wordOr(owner, 0) == start ? owner : 0;
     }
 
-    private @Nullable Shape length(Holder holder) {
+    private @Nullable BufferHeader length(Holder holder) {
         List<Word> words = holder.words();
         long start = holder.range().start();
         if (words.size() < 2
@@ -256,13 +256,13 @@ final class FactFinder {
         long room = area != null && isMapped
                 ? area.range().end() - start
                 : holder.range().length();
-        return Shape.at(subject.memory(), owner, room, !isMapped)
+        return BufferHeader.at(subject.memory(), owner, room, !isMapped)
                 .filter(shape -> !isInNoVariable(shape.lengthSlot()) && !isCoincidence(shape, owner, holder))
                 .orElse(null);
     }
 
     /** In a frame, padding before an argument reads as an empty list, and so does a zero beside a loop's counter. */
-    private boolean isCoincidence(Shape shape, long owner, Holder holder) {
+    private boolean isCoincidence(BufferHeader shape, long owner, Holder holder) {
         return shape.length() == 0
                 && subject.map().is(owner, Area.Use.STACK)
                 && (shape.lengthSlot() < owner || holder.words().size() >= shape.capacity() - 1);

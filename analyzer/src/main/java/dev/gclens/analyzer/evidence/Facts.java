@@ -1,6 +1,6 @@
 package dev.gclens.analyzer.evidence;
 
-import dev.gclens.analyzer.marking.Shape;
+import dev.gclens.analyzer.marking.BufferHeader;
 import dev.gclens.analyzer.result.Cause;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ record Facts(
         List<HeldWord> words,
         Map<Sign, Set<Long>> signs,
         Set<Trait> traits,
-        @Nullable Shape length,
+        @Nullable BufferHeader length,
         Optional<String> use,
         @Nullable Peers peers) {
     /** Something about one word. */

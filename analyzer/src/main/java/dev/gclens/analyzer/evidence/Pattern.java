@@ -1,6 +1,6 @@
 package dev.gclens.analyzer.evidence;
 
-import dev.gclens.analyzer.marking.Shape;
+import dev.gclens.analyzer.marking.BufferHeader;
 import dev.gclens.analyzer.subject.Names;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Range;
@@ -102,12 +102,12 @@ public final class Pattern {
     }
 
     /** Whether most elements within a length are pointers. Text and numbers have owners with a length too. */
-    boolean fillsLength(Shape shape) {
+    boolean fillsLength(BufferHeader shape) {
         return 2L * words.size() > shape.length() && words.size() >= CONTAINER;
     }
 
     /** Whether most elements within a length point to an object of their own, however few they are. */
-    boolean suitsLength(Shape shape) {
+    boolean suitsLength(BufferHeader shape) {
         return 2 * words.stream().mapToLong(HeldWord::value).distinct().count()
                 > Math.min(shape.length(), 2 * LONG_RUN);
     }

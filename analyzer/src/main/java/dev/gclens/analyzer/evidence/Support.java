@@ -3,7 +3,7 @@ package dev.gclens.analyzer.evidence;
 import dev.gclens.analyzer.evidence.Facts.Sign;
 import dev.gclens.analyzer.evidence.Facts.Trait;
 import dev.gclens.analyzer.grading.Proof;
-import dev.gclens.analyzer.marking.Shape;
+import dev.gclens.analyzer.marking.BufferHeader;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Labelled;
 import dev.gclens.analyzer.result.Quantities;
@@ -79,7 +79,7 @@ enum Support implements Labelled {
     STATED_LENGTH {
         @Override
         Optional<Backing> backs(Facts facts, Pattern pattern) {
-            Shape shape = facts.length();
+            BufferHeader shape = facts.length();
             return shape == null
                     ? Optional.empty()
                     : all(

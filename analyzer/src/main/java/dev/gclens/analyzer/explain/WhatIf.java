@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.explain;
 
+import dev.gclens.analyzer.marking.ObjectsAtStake;
 import dev.gclens.analyzer.marking.Reachability;
-import dev.gclens.analyzer.marking.Stake;
 import dev.gclens.analyzer.result.Tally;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
@@ -42,7 +42,7 @@ record WhatIf(Reachability reachability) {
     }
 
     private Tally freed(CellSet kept) {
-        return Stake.tally(
+        return ObjectsAtStake.tally(
                 reachability.collector(),
                 reachability.prediction().kept().copy().removeAll(kept));
     }

@@ -1,10 +1,12 @@
 package dev.gclens.analyzer.hidden;
 
 import dev.gclens.analyzer.evidence.Holder;
+import dev.gclens.analyzer.evidence.Pattern;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.subject.ReturnAddresses;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
+import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.ThreadState;
@@ -12,6 +14,7 @@ import dev.gclens.image.thread.SavedContext;
 import dev.gclens.image.thread.SavedContexts;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the stacks and the saved registers of suspended coroutines, among chunks and mappings. */
@@ -19,6 +22,7 @@ final class ForeignStacks {
     /** A switch leaves a return address at the saved stack pointer, or beyond the few registers that it pushes. */
     private static final int SWITCH_FRAME = 256;
 
+    private static final int PAGE = 4096;
     private static final int MIN_CONTEXT = 300;
     private static final int MAX_CONTEXT_HOLDER = 1 << 20;
 
@@ -51,6 +55,16 @@ final class ForeignStacks {
         if (holder.words().isEmpty() || memory.length() < MIN_CONTEXT) {
             return holder;
         }
+        Holder stack = asStack(holder, memory);
+        // Records may keep return addresses too, as an error's trace does.
+        return stack.cause() == Cause.FOREIGN_STACK
+                        && subject.types()
+                                .isRecordOrArena(holder.words().getFirst().address())
+                ? holder
+                : stack;
+    }
+
+    private Holder asStack(Holder holder, Range memory) {
         Range words = new Range(
                 holder.words().getFirst().address(), holder.words().getLast().address() + subject.wordSize());
         Map.Entry<Long, Reach.Entry> top =
@@ -72,7 +86,9 @@ final class ForeignStacks {
         if (!contexts.isEmpty()) {
             return withContexts(holder, contexts);
         }
-        if (memory.length() >= Reach.LARGE_CHUNK && hasReturnAddress(around)) {
+        if (memory.length() >= Reach.LARGE_CHUNK
+                && hasReturnAddress(around)
+                && !isFilledFromBelow(holder.words(), memory)) {
             // Frames that no saved stack pointer leads to belong to a coroutine that has ended.
             return new Holder(
                     Cause.FOREIGN_STACK, Holder.Fill.LEFTOVER, holder.range(), holder.words(), holder.referrer());
@@ -114,6 +130,21 @@ final class ForeignStacks {
             }
         }
         return null;
+    }
+
+    /** An arena's records lie evenly, and end anywhere. A stack's frames go up to its top, which is the end of a page. */
+    private boolean isFilledFromBelow(List<Word> words, Range memory) {
+        long end = Addresses.alignUp(words.getLast().address() + SWITCH_FRAME, PAGE);
+        return words.size() >= Pattern.CONTAINER
+                && IntStream.range(1, words.size())
+                                .mapToLong(i -> words.get(i).address()
+                                        - words.get(i - 1).address())
+                                .distinct()
+                                .count()
+                        == 1
+                && end <= memory.end()
+                && isZero(new Range(words.getLast().address() + SWITCH_FRAME, end + SWITCH_FRAME).intersection(memory))
+                && end - words.getLast().address() > 2 * SWITCH_FRAME;
     }
 
     private boolean hasReturnAddress(Range range) {

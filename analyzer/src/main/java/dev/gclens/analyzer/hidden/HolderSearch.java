@@ -30,7 +30,7 @@ final class HolderSearch implements Search {
     private final Doubts doubts;
     private final Subject subject;
     private final Reach reach;
-    private final Sightings sightings;
+    private final UnscannedWords unscannedWords;
     private final ForeignStacks stacks;
     private final CollectorCalls calls;
     private final List<Holder> found = new ArrayList<>();
@@ -43,7 +43,7 @@ final class HolderSearch implements Search {
         this.subject = subject;
         this.doubts = doubts;
         this.reach = reach;
-        this.sightings = new Sightings(subject, targets, reach);
+        this.unscannedWords = new UnscannedWords(subject, targets, reach);
         this.stacks = new ForeignStacks(subject, reach);
         this.calls = subject.calls();
     }
@@ -95,10 +95,10 @@ final class HolderSearch implements Search {
         boolean[] suspect = {false};
         subject.memory().forEachWord(body, (slot, value) -> {
             if (!pointerFree && heap.nextSlot(cell, slot - base) == slot - base) {
-                sightings.readScanned(slot, value, false, refused, disguised);
+                unscannedWords.readScanned(slot, value, false, refused, disguised);
             } else if (slot != base || !calls.isFreeLink(cell, value)) {
-                suspect[0] |= sightings.readUnscanned(slot, value, true);
-                sightings.addIfHidden(slot, value, unscanned);
+                suspect[0] |= unscannedWords.readUnscanned(slot, value, true);
+                unscannedWords.addIfHidden(slot, value, unscanned);
             }
         });
         if (suspect[0]) {
@@ -136,14 +136,14 @@ final class HolderSearch implements Search {
                     && subject.heap().cellAt(subject.memory().wordOr(start, 0)) >= 0;
             if (beginsWithPointer
                     && subject.map().is(start, Area.Use.MALLOC)
-                    && sightings.readUnscanned(subject.chunk(chunk), false)) {
+                    && unscannedWords.readUnscanned(subject.chunk(chunk), false)) {
                 addChunk(chunk, null);
             }
         }
         for (Area area : subject.map().areas(Area.Use.MAPPING)) {
             Mapping mapping = subject.memory().mappingAt(area.range().start());
             if (!reach.isEntered(area) && mapping != null && mapping.writable()) {
-                sightings.suspectRuns(area.range(), false).forEach(this::addMapped);
+                unscannedWords.suspectRuns(area.range(), false).forEach(this::addMapped);
             }
         }
         return finish();
@@ -152,13 +152,13 @@ final class HolderSearch implements Search {
     private void readReached() {
         for (boolean busy = true; busy; ) {
             for (int chunk = reach.nextChunk(); chunk >= 0; chunk = reach.nextChunk()) {
-                if (sightings.readUnscanned(subject.chunk(chunk), true)) {
+                if (unscannedWords.readUnscanned(subject.chunk(chunk), true)) {
                     chunks.add(chunk);
                 }
             }
             Area area = reach.nextArea();
             busy = area != null;
-            runs.addAll(area == null ? List.of() : sightings.suspectRuns(area.range(), true));
+            runs.addAll(area == null ? List.of() : unscannedWords.suspectRuns(area.range(), true));
         }
     }
 
@@ -173,7 +173,7 @@ final class HolderSearch implements Search {
             if (area.use() != Area.Use.COLLECTOR && !area.isSystemData()) {
                 subject.memory().forEachWord(area.range().intersection(root.range()), (slot, value) -> {
                     if (!doubts.isStale(slot)) {
-                        sightings.readScanned(slot, value, root.eager(), refused, disguised);
+                        unscannedWords.readScanned(slot, value, root.eager(), refused, disguised);
                     }
                 });
             }
@@ -202,7 +202,7 @@ final class HolderSearch implements Search {
                     || (register.role() == Register.Role.SCRATCH && !thread.inSystemCall());
             if (live) {
                 reach.follow(Word.in(thread, register));
-                if (sightings.isSuspect(register.value())) {
+                if (unscannedWords.isSuspect(register.value())) {
                     registers.add(Word.in(thread, register));
                 }
             }
@@ -224,8 +224,8 @@ final class HolderSearch implements Search {
 
     private void addRuns(Cause cause, Holder.Fill fill, Range range) {
         for (Range unscanned : subject.unscannedParts(range)) {
-            for (Range run : sightings.suspectRuns(unscanned, true)) {
-                addByVariable(cause, fill, sightings.hiddenWords(run));
+            for (Range run : unscannedWords.suspectRuns(unscanned, true)) {
+                addByVariable(cause, fill, unscannedWords.hiddenWords(run));
             }
         }
     }
@@ -248,7 +248,8 @@ final class HolderSearch implements Search {
 
     private void addChunk(int chunk, @Nullable Word referrer) {
         Range range = subject.chunk(chunk);
-        Holder holder = new Holder(Cause.MALLOC, Holder.Fill.RECYCLED, range, sightings.hiddenWords(range), referrer);
+        Holder holder =
+                new Holder(Cause.MALLOC, Holder.Fill.RECYCLED, range, unscannedWords.hiddenWords(range), referrer);
         add(stacks.recognise(holder, range));
     }
 
@@ -260,7 +261,7 @@ final class HolderSearch implements Search {
                 Cause.MMAP,
                 Holder.Fill.RAW,
                 run,
-                sightings.hiddenWords(run),
+                unscannedWords.hiddenWords(run),
                 entry == null ? null : entry.getValue().word());
         add(stacks.recognise(holder, area));
     }

@@ -8,8 +8,8 @@ import dev.gclens.analyzer.evidence.Targets;
 import dev.gclens.analyzer.grading.Detector;
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.grading.Severities;
+import dev.gclens.analyzer.marking.ObjectsAtStake;
 import dev.gclens.analyzer.marking.Reachability;
-import dev.gclens.analyzer.marking.Stake;
 import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Quantities;
@@ -62,9 +62,9 @@ public final class LossReport {
                 subject.collector().markerAfter(reachability.presumed().copy().addAll(claimed));
         Marker withoutStacks =
                 subject.collector().markerAfter(reachability.anchored().copy().addAll(claimed));
-        List<Map.Entry<Loss, Stake>> stakes = new ArrayList<>();
+        List<Map.Entry<Loss, ObjectsAtStake>> stakes = new ArrayList<>();
         for (Loss loss : ownersFirst(losses, marker.fork())) {
-            Stake stake = loss.example().target() == Target.STACK_HELD && !loss.isDangling()
+            ObjectsAtStake stake = loss.example().target() == Target.STACK_HELD && !loss.isDangling()
                     ? claim(loss, Target.STACK_HELD, withoutStacks, taken)
                     : claim(loss, Target.LOST, marker, taken);
             if (stake.tally().objects() > 0 || loss.isDangling()) {
@@ -102,8 +102,8 @@ public final class LossReport {
                 .toList();
     }
 
-    private Stake claim(Loss loss, Target target, Marker marker, CellSet taken) {
-        Stake stake = new Stake(subject.collector());
+    private ObjectsAtStake claim(Loss loss, Target target, Marker marker, CellSet taken) {
+        ObjectsAtStake stake = new ObjectsAtStake(subject.collector());
         stake.mark(
                 marker,
                 loss.example().target() == target ? targets.cell(loss.example().value()) : -1);
@@ -134,7 +134,7 @@ public final class LossReport {
         return stake;
     }
 
-    private Finding finding(Loss loss, Stake stake) {
+    private Finding finding(Loss loss, ObjectsAtStake stake) {
         boolean isDangling = loss.isDangling();
         boolean isMasked = !isDangling && loss.example().target() == Target.STACK_HELD;
         boolean isUnknowable = reachability.prediction().hasUnknownCode();
@@ -263,7 +263,7 @@ public final class LossReport {
                         : "");
     }
 
-    private static String luck(Stake stake) {
+    private static String luck(ObjectsAtStake stake) {
         return stake.kept() == 0
                 ? ""
                 : " For now "

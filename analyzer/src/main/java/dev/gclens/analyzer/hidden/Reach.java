@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.hidden;
 
 import dev.gclens.analyzer.lists.Longs;
-import dev.gclens.analyzer.marking.Shape;
+import dev.gclens.analyzer.marking.BufferHeader;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Trail;
@@ -46,7 +46,7 @@ final class Reach {
     private int served;
 
     /** A pointer into a mapping or a chunk from outside it, with the length that its neighbours state, if any. */
-    record Entry(Word word, @Nullable Shape shape) {}
+    record Entry(Word word, @Nullable BufferHeader shape) {}
 
     private record Entered(long referrer, long origin) {}
 
@@ -150,8 +150,9 @@ final class Reach {
     /** Of several copies of an owner, the one with the greatest length is the newest. */
     private void enter(long slot, long value, long bytes, boolean exact) {
         Entry known = entries.get(value);
-        Shape shape =
-                slot < 0 ? null : Shape.at(subject.memory(), slot, bytes, exact).orElse(null);
+        BufferHeader shape = slot < 0
+                ? null
+                : BufferHeader.at(subject.memory(), slot, bytes, exact).orElse(null);
         if (known == null || (shape != null && (known.shape == null || shape.usedBytes() > known.shape.usedBytes()))) {
             entries.put(value, new Entry(word(slot), shape));
         }

@@ -3,7 +3,7 @@ package dev.gclens.analyzer.leaks;
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.grading.Severities;
 import dev.gclens.analyzer.lists.Longs;
-import dev.gclens.analyzer.marking.Stake;
+import dev.gclens.analyzer.marking.ObjectsAtStake;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.result.Finding;
@@ -51,7 +51,7 @@ record LeakReport(Subject subject, Marker marker, Severities severities) {
 
     /** Empty if other findings have claimed it all. Without a {@code path}, the largest heads are shown. */
     Optional<Finding> claim(Longs heads, Wording wording, List<Step> path) {
-        Stake stake = new Stake(subject.collector());
+        ObjectsAtStake stake = new ObjectsAtStake(subject.collector());
         List<Map.Entry<Integer, Tally>> largest = new ArrayList<>();
         int count = 0;
         for (int i = 0; i < heads.size(); i++) {

@@ -42,8 +42,6 @@ final class RevivedCells {
     }
 
     private static boolean isEmptyBeyondLink(Subject subject, Range cell) {
-        boolean[] empty = {true};
-        subject.memory().forEachWord(cell, (slot, _) -> empty[0] &= slot == cell.start());
-        return empty[0];
+        return subject.memory().find(cell, (slot, _) -> slot != cell.start()).isEmpty();
     }
 }

@@ -12,11 +12,11 @@ import dev.gclens.model.roots.RootKind;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Guesses, from the {@link Shape}s of their owners, which scanned buffers have stale slots beyond their length. */
+/** Guesses, from the {@link BufferHeader}s of their owners, which scanned buffers have stale slots beyond their length. */
 final class SpareCapacity {
     private final Subject subject;
     private final Heap heap;
-    private final Map<Integer, Shape> longest = new TreeMap<>();
+    private final Map<Integer, BufferHeader> longest = new TreeMap<>();
 
     SpareCapacity(Subject subject, Survey survey) {
         this.subject = subject;
@@ -71,9 +71,9 @@ final class SpareCapacity {
     private void consider(long slot, long value) {
         int buffer = heap.cellStartingAt(value);
         if (buffer >= 0 && Survey.isBuffer(heap, buffer)) {
-            Shape.at(subject.memory(), slot, heap.size(buffer), true)
+            BufferHeader.at(subject.memory(), slot, heap.size(buffer), true)
                     .map(shape -> hasSecondIndex(slot, shape)
-                            ? new Shape(shape.capacity(), shape.capacity(), shape.stride(), shape.lengthSlot())
+                            ? new BufferHeader(shape.capacity(), shape.capacity(), shape.stride(), shape.lengthSlot())
                             : shape)
                     .ifPresent(shape -> longest.merge(
                             buffer, shape, (one, other) -> one.usedBytes() >= other.usedBytes() ? one : other));
@@ -81,7 +81,7 @@ final class SpareCapacity {
     }
 
     /** A third small number after the pointer is the mark of a ring, whose live slots need not be the first. */
-    private boolean hasSecondIndex(long slot, Shape shape) {
+    private boolean hasSecondIndex(long slot, BufferHeader shape) {
         int indices = 0;
         for (int position = 1; position <= 3; position++) {
             long word = subject.memory().wordOr(slot + (long) position * subject.wordSize(), 0);
@@ -94,7 +94,7 @@ final class SpareCapacity {
     }
 
     /** A list's elements have no gaps, and its stale ones follow at once; a hash table's count says nothing of where. */
-    private boolean isFilled(int buffer, Shape shape) {
+    private boolean isFilled(int buffer, BufferHeader shape) {
         for (long offset = 0; offset <= shape.usedBytes(); offset += shape.stride()) {
             if ((heap.word(buffer, offset) | heap.word(buffer, offset + shape.stride() - subject.wordSize())) == 0) {
                 return false;

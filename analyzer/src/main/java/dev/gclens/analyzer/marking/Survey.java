@@ -77,7 +77,7 @@ public final class Survey {
         return withUnseenAddresses;
     }
 
-    /** Visits the words of cells that point to a scanned buffer, and have a {@link Shape} around them. */
+    /** Visits the words of cells that point to a scanned buffer, and have a {@link BufferHeader} around them. */
     void forEachOwner(LongConsumer action) {
         for (Longs slots : owners) {
             for (int i = 0; i < slots.size(); i++) {
@@ -184,9 +184,10 @@ public final class Survey {
             long before = neighbour(i, cell, offset, -1);
             long after = neighbour(i, cell, offset, 1);
             if (length >= 2L * wordSize
-                    && Shape.isConceivable(words[i], before, after, neighbour(i, cell, offset, 2))) {
+                    && BufferHeader.isConceivable(words[i], before, after, neighbour(i, cell, offset, 2))) {
                 long slot = heap.address(cell) + offset;
-                if (Shape.at(heap.memory(), slot, heap.size(buffer), true).isPresent()) {
+                if (BufferHeader.at(heap.memory(), slot, heap.size(buffer), true)
+                        .isPresent()) {
                     owners.add(slot);
                 }
             }

@@ -1,11 +1,12 @@
 package dev.gclens.analyzer.profile;
 
+import dev.gclens.analyzer.Internals;
 import dev.gclens.analyzer.Options;
-import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.load.LoadedHeap;
+import dev.gclens.analyzer.load.Settings;
 import dev.gclens.analyzer.result.AllocationProfile;
 import dev.gclens.analyzer.result.Limit;
 import dev.gclens.analyzer.result.Quantities;
-import dev.gclens.analyzer.subject.Observed;
 import dev.gclens.analyzer.watch.Probes;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.SnapshotException;
@@ -73,7 +74,7 @@ public record Profiler(Options options, double share, boolean takesLast, boolean
     public AllocationProfile attach(int process, Duration time) {
         requireWatchpoints();
         try (Unwinding unwinding = new Unwinding();
-                Snapshot before = capture(process, options.withoutDebugInformation())) {
+                LoadedHeap before = capture(process, reading().withoutDebugInformation())) {
             Layout layout = Layout.of(before.collector());
             ProcessImage image = before.collector().image();
             Follower follower = new Follower(layout, image, unwinding);
@@ -89,13 +90,13 @@ public record Profiler(Options options, double share, boolean takesLast, boolean
                                 + " had signals blocked, and went unseen. Their bytes count for the calls of the others.",
                         false));
             }
-            Options sharing = options.sharing(unwinding.dwarf());
-            DebugInfo names = DebugInfo.of(image, Symbols.of(image), options.image(), unwinding.dwarf());
-            try (Snapshot after = capture(process, sharing)) {
+            Settings sharing = reading().sharing(unwinding.dwarf());
+            DebugInfo names = DebugInfo.of(image, Symbols.of(image), reading().image(), unwinding.dwarf());
+            try (LoadedHeap after = capture(process, sharing)) {
                 return recorded.profile(recorded.end(after, false), names, collectionOf(recorded.log()), limits);
             } catch (SnapshotException ended) {
                 limits.add(new Limit("What keeps the objects is unknown, since " + ended.getMessage() + ".", false));
-                Recorded.Moment start = new Recorded.Moment(before.examination(Observed.NOTHING), 0, false);
+                Recorded.Moment start = new Recorded.Moment(before.examination(), 0, false);
                 return recorded.profile(start, names, collectionOf(recorded.log()), limits);
             }
         }
@@ -149,12 +150,12 @@ public record Profiler(Options options, double share, boolean takesLast, boolean
         }
     }
 
-    private static Snapshot capture(int process, Options options) {
+    private static LoadedHeap capture(int process, Settings options) {
         try {
             Path core = PrivateFiles.temporaryCore();
             try {
                 Capture.write(process, core);
-                return Snapshot.open(core, options);
+                return LoadedHeap.open(core, options);
             } finally {
                 Files.delete(core);
             }
@@ -169,5 +170,9 @@ public record Profiler(Options options, double share, boolean takesLast, boolean
             throw new SnapshotException(
                     "profiling needs the watchpoints of an x86 processor: compare two captures with `gclens diff` instead");
         }
+    }
+
+    Settings reading() {
+        return Internals.settingsOf(options);
     }
 }

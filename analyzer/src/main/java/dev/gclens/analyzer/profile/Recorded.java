@@ -1,7 +1,7 @@
 package dev.gclens.analyzer.profile;
 
-import dev.gclens.analyzer.Snapshot;
 import dev.gclens.analyzer.check.Examination;
+import dev.gclens.analyzer.load.LoadedHeap;
 import dev.gclens.analyzer.result.AllocationProfile;
 import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.result.Limit;
@@ -49,8 +49,8 @@ record Recorded(List<Sample> samples, CollectionLog log, Duration duration, long
     record Moment(Examination heap, long collection, boolean isWhole) {}
 
     /** The moment of a snapshot from after the recording. */
-    Moment end(Snapshot snapshot, boolean isWhole) {
-        return new Moment(snapshot.examination(Observed.NOTHING), log.lastNumber() + 1, isWhole);
+    Moment end(LoadedHeap snapshot, boolean isWhole) {
+        return new Moment(snapshot.examine(Observed.NOTHING), log.lastNumber() + 1, isWhole);
     }
 
     /**

@@ -105,9 +105,11 @@ final class Samples {
                 .toList();
         double whole = sampled.stream().mapToDouble(share).sum();
         long bytes = whole == 0 ? 0 : Math.max(0, allocated - accounted);
-        for (SizeClass each : bytes == 0 ? List.<SizeClass>of() : sampled) {
-            double part = bytes * share.applyAsDouble(each) / whole / each.earlier.size();
-            each.earlier.forEach(sample -> sample.bytes += part);
+        if (bytes != 0) {
+            for (SizeClass each : sampled) {
+                double part = bytes * share.applyAsDouble(each) / whole / each.earlier.size();
+                each.earlier.forEach(sample -> sample.bytes += part);
+            }
         }
         for (SizeClass each : classes.values()) {
             each.isOverdue = each.drawn.isEmpty();

@@ -1,10 +1,9 @@
 package dev.gclens.analyzer.profile;
 
-import dev.gclens.analyzer.Options;
-import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.load.LoadedHeap;
+import dev.gclens.analyzer.load.Settings;
 import dev.gclens.analyzer.result.AllocationProfile;
 import dev.gclens.analyzer.result.Limit;
-import dev.gclens.analyzer.subject.Observed;
 import dev.gclens.analyzer.watch.Probes;
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.Range;
@@ -169,17 +168,17 @@ final class StartedProcess implements Observer {
     /** Once the command has ended. Of the copies, it takes the one that has more that is reachable. */
     AllocationProfile profile(List<Limit> limits) {
         Recorded over = Objects.requireNonNull(recorded);
-        Options options = shared.settings.options().sharing(shared.unwinding.dwarf());
+        Settings options = shared.settings.reading().sharing(shared.unwinding.dwarf());
         ProcessImage image = Objects.requireNonNull(code).image;
         OptionalLong collection = shared.settings.collectionOf(over.log());
-        try (Snapshot last = end == null ? null : Snapshot.of(end.image, options);
-                Snapshot earlier = fullest == null ? null : Snapshot.of(fullest.image, options)) {
+        try (LoadedHeap last = end == null ? null : LoadedHeap.of(end.image, options);
+                LoadedHeap earlier = fullest == null ? null : LoadedHeap.of(fullest.image, options)) {
             shared.unwinding.await();
             Recorded.Moment moment = last == null ? null : over.end(last, isFromStart);
             if (earlier != null
                     && (moment == null
                             || (collection.isPresent() && moment.heap().reachableBytes() < fullestBytes))) {
-                moment = new Recorded.Moment(earlier.examination(Observed.NOTHING), fullestNumber, isFromStart);
+                moment = new Recorded.Moment(earlier.examination(), fullestNumber, isFromStart);
             }
             DebugInfo names = DebugInfo.of(image, Symbols.of(image), options.image(), shared.unwinding.dwarf());
             return over.profile(Objects.requireNonNull(moment), names, collection, limits);
@@ -202,8 +201,8 @@ final class StartedProcess implements Observer {
             return false;
         }
         heapEnd = Symbols.of(copy.image).addressOf(Probes.HEAP_END);
-        try (Snapshot snapshot =
-                Snapshot.of(copy.image, shared.settings.options().withoutDebugInformation())) {
+        try (LoadedHeap snapshot =
+                LoadedHeap.of(copy.image, shared.settings.reading().withoutDebugInformation())) {
             begin(Layout.of(snapshot.collector()));
         } catch (NoCollectorException notYet) {
             // It has not started.
@@ -255,7 +254,7 @@ final class StartedProcess implements Observer {
     private @Nullable Copy copy() {
         try {
             ProcessCopy copy = process.copy();
-            return new Copy(copy, copy.image(shared.settings.options().image()));
+            return new Copy(copy, copy.image(shared.settings.reading().image()));
         } catch (IOException failure) {
             shared.obstacles.add(process.name() + " could not be copied, because " + failure.getMessage());
             return null;

@@ -19,6 +19,7 @@ import dev.gclens.analyzer.types.TypedValue;
 import dev.gclens.image.Range;
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.symbol.Symbol;
+import dev.gclens.model.LibgcCode;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import java.util.ArrayList;
@@ -220,7 +221,7 @@ public final class Explorer {
         if (variables == null) {
             Stream<String> symbols = subject.image().modules().stream()
                     .filter(module -> !Area.isSystem(module))
-                    .flatMap(module -> subject.symbols().all(module, name -> !name.startsWith("GC_")).stream())
+                    .flatMap(module -> subject.symbols().all(module, name -> !LibgcCode.isOwnName(name)).stream())
                     .filter(symbol -> symbol.size() > 0 && subject.map().is(symbol.start(), Area.Use.STATIC_DATA))
                     .map(Symbol::name);
             variables = Stream.concat(subject.types().variables(), symbols)

@@ -5,6 +5,7 @@ import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
+import dev.gclens.model.LibgcCode;
 import dev.gclens.model.heap.Heap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,12 +20,15 @@ public final class CollectorCalls {
     private static final int MAX_DEPTH = 4 << 10;
 
     private final Subject subject;
+    private final LibgcCode libgc;
     private final ReturnAddresses returns;
     private final Map<Integer, Long> framesEnds = new HashMap<>();
     private final Set<Long> blocksInHand = new HashSet<>();
 
     CollectorCalls(Subject subject) {
         this.subject = subject;
+        this.libgc = new LibgcCode(
+                subject.image().modules().stream().filter(this::isLibgc).findFirst(), subject.symbols());
         this.returns = new ReturnAddresses(subject.image());
         for (ThreadState thread : subject.image().threads()) {
             long end = findFramesEnd(thread);
@@ -111,11 +115,7 @@ public final class CollectorCalls {
 
     /** Whether an address is in the collector's code, as far as modules and symbols show. */
     public boolean isCollectors(long code) {
-        return subject.image().moduleAt(code).filter(this::isLibgc).isPresent()
-                || subject.symbols()
-                        .at(code)
-                        .filter(symbol -> symbol.name().startsWith("GC_"))
-                        .isPresent();
+        return libgc.contains(code);
     }
 
     /** Like {@link #isCollectors}, and slower: in a stripped static program, it asks whose variables the function uses. */
@@ -130,7 +130,7 @@ public final class CollectorCalls {
 
     /** The collector's shared library, if it is one. */
     public Optional<LoadedModule> library() {
-        return subject.image().modules().stream().filter(this::isLibgc).findFirst();
+        return libgc.library();
     }
 
     private boolean isLibgc(LoadedModule module) {

@@ -41,8 +41,10 @@ public final class MemoryMap {
         claimAll(territory.bookkeeping(), Area.Use.COLLECTOR);
         claimAll(territory.variables(), Area.Use.COLLECTOR);
         Optional<Declarations> stated = collector.family().declarations();
-        for (NamedRange place : stated.isPresent() ? stated.get().unmanaged().all() : List.<NamedRange>of()) {
-            claim(new Area(place.range(), Area.Use.MAPPING, null, null));
+        if (stated.isPresent()) {
+            for (NamedRange place : stated.get().unmanaged().all()) {
+                claim(new Area(place.range(), Area.Use.MAPPING, null, null));
+            }
         }
         for (ThreadState thread : image.threads()) {
             for (List<Range> ranges : List.of(threads.specifics(thread), threads.threadLocal(thread))) {

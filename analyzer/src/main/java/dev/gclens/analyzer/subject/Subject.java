@@ -15,6 +15,7 @@ import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.Census;
 import dev.gclens.model.Collector;
 import dev.gclens.model.Declarations;
+import dev.gclens.model.LibgcCode;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.roots.Root;
 import java.util.ArrayList;
@@ -182,7 +183,7 @@ public final class Subject {
 
         @Override
         public boolean isInternal(String name) {
-            return name.startsWith("GC_");
+            return LibgcCode.isOwnName(name);
         }
     }
 }

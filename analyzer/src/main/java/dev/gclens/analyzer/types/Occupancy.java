@@ -1,7 +1,6 @@
 package dev.gclens.analyzer.types;
 
 import dev.gclens.image.debug.Member;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
@@ -19,17 +18,19 @@ final class Occupancy {
         Region region = view.region();
         Leaf record = Descent.toRecordAround(store, region, address);
         boolean isSlot = region.isIndexed() || record.start() != region.start();
-        for (Member member : isSlot ? record.type().members() : List.<Member>of()) {
-            String name = plain(member.name());
-            boolean isFlag = SET_WHILE_IN_USE.contains(name) || SET_ONCE_RELEASED.contains(name);
-            long value = isFlag
-                    ? store.number(
-                            record.start() + member.offset(), member.type().size())
-                    : Store.MISSING;
-            boolean isCallback =
-                    member.type().isPointer() && !member.type().target().isLike(record.type());
-            if (value != Store.MISSING && !isCallback && (value == 0) == SET_WHILE_IN_USE.contains(name)) {
-                return true;
+        if (isSlot) {
+            for (Member member : record.type().members()) {
+                String name = plain(member.name());
+                boolean isFlag = SET_WHILE_IN_USE.contains(name) || SET_ONCE_RELEASED.contains(name);
+                long value = isFlag
+                        ? store.number(
+                                record.start() + member.offset(), member.type().size())
+                        : Store.MISSING;
+                boolean isCallback =
+                        member.type().isPointer() && !member.type().target().isLike(record.type());
+                if (value != Store.MISSING && !isCallback && (value == 0) == SET_WHILE_IN_USE.contains(name)) {
+                    return true;
+                }
             }
         }
         return view.hop() != null && plain(view.root().variable().name()).matches("free(list|slots|head)|firstfree");

@@ -18,9 +18,11 @@ import java.util.List;
 record RootVariables(List<RootVariable> all, boolean complete) {
     static RootVariables of(DebugInfo debug, Store store, Allocations allocations, long entryBudget) {
         List<Variable> locals = new ArrayList<>();
-        for (ThreadState thread : debug.isAvailable() ? debug.image().threads() : List.<ThreadState>of()) {
-            for (Frame frame : debug.frames(thread).reversed()) {
-                locals.addAll(frame.variables());
+        if (debug.isAvailable()) {
+            for (ThreadState thread : debug.image().threads()) {
+                for (Frame frame : debug.frames(thread).reversed()) {
+                    locals.addAll(frame.variables());
+                }
             }
         }
         // After the frames, whose units are read first; before any type, which may be defined in another unit.

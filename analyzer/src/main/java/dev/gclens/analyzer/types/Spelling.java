@@ -103,10 +103,11 @@ record Spelling(Store store, Layouts layouts, Views views) {
 
     /** A container of many parts has no names for them. */
     private static String labelOf(Contents contents, Region target) {
-        for (Contents.Buffer buffer :
-                contents.buffers().getFirst().label().isEmpty() ? List.<Contents.Buffer>of() : contents.buffers()) {
-            if (buffer.region().start() == target.start()) {
-                return buffer.label();
+        if (!contents.buffers().getFirst().label().isEmpty()) {
+            for (Contents.Buffer buffer : contents.buffers()) {
+                if (buffer.region().start() == target.start()) {
+                    return buffer.label();
+                }
             }
         }
         return "";

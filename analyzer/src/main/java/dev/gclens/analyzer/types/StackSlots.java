@@ -20,12 +20,14 @@ final class StackSlots {
 
     StackSlots(DebugInfo debug) {
         this.debug = debug;
-        for (ThreadState thread : debug.isAvailable() ? debug.image().threads() : List.<ThreadState>of()) {
-            for (Frame frame : debug.frames(thread)) {
-                if (!frame.extent().isEmpty()) {
-                    framesByStart
-                            .computeIfAbsent(frame.extent().start(), _ -> new ArrayList<>())
-                            .add(frame);
+        if (debug.isAvailable()) {
+            for (ThreadState thread : debug.image().threads()) {
+                for (Frame frame : debug.frames(thread)) {
+                    if (!frame.extent().isEmpty()) {
+                        framesByStart
+                                .computeIfAbsent(frame.extent().start(), _ -> new ArrayList<>())
+                                .add(frame);
+                    }
                 }
             }
         }

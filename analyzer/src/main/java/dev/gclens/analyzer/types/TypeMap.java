@@ -79,6 +79,15 @@ public final class TypeMap {
         return allocations.at(address).flatMap(object -> debug.symbols().classOf(store.word(object.start())));
     }
 
+    /** Whether an address lies in an arena, or in a declared pointer that is no frame's variable. */
+    public boolean isRecordOrArena(long address) {
+        View view = views().at(address);
+        return view != null
+                && view.hop() != null
+                && (views.arenaAt(address) != null
+                        || Descent.to(store, view.region(), address, null).role() == Role.POINTER);
+    }
+
     /** Whether a word is a struct of its own, whose members have no whole bytes. */
     public boolean isInBitFields(long address) {
         View view = views().at(address);

@@ -68,15 +68,19 @@ final class Walk {
         for (int i = 0; i < slots.length; i++) {
             long slot = scan.store().known(slots[i]);
             View holder = views.at(slot);
-            for (View candidate : holder == null || holder.region().isBytes() ? reached : List.<View>of()) {
-                holder = candidate.region().contains(slot) ? candidate : holder;
+            if (holder == null || holder.region().isBytes()) {
+                for (View candidate : reached) {
+                    holder = candidate.region().contains(slot) ? candidate : holder;
+                }
             }
             reached.clear();
             if (holder != null) {
                 step(holder, slot, reached);
             }
-            for (View view : slots.length - i <= REMEMBERED_STEPS ? reached : List.<View>of()) {
-                views.add(view);
+            if (slots.length - i <= REMEMBERED_STEPS) {
+                for (View view : reached) {
+                    views.add(view);
+                }
             }
         }
     }

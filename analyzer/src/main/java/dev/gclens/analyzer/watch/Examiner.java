@@ -1,9 +1,10 @@
 package dev.gclens.analyzer.watch;
 
-import dev.gclens.analyzer.Options;
-import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.Internals;
 import dev.gclens.analyzer.check.Examination;
 import dev.gclens.analyzer.check.Findings;
+import dev.gclens.analyzer.load.LoadedHeap;
+import dev.gclens.analyzer.load.Settings;
 import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CheckResult;
@@ -26,14 +27,14 @@ import java.util.stream.Collectors;
  */
 final class Examiner implements AutoCloseable {
     private final DwarfProcess dwarf = new DwarfProcess();
-    private final Options options;
+    private final Settings reading;
     private final Watch settings;
 
     /** What the tracer is to make of a check. */
     record Outcome(List<HolderInDoubt> doubts, JudgedHolders judged) {}
 
     Examiner(Watch settings) {
-        this.options = settings.options().sharing(dwarf);
+        this.reading = Internals.settingsOf(settings.options()).sharing(dwarf);
         this.settings = settings;
     }
 
@@ -46,7 +47,7 @@ final class Examiner implements AutoCloseable {
             return examine(sample, history, located, isTyped).or(() -> examine(sample, history, located, true));
         } catch (SnapshotException unusable) {
             if (history.knowledge().counters().isStarted() || !(unusable instanceof NoCollectorException)) {
-                history.coverage().failed(sample.occasion().moment(), String.valueOf(unusable.getMessage()));
+                history.coverage().failed(sample.circumstances().moment(), String.valueOf(unusable.getMessage()));
             }
             return Optional.empty();
         }
@@ -59,12 +60,12 @@ final class Examiner implements AutoCloseable {
 
     /** Empty if it must be done again with types. */
     private Optional<Outcome> examine(Sample sample, History history, Runnable located, boolean isTyped) {
-        ProcessImage image = sample.copy().image(options.image());
+        ProcessImage image = sample.copy().image(reading.image());
         if (history.knowledge().counters().equals(Counters.UNKNOWN)) {
             history.knowledge().learn(Counters.named(Symbols.of(image)));
         }
-        try (Snapshot snapshot = Snapshot.of(image, isTyped ? options : options.withoutDebugInformation())) {
-            Examination examination = snapshot.examination(sample.observed());
+        try (LoadedHeap heap = LoadedHeap.of(image, isTyped ? reading : reading.withoutDebugInformation())) {
+            Examination examination = heap.examine(sample.observed());
             Subject subject = examination.subject();
             if (!history.knowledge().counters().isStarted() && settings.cleansMemory()) {
                 Cleaning.of(subject).ifPresent(history.knowledge()::plan);
@@ -84,7 +85,7 @@ final class Examiner implements AutoCloseable {
             Outcome outcome = new Outcome(
                     finder.doubts(result.findings(), history::wasNeverKept), finder.judged(result.findings()));
             List<Finding> counting = sample.observed().followed().isEmpty()
-                    ? history.add(sample.occasion(), result, finder::wasDropped)
+                    ? history.add(sample.circumstances(), result, finder::wasDropped)
                     : history.addProof(result);
             history.knowledge().remember(KeptWords.in(subject, examination.reachability()));
             if (subject.observed().isAtEndOfMarking()) {
@@ -95,7 +96,7 @@ final class Examiner implements AutoCloseable {
             }
             if (result.heap().reachable().bytes() > settings.maxLiveBytes().orElse(Long.MAX_VALUE)
                     && history.isFullest(result)) {
-                history.nameRetainers(snapshot.analyze().retainers());
+                history.nameRetainers(heap.retention().retainers());
             }
             if (counting.stream().flatMap(finding -> finding.sites().stream()).anyMatch(site -> !site.isKnown())) {
                 history.knowledge().wishForSites();

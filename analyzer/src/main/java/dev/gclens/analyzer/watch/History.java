@@ -70,15 +70,15 @@ final class History {
     }
 
     /** Gives the findings that count. */
-    synchronized List<Finding> add(Occasion occasion, CheckResult result, Predicate<Finding> wasDropped) {
+    synchronized List<Finding> add(Circumstances circumstances, CheckResult result, Predicate<Finding> wasDropped) {
         coverage.checked(
-                occasion.moment(),
+                circumstances.moment(),
                 result.collector().collections(),
                 result.collector().phase().equalsIgnoreCase(Vitals.Phase.SWEEPING.name()));
         count(
                 result,
                 teardown.weigh(
-                        occasion,
+                        circumstances,
                         result,
                         wasDropped,
                         finding -> knowledge.wasFinalized(
@@ -173,8 +173,7 @@ final class History {
         if (wasNoticedLate) {
             // What looks like teardown may then have been a fault all along.
             limits.add(new Limit(
-                    "The collector was loaded late, and its first allocations went unchecked: load it at the start,"
-                            + " as with LD_PRELOAD.",
+                    "The collector was found late, and its first allocations went unchecked. If it is a library, load it at the start, as with LD_PRELOAD.",
                     uncounted().stream().anyMatch(finding -> finding.severity() == Severity.ERROR)));
         }
         return limits;

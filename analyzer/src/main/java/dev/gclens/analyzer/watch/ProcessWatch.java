@@ -75,7 +75,7 @@ final class ProcessWatch implements Observer {
         sampler.insist(Moment.MAPPING);
         if (counters().isStarted()) {
             history.noticedLate();
-            history.coverage().missesCollections("the collector was loaded late");
+            history.coverage().missesCollections("the collector was found late");
         }
         process.forgoWatchpointsIfTrapsAreHandled();
         collections = read(counters().collections());

@@ -11,10 +11,10 @@ import java.util.Map;
  * @param isCharged whether the time that it takes comes out of the budget
  * @param observed if it has a word that was followed, the sample is being examined again
  */
-record Sample(Occasion occasion, ProcessCopy copy, boolean isCharged, Observed observed) {
+record Sample(Circumstances circumstances, ProcessCopy copy, boolean isCharged, Observed observed) {
     Sample following(long word, CallStack.Copied stack) {
         return new Sample(
-                occasion,
+                circumstances,
                 copy,
                 false,
                 new Observed(true, observed.isAtEndOfMarking(), Map.of(word, stack), observed.allocations()));

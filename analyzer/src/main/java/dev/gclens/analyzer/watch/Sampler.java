@@ -104,9 +104,9 @@ final class Sampler implements AutoCloseable {
             allowance.copied(copy.copiedBytes());
             boolean seesAllocations = process.canWatch()
                     && history.knowledge().counters().allocated().isPresent();
-            Occasion occasion = new Occasion(moment, process.unmapping(), seesAllocations);
+            Circumstances circumstances = new Circumstances(moment, process.unmapping(), seesAllocations);
             return Optional.of(new Sample(
-                    occasion,
+                    circumstances,
                     copy,
                     isCharged,
                     new Observed(true, moment == Moment.COLLECTION, Map.of(), sites.snapshot())));

@@ -137,11 +137,13 @@ final class Screen {
 
     /** A thread that the collector holds has its registers in a signal's frame. */
     private void readRegisters(ThreadState thread) {
-        for (Register register : thread.awaitsSignal() ? List.<Register>of() : thread.registers()) {
-            if (register.role() == Register.Role.PRESERVED
-                    && values.contains(register.value() & bits)
-                    && missesMarks(register.value())) {
-                suspects.add(thread.id(), register.value());
+        if (!thread.awaitsSignal()) {
+            for (Register register : thread.registers()) {
+                if (register.role() == Register.Role.PRESERVED
+                        && values.contains(register.value() & bits)
+                        && missesMarks(register.value())) {
+                    suspects.add(thread.id(), register.value());
+                }
             }
         }
     }

@@ -28,7 +28,10 @@ final class TeardownFilter {
 
     /** The findings of this check that count. */
     List<Finding> weigh(
-            Occasion occasion, CheckResult result, Predicate<Finding> wasDropped, Predicate<Finding> wasFinalized) {
+            Circumstances circumstances,
+            CheckResult result,
+            Predicate<Finding> wasDropped,
+            Predicate<Finding> wasFinalized) {
         List<Object> allocations = List.of(
                 result.collector().collections(),
                 result.collector().bytesSinceCollection(),
@@ -47,16 +50,17 @@ final class TeardownFilter {
             // A note that has counted does not vouch for the error that teardown makes of it.
             String fingerprint = finding.fingerprint() + finding.severity();
             boolean wasSuspected = suspected.contains(fingerprint);
-            if (occasion.proves(finding)
+            if (circumstances.proves(finding)
                     || (finding.rule() == Rule.INVISIBLE_POINTER
                             && wasFinalized.test(finding)
                             && !wasDropped.test(finding))
                     || (hasAllocated
-                            && (wasSuspected || (occasion.isOnlyChanceToSee(finding) && !wasDropped.test(finding))))
+                            && (wasSuspected
+                                    || (circumstances.isOnlyChanceToSee(finding) && !wasDropped.test(finding))))
                     || proven.contains(fingerprint)) {
                 counted.add(finding);
                 nowProven.add(fingerprint);
-            } else if (wasSuspected || !occasion.mayEnd(finding)) {
+            } else if (wasSuspected || !circumstances.mayEnd(finding)) {
                 nowSuspected.add(fingerprint);
             }
         }

@@ -2,9 +2,9 @@ package dev.gclens.analyzer.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gclens.analyzer.Internals;
 import dev.gclens.analyzer.Options;
-import dev.gclens.analyzer.Snapshot;
-import dev.gclens.analyzer.subject.Observed;
+import dev.gclens.analyzer.load.LoadedHeap;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.fixtures.Dumper;
 import dev.gclens.fixtures.Libgc;
@@ -35,9 +35,9 @@ class CallbackSearchTest {
                 """).with(libgc).build();
         Path core = Dumper.KERNEL.atCrash(libgc.target().command(program), directory);
 
-        try (Snapshot snapshot =
-                Snapshot.open(core, Options.builder().executable(program).build())) {
-            Subject subject = snapshot.examination(Observed.NOTHING).subject();
+        try (LoadedHeap snapshot = LoadedHeap.open(
+                core, Internals.settingsOf(Options.builder().executable(program).build()))) {
+            Subject subject = snapshot.examination().subject();
             long variable =
                     CollectionCallback.find(subject.symbols()).orElseThrow().variable();
 

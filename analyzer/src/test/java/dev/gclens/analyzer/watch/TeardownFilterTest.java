@@ -67,7 +67,7 @@ class TeardownFilterTest {
     }
 
     private List<Finding> check(Moment moment, long allocated, Finding... findings) {
-        return history.add(new Occasion(moment, List.of(), true), result(allocated, findings), _ -> false);
+        return history.add(new Circumstances(moment, List.of(), true), result(allocated, findings), _ -> false);
     }
 
     private WatchedProgram merged() {
@@ -109,14 +109,14 @@ class TeardownFilterTest {
     @Test
     void oneThreadMayUnmapWhileAnotherAllocates() {
         List<Finding> counted =
-                history.add(new Occasion(Moment.ALLOCATION, HOLDER, true), result(0, HIDDEN), _ -> false);
+                history.add(new Circumstances(Moment.ALLOCATION, HOLDER, true), result(0, HIDDEN), _ -> false);
 
         assertThat(counted).isEmpty();
     }
 
     @Test
     void withoutWatchpointsAnUnmappedHolderCountsIfThereWasAllocation() {
-        Occasion unmapping = new Occasion(Moment.UNMAP, HOLDER, false);
+        Circumstances unmapping = new Circumstances(Moment.UNMAP, HOLDER, false);
         check(Moment.MAPPING, 100);
 
         assertThat(history.add(unmapping, result(100, HIDDEN), _ -> false)).isEmpty();

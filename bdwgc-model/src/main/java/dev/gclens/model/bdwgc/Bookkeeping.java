@@ -4,6 +4,7 @@ import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.symbol.Symbol;
+import dev.gclens.model.LibgcCode;
 import dev.gclens.model.Territory;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -150,26 +151,23 @@ final class Bookkeeping {
             return false;
         }
         // In a static program, two buffers of the program's own could pass for them; a bitmap holds no heap addresses.
-        boolean[] holdsAddresses = {false};
-        tables.memory()
-                .forEachWordIn(
-                        range,
-                        extent(),
-                        (slot, value) -> holdsAddresses[0] |= Long.bitCount(value) > 8 && sections.contains(value));
-        return !holdsAddresses[0];
+        return tables.memory()
+                .find(range, extent(), (_, value) -> Long.bitCount(value) > 8 && sections.contains(value))
+                .isEmpty();
     }
 
     private RangeSet blackListed(List<Range> lists) {
         List<Range> blocks = new ArrayList<>();
         for (Range list : new LinkedHashSet<>(lists)) {
             BitSet bits = BitSet.valueOf(tables.memory().bytes(list.start(), (int) list.length()));
-            for (Range run :
-                    bits.isEmpty() ? List.<Range>of() : tables.headers().free()) {
-                for (long block = run.start();
-                        block < run.end() && sections.contains(block);
-                        block += tables.geometry().block()) {
-                    if (bits.get((int) (block / tables.geometry().block() % (list.length() * 8)))) {
-                        blocks.add(Range.ofLength(block, tables.geometry().block()));
+            if (!bits.isEmpty()) {
+                for (Range run : tables.headers().free()) {
+                    for (long block = run.start();
+                            block < run.end() && sections.contains(block);
+                            block += tables.geometry().block()) {
+                        if (bits.get((int) (block / tables.geometry().block() % (list.length() * 8)))) {
+                            blocks.add(Range.ofLength(block, tables.geometry().block()));
+                        }
                     }
                 }
             }
@@ -189,13 +187,15 @@ final class Bookkeeping {
             }
         }
         own.add(tables.arrays().extent());
-        for (Range range : tables.library().isPresent() ? List.<Range>of() : tables.variables()) {
-            tables.memory().forEachWordIn(range, extent(), (slot, value) -> {
-                Optional<Symbol> symbol = variables.symbols().at(slot);
-                if (symbol.isPresent() && isCollectors(symbol.get().name())) {
-                    own.add(symbol.get().range());
-                }
-            });
+        if (!tables.library().isPresent()) {
+            for (Range range : tables.variables()) {
+                tables.memory().forEachWordIn(range, extent(), (slot, value) -> {
+                    Optional<Symbol> symbol = variables.symbols().at(slot);
+                    if (symbol.isPresent() && isCollectors(symbol.get().name())) {
+                        own.add(symbol.get().range());
+                    }
+                });
+            }
         }
         return new RangeSet(own);
     }
@@ -203,6 +203,6 @@ final class Bookkeeping {
     /** A static variable inside a function gets a number, or the function's name, joined to its own with a dot. */
     private static boolean isCollectors(String symbol) {
         int dot = symbol.indexOf('.');
-        return symbol.startsWith("GC_") || LOCAL_VARIABLES.contains(dot < 0 ? symbol : symbol.substring(0, dot));
+        return LibgcCode.isOwnName(symbol) || LOCAL_VARIABLES.contains(dot < 0 ? symbol : symbol.substring(0, dot));
     }
 }

@@ -44,7 +44,7 @@ final class Cells {
 
     /** Whether a block that the collector must have written to has no bytes in the snapshot. */
     boolean lacksWrittenBlocks() {
-        for (int block = 0; block < headers.count() && heap.hasHomelessBlocks(); block++) {
+        for (int block = 0; block < headers.count() && heap.lacksBlocks(); block++) {
             boolean written = !headers.isLarge(block) && headers.kind(block) != KindTable.POINTER_FREE;
             if (written && heap.home(heap.cellAt(headers.start(block))) == null) {
                 return true;

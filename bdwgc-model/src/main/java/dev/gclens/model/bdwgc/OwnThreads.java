@@ -5,7 +5,6 @@ import dev.gclens.image.ThreadState;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -23,8 +22,10 @@ final class OwnThreads {
         this.tables = tables;
         this.symbols = symbols;
         this.threads = threads;
-        for (Range range : tables.image().threads().size() > 1 ? tables.variables() : List.<Range>of()) {
-            tables.memory().forEachWord(range, (_, value) -> amongVariables.add(value));
+        if (tables.image().threads().size() > 1) {
+            for (Range range : tables.variables()) {
+                tables.memory().forEachWord(range, (_, value) -> amongVariables.add(value));
+            }
         }
     }
 

@@ -11,6 +11,7 @@ import dev.gclens.image.thread.SignalFrame;
 import dev.gclens.image.thread.SignalFrames;
 import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.BlindSpot;
+import dev.gclens.model.LibgcCode;
 import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
 import java.util.ArrayList;
@@ -53,9 +54,11 @@ final class StackRoots {
         this.eager = eager;
         this.mainStackEnd = variables.word("GC_stackbottom").orElse(0);
         Map<Long, ThreadRecord> byId = new HashMap<>();
-        for (ThreadRecord record : records == null ? List.<ThreadRecord>of() : records) {
-            // An id is used again once its thread has ended, while the old record awaits a join.
-            byId.merge(record.id(), record, (first, second) -> first.finished() ? second : first);
+        if (records != null) {
+            for (ThreadRecord record : records) {
+                // An id is used again once its thread has ended, while the old record awaits a join.
+                byId.merge(record.id(), record, (first, second) -> first.finished() ? second : first);
+            }
         }
         OwnThreads own = new OwnThreads(tables, symbols, threads);
         for (ThreadState thread : image.threads()) {
@@ -100,13 +103,15 @@ final class StackRoots {
     private void addRunning(ThreadState thread, long knownEnd, long sections) {
         long end = knownEnd != 0 ? knownEnd : ownEnd(thread);
         ThreadState context = thread;
-        for (SignalFrame frame : reaches(thread, end) ? List.<SignalFrame>of() : SignalFrames.of(image, thread)) {
-            if (!frame.alternateStack().isEmpty() && !reaches(context, end)) {
-                // A crash handler does not collect; what matters is the code that it interrupted.
-                Range handler =
-                        new Range(context.stackPointer(), frame.alternateStack().end());
-                add(Root.ofStack(RootKind.DEAD_STACK, thread, handler).uncertain());
-                context = frame.interrupted();
+        if (!reaches(thread, end)) {
+            for (SignalFrame frame : SignalFrames.of(image, thread)) {
+                if (!frame.alternateStack().isEmpty() && !reaches(context, end)) {
+                    // A crash handler does not collect; what matters is the code that it interrupted.
+                    Range handler = new Range(
+                            context.stackPointer(), frame.alternateStack().end());
+                    add(Root.ofStack(RootKind.DEAD_STACK, thread, handler).uncertain());
+                    context = frame.interrupted();
+                }
             }
         }
         if (!reaches(context, end)) {
@@ -122,7 +127,8 @@ final class StackRoots {
 
     /** Returns the lowest address in use. In a system call, the caller has given up all that a call may overwrite. */
     private long addRegisters(ThreadState thread, ThreadState context) {
-        boolean inCollector = isCollectorCode(context.programCounter());
+        // There the vector registers still have what the program last copied, which may be a whole small array.
+        boolean inCollector = new LibgcCode(tables.library(), symbols).contains(context.programCounter());
         for (Register register : context.registers()) {
             if (register.role() != Register.Role.CONTROL && register.value() != 0) {
                 boolean dead = (context.inSystemCall() && register.role() != Register.Role.PRESERVED)
@@ -133,14 +139,6 @@ final class StackRoots {
         }
         return context.stackPointer()
                 - (context.inSystemCall() ? 0 : image.architecture().redZone());
-    }
-
-    /** There the vector registers still have what the program last copied, which may be a whole small array. */
-    private boolean isCollectorCode(long address) {
-        return tables.library().filter(library -> library.contains(address)).isPresent()
-                || symbols.at(address)
-                        .filter(symbol -> symbol.name().startsWith("GC_"))
-                        .isPresent();
     }
 
     /**

@@ -152,11 +152,13 @@ final class StaticRoots {
         if (tables.sections().includesSmallNumbers()) {
             ranges.addAll(tables.library().map(StaticRoots::dataOf).orElse(List.of()));
         }
-        for (String name : tables.release().keepsTablesInArrays() ? List.<String>of() : MARKER_CURSORS) {
-            variables
-                    .address(name)
-                    .ifPresent(cursor ->
-                            ranges.add(Range.ofLength(cursor, tables.geometry().word())));
+        if (!tables.release().keepsTablesInArrays()) {
+            for (String name : MARKER_CURSORS) {
+                variables
+                        .address(name)
+                        .ifPresent(cursor -> ranges.add(
+                                Range.ofLength(cursor, tables.geometry().word())));
+            }
         }
         return new RangeSet(ranges);
     }

@@ -6,7 +6,6 @@ import dev.gclens.image.RangeSet;
 import dev.gclens.image.symbol.CodeReferences;
 import dev.gclens.image.symbol.Symbols;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -52,21 +51,24 @@ record StrippedHook(Tables tables, Symbols symbols, LoadedModule module) {
                 }
             });
         }
-        for (LoadedModule.Segment segment : stored.isEmpty() ? List.<LoadedModule.Segment>of() : module.segments()) {
-            if (segment.executable()
-                    && !tables.memory()
-                            .has(segment.range().start(), segment.range().length())) {
-                return OptionalLong.empty();
-            }
-            for (CodeReferences.Reference reference : segment.executable()
-                    ? CodeReferences.to(tables.image(), segment.range(), stored::containsKey)
-                    : List.<CodeReferences.Reference>of()) {
-                Range function = symbols.functionAt(reference.site())
-                        .orElse(new Range(reference.site() - REACH, reference.site()));
-                Set<Long> mentioned = CodeReferences.in(tables.image(), function);
-                if (mentioned.stream().anyMatch(tables.arrays().extent()::contains)
-                        && mentioned.stream().anyMatch(tables.kinds().extent()::contains)) {
-                    return OptionalLong.of(stored.getOrDefault(reference.address(), 0L));
+        if (!stored.isEmpty()) {
+            for (LoadedModule.Segment segment : module.segments()) {
+                if (segment.executable()
+                        && !tables.memory()
+                                .has(segment.range().start(), segment.range().length())) {
+                    return OptionalLong.empty();
+                }
+                if (segment.executable()) {
+                    for (CodeReferences.Reference reference :
+                            CodeReferences.to(tables.image(), segment.range(), stored::containsKey)) {
+                        Range function = symbols.functionAt(reference.site())
+                                .orElse(new Range(reference.site() - REACH, reference.site()));
+                        Set<Long> mentioned = CodeReferences.in(tables.image(), function);
+                        if (mentioned.stream().anyMatch(tables.arrays().extent()::contains)
+                                && mentioned.stream().anyMatch(tables.kinds().extent()::contains)) {
+                            return OptionalLong.of(stored.getOrDefault(reference.address(), 0L));
+                        }
+                    }
                 }
             }
         }

@@ -4,6 +4,7 @@ import dev.gclens.image.LoadedModule;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.symbol.Symbol;
 import dev.gclens.image.symbol.Symbols;
+import dev.gclens.model.LibgcCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -69,6 +70,6 @@ record Variables(Tables tables, Symbols symbols) {
             return true;
         }
         Optional<Symbol> symbol = tables.library().isPresent() ? Optional.empty() : symbols.at(address);
-        return symbol.isPresent() && !symbol.get().name().startsWith("GC_");
+        return symbol.isPresent() && !LibgcCode.isOwnName(symbol.get().name());
     }
 }

@@ -66,8 +66,10 @@ public record Finalization(
                 marker.drain();
             }
         }
-        for (Finalizer finalizer : keepsChildren ? registered : List.<Finalizer>of()) {
-            marker.mark(finalizer.cell());
+        if (keepsChildren) {
+            for (Finalizer finalizer : registered) {
+                marker.mark(finalizer.cell());
+            }
         }
         marker.drain();
         marker.filterBy(null);

@@ -18,7 +18,7 @@ public final class Heap {
     private final AddressIndex index;
     private final int[] blockOfGroup;
     private final @Nullable Mapping[] homes;
-    private boolean hasHomelessBlocks;
+    private boolean lacksBlocks;
 
     Heap(Memory memory, Blocks blocks) {
         this.memory = memory;
@@ -38,7 +38,7 @@ public final class Heap {
             if (mapping != null && mapping.hasBytes() && blocks.end(block) <= mapping.end()) {
                 homes[block] = mapping;
             } else {
-                hasHomelessBlocks = true;
+                lacksBlocks = true;
             }
         }
     }
@@ -163,8 +163,8 @@ public final class Heap {
     }
 
     /** Whether any cell has no {@link #home}. */
-    public boolean hasHomelessBlocks() {
-        return hasHomelessBlocks;
+    public boolean lacksBlocks() {
+        return lacksBlocks;
     }
 
     private int blockOf(int cell) {

@@ -10,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -75,19 +74,20 @@ final class CrystalSymbols {
 
     private Map<Integer, Instance> readClasses() {
         Map<Integer, Set<Instance>> found = new HashMap<>();
-        for (LoadedModule module : image.architecture() == Architecture.X86_64
-                ? image.executable().stream().toList()
-                : List.<LoadedModule>of()) {
-            for (Symbol symbol : symbols.all(module, name -> name.contains("::new") || name.contains("::allocate"))) {
-                Matcher constructor = CONSTRUCTOR.matcher(symbol.name());
-                if (constructor.matches()
-                        && symbol.size() <= LONGEST_CONSTRUCTOR
-                        && image.memory().has(symbol.start(), symbol.size())) {
-                    read(
-                            ByteBuffer.wrap(image.memory().bytes(symbol.start(), (int) symbol.size()))
-                                    .order(ByteOrder.LITTLE_ENDIAN),
-                            constructor.group(1),
-                            found);
+        if (image.architecture() == Architecture.X86_64) {
+            for (LoadedModule module : image.executable().stream().toList()) {
+                for (Symbol symbol :
+                        symbols.all(module, name -> name.contains("::new") || name.contains("::allocate"))) {
+                    Matcher constructor = CONSTRUCTOR.matcher(symbol.name());
+                    if (constructor.matches()
+                            && symbol.size() <= LONGEST_CONSTRUCTOR
+                            && image.memory().has(symbol.start(), symbol.size())) {
+                        read(
+                                ByteBuffer.wrap(image.memory().bytes(symbol.start(), (int) symbol.size()))
+                                        .order(ByteOrder.LITTLE_ENDIAN),
+                                constructor.group(1),
+                                found);
+                    }
                 }
             }
         }

@@ -7,6 +7,7 @@ import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -22,6 +23,7 @@ final class ModuleFiles {
 
     private final ImageOptions options;
     private final Arena arena;
+    private final Instant takenAt;
     private final List<Path> folders = new ArrayList<>();
     private final List<Path> companions = new ArrayList<>();
     private final Map<Path, Optional<ElfFile>> opened = new HashMap<>();
@@ -31,7 +33,8 @@ final class ModuleFiles {
     /** A file that is what the process had mapped. */
     record Match(Path file, Placement placement) {}
 
-    ModuleFiles(ImageOptions options, List<Path> beside, Arena arena) {
+    ModuleFiles(ImageOptions options, List<Path> beside, Instant takenAt, Arena arena) {
+        this.takenAt = takenAt;
         this.options = options;
         this.arena = arena;
         for (Path path : beside) {
@@ -48,10 +51,20 @@ final class ModuleFiles {
         }
     }
 
-    /** The first candidate for {@code path} that {@code test} can place. */
-    Optional<Match> find(String path, boolean isExecutable, Function<ElfFile, Optional<Placement>> test) {
+    /** The first candidate for {@code path} that {@code test} can place. The header is the one that the process had mapped. */
+    Optional<Match> find(
+            String path, boolean isExecutable, Optional<ElfFile> header, Function<ElfFile, Optional<Placement>> test) {
         for (Path candidate : candidates(path, isExecutable)) {
             Optional<Placement> placement = open(candidate).flatMap(test);
+            if (placement.isPresent()
+                    && placement.get().elf().buildId().isEmpty()
+                    && candidate.toString().equals(path)
+                    && !candidate.equals(options.executable())
+                    && (isNewer(candidate)
+                            || !header.map(placement.get()::hasSameSections).orElse(true))) {
+                // Without a build id, a rebuild can load the very same bytes under other names.
+                continue;
+            }
             if (placement.isPresent()) {
                 return Optional.of(new Match(candidate, placement.get()));
             }
@@ -111,6 +124,10 @@ final class ModuleFiles {
             // No file here can have that name, but it may have come under another.
         }
         return candidates;
+    }
+
+    private boolean isNewer(Path file) {
+        return Instant.ofEpochMilli(file.toFile().lastModified()).isAfter(takenAt);
     }
 
     private Optional<ElfFile> open(Path file) {

@@ -151,6 +151,7 @@ final class ModuleSearch {
         Optional<Match> match = files.find(
                 path,
                 isExecutable,
+                header,
                 elf -> fit.apply(elf)
                         .filter(placement -> header.isPresent()
                                 ? placement.matches(header.get())
@@ -175,30 +176,39 @@ final class ModuleSearch {
         long page = auxiliary.pageSize();
         Range pages = new Range(Addresses.alignDown(start, page), Addresses.alignUp(start + load.fileSize(), page));
         RangeSet unmodified = parts.unmodified();
-        for (Mapping old : load.fileSize() == 0 ? List.<Mapping>of() : saved.mappingsIn(pages)) {
-            // Where no files are listed, omitted constants look like memory that was never touched.
-            if (old.hasBytes() || (old.content() == Content.UNTOUCHED && load.writable())) {
-                continue;
+        if (load.fileSize() != 0) {
+            for (Mapping old : saved.mappingsIn(pages)) {
+                // Where no files are listed, omitted constants look like memory that was never touched.
+                if (old.hasBytes() || (old.content() == Content.UNTOUCHED && load.writable())) {
+                    continue;
+                }
+                Range part = old.range().intersection(pages);
+                long offset = load.offset() + part.start() - start;
+                boolean equalsFile = !load.writable() || unmodified.gapsIn(part).isEmpty();
+                MemorySegment bytes =
+                        Fields.part(placement.elf().bytes(), offset, hasFile && equalsFile ? part.length() : 0);
+                boolean writable =
+                        load.writable() && !placement.range(ProgramHeader.RELRO).contains(part.end() - 1);
+                space.put(new Mapping(
+                        part,
+                        writable,
+                        load.executable(),
+                        Content.MISSING,
+                        MemorySegment.NULL,
+                        path,
+                        offset,
+                        old.residentBytes()));
+                Range present = Range.ofLength(part.start(), bytes.byteSize());
+                space.put(new Mapping(
+                        present,
+                        writable,
+                        load.executable(),
+                        Content.FROM_FILE,
+                        bytes,
+                        path,
+                        offset,
+                        old.residentBytes()));
             }
-            Range part = old.range().intersection(pages);
-            long offset = load.offset() + part.start() - start;
-            boolean equalsFile = !load.writable() || unmodified.gapsIn(part).isEmpty();
-            MemorySegment bytes =
-                    Fields.part(placement.elf().bytes(), offset, hasFile && equalsFile ? part.length() : 0);
-            boolean writable =
-                    load.writable() && !placement.range(ProgramHeader.RELRO).contains(part.end() - 1);
-            space.put(new Mapping(
-                    part,
-                    writable,
-                    load.executable(),
-                    Content.MISSING,
-                    MemorySegment.NULL,
-                    path,
-                    offset,
-                    old.residentBytes()));
-            Range present = Range.ofLength(part.start(), bytes.byteSize());
-            space.put(new Mapping(
-                    present, writable, load.executable(), Content.FROM_FILE, bytes, path, offset, old.residentBytes()));
         }
     }
 }

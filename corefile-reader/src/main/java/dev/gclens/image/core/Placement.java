@@ -92,6 +92,12 @@ record Placement(ElfFile elf, List<ProgramHeader> loads, long bias) {
         return Fields.part(elf.bytes(), from, length).mismatch(Fields.part(mapped.bytes(), from, length)) < 0;
     }
 
+    /** Whether the files' first headers agree on what is not loaded too, such as the symbols. */
+    boolean hasSameSections(ElfFile mapped) {
+        long length = mapped.programHeaderOffset();
+        return Fields.part(elf.bytes(), 0, length).mismatch(Fields.part(mapped.bytes(), 0, length)) < 0;
+    }
+
     /**
      * Whether the dynamic section in memory is this file's, as the loader leaves it. It holds the sizes and places of
      * the file's tables, so it is the best evidence left in a snapshot without first pages.

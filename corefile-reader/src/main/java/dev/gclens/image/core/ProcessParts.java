@@ -12,6 +12,7 @@ import dev.gclens.image.RangeSet;
 import dev.gclens.image.ThreadState;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -59,8 +60,9 @@ public record ProcessParts(
      * @param knownZeros saved memory that need not be read
      * @param arena owns the mappings' bytes, and will own the files
      */
-    public ProcessImage assemble(ImageOptions options, List<Path> beside, RangeSet knownZeros, Arena arena) {
-        ModuleFiles files = new ModuleFiles(options, beside, arena);
+    public ProcessImage assemble(
+            ImageOptions options, List<Path> beside, Instant takenAt, RangeSet knownZeros, Arena arena) {
+        ModuleFiles files = new ModuleFiles(options, beside, takenAt, arena);
         ModuleSearch search = new ModuleSearch(this, files);
         List<LoadedModule> modules = search.modules();
         Memory memory = search.memory(knownZeros);

@@ -92,8 +92,11 @@ final class DebugFiles {
     private Set<Path> candidates(LoadedModule module, @Nullable Link link) {
         Set<Path> candidates = new LinkedHashSet<>();
         String id = module.buildId();
-        for (Path root : id.length() > 2 ? roots : List.<Path>of()) {
-            candidates.add(root.resolve(GLOBAL_FOLDER, ".build-id", id.substring(0, 2), id.substring(2) + ".debug"));
+        if (id.length() > 2) {
+            for (Path root : roots) {
+                candidates.add(
+                        root.resolve(GLOBAL_FOLDER, ".build-id", id.substring(0, 2), id.substring(2) + ".debug"));
+            }
         }
         Path file = module.file();
         try {

@@ -45,10 +45,12 @@ record StaticVariables(ProcessImage image, Symbols symbols, DebugModule debug, L
             for (VariableEntry entry : located) {
                 variables.add(variable(entry, locate(entry, block), thread.id()));
             }
-            for (Symbol symbol : located.isEmpty() ? symbols.threadLocals(thread, debug.module()) : List.<Symbol>of()) {
-                VariableEntry entry = unplaced.get(symbol.name());
-                if (entry != null) {
-                    variables.add(variable(entry, List.of(new Piece.InMemory(0, symbol.start())), thread.id()));
+            if (located.isEmpty()) {
+                for (Symbol symbol : symbols.threadLocals(thread, debug.module())) {
+                    VariableEntry entry = unplaced.get(symbol.name());
+                    if (entry != null) {
+                        variables.add(variable(entry, List.of(new Piece.InMemory(0, symbol.start())), thread.id()));
+                    }
                 }
             }
         }

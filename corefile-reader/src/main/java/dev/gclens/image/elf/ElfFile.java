@@ -144,10 +144,12 @@ public final class ElfFile {
     /** In lower-case hex, or empty if there is none. */
     public String buildId() {
         for (ProgramHeader header : programHeaders()) {
-            for (Note note : header.type() == ProgramHeader.NOTE ? notes(header) : List.<Note>of()) {
-                if (note.type() == BUILD_ID && note.name().equals("GNU")) {
-                    return HexFormat.of()
-                            .formatHex(Fields.part(note.bytes(), 0, 64).toArray(JAVA_BYTE));
+            if (header.type() == ProgramHeader.NOTE) {
+                for (Note note : notes(header)) {
+                    if (note.type() == BUILD_ID && note.name().equals("GNU")) {
+                        return HexFormat.of()
+                                .formatHex(Fields.part(note.bytes(), 0, 64).toArray(JAVA_BYTE));
+                    }
                 }
             }
         }

@@ -50,12 +50,14 @@ final class JemallocExtents {
 
     Optional<MallocHeap> read(LoadedModule provider) {
         Set<Long> seen = new HashSet<>();
-        for (Range data : memory.wordSize() == Long.BYTES ? provider.data() : List.<Range>of()) {
-            memory.forEachWord(data, (slot, leaf) -> {
-                if (leaf % 64 == 0 && memory.has(leaf, LEAF_BYTES) && isInRoot(slot) && seen.add(leaf)) {
-                    readIfLeaf(leaf);
-                }
-            });
+        if (memory.wordSize() == Long.BYTES) {
+            for (Range data : provider.data()) {
+                memory.forEachWord(data, (slot, leaf) -> {
+                    if (leaf % 64 == 0 && memory.has(leaf, LEAF_BYTES) && isInRoot(slot) && seen.add(leaf)) {
+                        readIfLeaf(leaf);
+                    }
+                });
+            }
         }
         if (slots.isEmpty() || !isSound) {
             return Optional.empty();

@@ -120,9 +120,12 @@ final class MallocSearch {
         owned.addAll(walk.extent());
         owned.addAll(threads.deadStacks().ranges());
         // A stack that came from malloc starts after the chunk's header, which therefore is still seen.
-        for (ThreadState thread : threads.isGlibc() ? image.threads() : List.<ThreadState>of()) {
-            if (!threads.descriptor(thread).isEmpty() && threads.stack(thread).contains(threads.descriptor(thread))) {
-                owned.add(threads.stack(thread));
+        if (threads.isGlibc()) {
+            for (ThreadState thread : image.threads()) {
+                if (!threads.descriptor(thread).isEmpty()
+                        && threads.stack(thread).contains(threads.descriptor(thread))) {
+                    owned.add(threads.stack(thread));
+                }
             }
         }
         for (LoadedModule module : image.modules()) {

@@ -32,10 +32,12 @@ final class MimallocPages {
     }
 
     Optional<MallocHeap> read(LoadedModule provider, RangeSet foreign) {
-        for (Mapping mapping : memory.wordSize() == Long.BYTES ? memory.mappings() : List.<Mapping>of()) {
-            if (mapping.writable() && mapping.path() == null && mapping.hasBytes()) {
-                memory.worthScanning(mapping.range())
-                        .forEach(part -> foreign.gapsIn(part).forEach(this::search));
+        if (memory.wordSize() == Long.BYTES) {
+            for (Mapping mapping : memory.mappings()) {
+                if (mapping.writable() && mapping.path() == null && mapping.hasBytes()) {
+                    memory.worthScanning(mapping.range())
+                            .forEach(part -> foreign.gapsIn(part).forEach(this::search));
+                }
             }
         }
         // Layouts that differ only in where a page starts agree on some pages.

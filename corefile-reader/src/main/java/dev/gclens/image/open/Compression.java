@@ -6,6 +6,7 @@ import static org.apache.commons.compress.compressors.CompressorStreamFactory.LZ
 import static org.apache.commons.compress.compressors.CompressorStreamFactory.XZ;
 import static org.apache.commons.compress.compressors.CompressorStreamFactory.ZSTANDARD;
 
+import com.github.luben.zstd.ZstdInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,6 +22,9 @@ final class Compression {
     /** Twice what {@code xz -9} needs. */
     private static final int MAX_DECODER_KIB = 130 * 1024;
 
+    /** That of {@code zstd --long=31}, which suits large cores, and which a decoder refuses by default. */
+    private static final int LARGEST_ZSTD_WINDOW_BITS = 31;
+
     private Compression() {}
 
     static boolean isCompressed(byte[] head) {
@@ -29,6 +33,9 @@ final class Compression {
 
     static Optional<InputStream> decoder(byte[] head, InputStream input) throws IOException {
         Optional<String> format = format(head);
+        if (format.equals(Optional.of(ZSTANDARD))) {
+            return Optional.of(new ZstdInputStream(input).setLongMax(LARGEST_ZSTD_WINDOW_BITS));
+        }
         return format.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new CompressorStreamFactory(true, MAX_DECODER_KIB)

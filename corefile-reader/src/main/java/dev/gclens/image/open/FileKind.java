@@ -24,6 +24,8 @@ enum FileKind {
 
     static final int HEAD_SIZE = 4096;
 
+    private static final int TYPE_OFFSET = 16;
+
     private static final String MACH_O = "a Mach-O file from macOS, and only Linux cores can be read: run the program"
             + " on Linux, or have it write a raw snapshot";
     private static final String UTF_16 = "text in UTF-16: save it as UTF-8";
@@ -64,6 +66,12 @@ enum FileKind {
         String content = start.replace("\u00ef\u00bb\u00bf", "").strip();
         boolean isJson = content.startsWith("{") || content.startsWith("//") || content.startsWith("/*");
         return isJson ? MANIFEST : TEXT;
+    }
+
+    /** Also for one that is cut short within its first header. */
+    static boolean beginsLikeCore(byte[] head) {
+        return ElfFile.hasMagic(MemorySegment.ofArray(head))
+                && (head.length <= TYPE_OFFSET || head[TYPE_OFFSET] == ElfFile.CORE);
     }
 
     /** Like {@link #of}, but a file that is known to be no snapshot is refused as what it is. */

@@ -17,6 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,7 @@ final class Opening {
     private final Workspace workspace;
     private final Unpacker unpacker;
     private final List<Path> beside = new ArrayList<>();
+    private Instant takenAt = Instant.MAX;
 
     Opening(String name, ImageOptions options, Workspace workspace) {
         this.name = name;
@@ -105,6 +107,7 @@ final class Opening {
     }
 
     private Input ofCore(Path file) throws IOException {
+        takenAt = Files.getLastModifiedTime(file).toInstant();
         MemorySegment bytes = ElfFile.map(file, workspace);
         ProcessParts parts = CoreReader.read(ElfFile.parse(bytes).orElseThrow());
         return assemble(parts, Holes.in(parts.mappings(), file, bytes), Optional.empty());
@@ -137,7 +140,8 @@ final class Opening {
                 ? parts.withRemark(
                         "The packed file ends too early, so its checksum could not be tested: copy it again.")
                 : parts;
-        ProcessImage image = ThreadMemory.withThreadPointers(remarked.assemble(options, beside, knownZeros, workspace));
+        ProcessImage image =
+                ThreadMemory.withThreadPointers(remarked.assemble(options, beside, takenAt, knownZeros, workspace));
         boolean needsFiles = false;
         for (LoadedModule module : image.modules()) {
             needsFiles |= module.file() != null && workspace.holds(module.file());

@@ -2,11 +2,16 @@ package dev.gclens.image.open;
 
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.ProcessImage;
+import dev.gclens.image.Progress;
 import dev.gclens.image.SnapshotException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Optional;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 
 /** Opens a core or a raw snapshot: plain, packed or in an archive, from a file, a pipe or standard input. */
 public final class Snapshots {
@@ -48,6 +53,28 @@ public final class Snapshots {
             if (!handedOver) {
                 workspace.close();
             }
+        }
+    }
+
+    /** Whether a regular file begins as a core does, or as an archive, under any packing. It may be damaged further on. */
+    public static boolean looksLikeOne(Path file) throws IOException {
+        try (InputStream input = Files.newInputStream(file)) {
+            return beginsLikeOne(new WatchedInput(input, 0, Progress.NONE), 0);
+        }
+    }
+
+    private static boolean beginsLikeOne(WatchedInput input, int layers) throws IOException {
+        byte[] head = input.head();
+        if (FileKind.beginsLikeCore(head) || TarArchiveInputStream.matches(head, head.length)) {
+            return true;
+        }
+        Optional<InputStream> decoder =
+                layers < Unpacker.MAX_LAYERS ? Compression.decoder(head, input) : Optional.empty();
+        if (decoder.isEmpty()) {
+            return false;
+        }
+        try (InputStream decoded = decoder.get()) {
+            return beginsLikeOne(new WatchedInput(decoded, 0, Progress.NONE), layers + 1);
         }
     }
 

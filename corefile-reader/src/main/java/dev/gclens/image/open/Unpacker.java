@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** Turns a stream, packed or not, into a plain file or, if it is an archive, into a folder. */
 final class Unpacker {
-    private static final int MAX_LAYERS = 4;
+    static final int MAX_LAYERS = 4;
 
     private final SparseCopier copier;
     private final String name;

@@ -82,10 +82,12 @@ public final class Symbols {
     /** The addresses that some code mentions or, if it is only a few instructions, that the functions which it calls do. */
     public Set<Long> mentionedThrough(Range code) {
         Set<Long> mentioned = CodeReferences.in(image, code);
-        for (long address : code.length() <= LONGEST_WRAPPER ? List.copyOf(mentioned) : List.<Long>of()) {
-            functionAt(address)
-                    .filter(callee -> callee.start() == address)
-                    .ifPresent(callee -> mentioned.addAll(CodeReferences.in(image, callee)));
+        if (code.length() <= LONGEST_WRAPPER) {
+            for (long address : List.copyOf(mentioned)) {
+                functionAt(address)
+                        .filter(callee -> callee.start() == address)
+                        .ifPresent(callee -> mentioned.addAll(CodeReferences.in(image, callee)));
+            }
         }
         return mentioned;
     }

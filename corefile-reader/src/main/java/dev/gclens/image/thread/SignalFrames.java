@@ -28,7 +28,7 @@ public final class SignalFrames {
     private final ContextLayout layout;
 
     /** Where a frame's parts are. i386 has an older form, whose {@code context} has only the registers. */
-    private record Shape(Range frame, Range vectors, boolean namesStack) {}
+    private record Extent(Range frame, Range vectors, boolean namesStack) {}
 
     private SignalFrames(ProcessImage image) {
         memory = image.memory();
@@ -75,7 +75,7 @@ public final class SignalFrames {
         return frames.isEmpty() ? Optional.empty() : Optional.of(frames.getFirst());
     }
 
-    private Optional<SignalFrame> frame(ThreadState thread, long context, Shape shape) {
+    private Optional<SignalFrame> frame(ThreadState thread, long context, Extent shape) {
         if (!memory.has(shape.frame().start(), shape.frame().length())) {
             return Optional.empty();
         }
@@ -93,7 +93,7 @@ public final class SignalFrames {
                 : Optional.empty();
     }
 
-    private Optional<Shape> shape(long context, long marker) {
+    private Optional<Extent> shape(long context, long marker) {
         return switch (architecture) {
             case X86_64 -> x8664(context, marker);
             case I386 -> i386(context, marker);
@@ -102,17 +102,17 @@ public final class SignalFrames {
     }
 
     /** The return address, the context, siginfo, and then the vector area. */
-    private Optional<Shape> x8664(long context, long vectors) {
+    private Optional<Extent> x8664(long context, long vectors) {
         long codeSegment = memory.wordOr(context + 184, 0) & 0xffff;
         if (vectors < context + 432 || vectors > context + 1024 || vectors % 16 != 0 || codeSegment != 0x33) {
             return Optional.empty();
         }
         Range area = vectorArea(vectors);
-        return Optional.of(new Shape(new Range(context - 8, area.end()), area, true));
+        return Optional.of(new Extent(new Range(context - 8, area.end()), area, true));
     }
 
     /** The vector area follows an FSAVE header. Without SA_SIGINFO, only the signal's number precedes the registers. */
-    private Optional<Shape> i386(long context, long floatingPoint) {
+    private Optional<Extent> i386(long context, long floatingPoint) {
         long registers = context + layout.registers();
         long codeSegment = memory.wordOr(registers + 60, 0) & 0xffff;
         if (floatingPoint < registers + 88
@@ -124,11 +124,11 @@ public final class SignalFrames {
         long withInfo = context - SIGNAL_INFO_SIZE - 16;
         boolean hasInfo = memory.wordOr(withInfo + 12, 0) == context;
         Range area = vectorArea(floatingPoint + 112);
-        return Optional.of(new Shape(new Range(hasInfo ? withInfo : registers - 8, area.end()), area, hasInfo));
+        return Optional.of(new Extent(new Range(hasInfo ? withInfo : registers - 8, area.end()), area, hasInfo));
     }
 
     /** Unlike getcontext, the kernel ends the frame with a copy of the frame pointer and the link register. */
-    private Optional<Shape> aarch64(long context) {
+    private Optional<Extent> aarch64(long context) {
         long framePointer = memory.wordOr(context + layout.registers() + 29 * 8, 0);
         long link = memory.wordOr(context + layout.registers() + 30 * 8, 0);
         long end = context + layout.size();
@@ -136,7 +136,7 @@ public final class SignalFrames {
         for (long at = end; isUnlinked && at < end + LARGEST_VECTOR_AREA; at += 16) {
             if (memory.wordOr(at, -1) == framePointer && memory.wordOr(at + 8, -1) == link) {
                 Range vectors = Range.ofLength(context + layout.floatingPoint(), 512);
-                return Optional.of(new Shape(new Range(context - SIGNAL_INFO_SIZE, at + 16), vectors, true));
+                return Optional.of(new Extent(new Range(context - SIGNAL_INFO_SIZE, at + 16), vectors, true));
             }
         }
         return Optional.empty();

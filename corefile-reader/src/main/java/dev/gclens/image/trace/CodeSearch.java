@@ -3,6 +3,7 @@ package dev.gclens.image.trace;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.gclens.image.elf.ElfFile;
+import dev.gclens.image.elf.ProgramHeader;
 import dev.gclens.image.trace.linux.Libc;
 import dev.gclens.image.trace.linux.LiveMapping;
 import dev.gclens.image.trace.linux.Proc;
@@ -26,6 +27,8 @@ import java.util.Set;
  */
 final class CodeSearch {
     private static final String LEAK_SANITIZER_MESSAGE = "LeakSanitizer does not work under ptrace";
+
+    private static final long LARGEST_FREESTANDING_CODE = 512 << 10;
 
     private final String wantedMessage;
     private final Map<Object, Set<Library>> byFile = new HashMap<>();
@@ -91,7 +94,8 @@ final class CodeSearch {
         Set<Library> found = EnumSet.noneOf(Library.class);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment bytes = ElfFile.map(file, arena);
-            if (contains(bytes, wantedMessage)) {
+            if (contains(bytes, wantedMessage)
+                    || ElfFile.parse(bytes).filter(CodeSearch::isFreestanding).isPresent()) {
                 found.add(Library.WANTED);
             }
             if (contains(bytes, LEAK_SANITIZER_MESSAGE)) {
@@ -99,6 +103,18 @@ final class CodeSearch {
             }
         }
         return found;
+    }
+
+    /** A small program without a C library has only the runtime that its compiler wrote, whose collector has no message. */
+    private static boolean isFreestanding(ElfFile file) {
+        return file.type() == ElfFile.EXECUTABLE
+                && file.programHeader(ProgramHeader.DYNAMIC).isEmpty()
+                && file.programHeader(ProgramHeader.TLS).isEmpty()
+                && file.programHeaders().stream()
+                                .filter(ProgramHeader::executable)
+                                .mapToLong(ProgramHeader::fileSize)
+                                .sum()
+                        < LARGEST_FREESTANDING_CODE;
     }
 
     private static boolean contains(MemorySegment bytes, String message) {

@@ -32,6 +32,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -218,7 +219,8 @@ class MutationTest {
                     });
         }
         try (Arena arena = Arena.ofConfined()) {
-            explore(CoreReader.read(elf).assemble(ImageOptions.DEFAULTS, List.of(), RangeSet.EMPTY, arena));
+            explore(CoreReader.read(elf)
+                    .assemble(ImageOptions.DEFAULTS, List.of(), Instant.MAX, RangeSet.EMPTY, arena));
         } finally {
             for (int i = 0; i < places.length; i++) {
                 core.set(JAVA_LONG_UNALIGNED, places[i], originals[i]);

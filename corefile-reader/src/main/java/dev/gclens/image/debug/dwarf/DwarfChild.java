@@ -1,14 +1,19 @@
 package dev.gclens.image.debug.dwarf;
 
+import com.sun.jna.Native;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The JVM in which libdw runs, so that its crash cannot end this one. */
 record DwarfChild(Process process, DataOutputStream requests, DataInputStream answers) {
@@ -30,7 +35,17 @@ record DwarfChild(Process process, DataOutputStream requests, DataInputStream an
         requests.writeLong(question.number());
         requests.writeUTF(question.text());
         requests.flush();
+        if (!answers.readBoolean()) {
+            throw new ErrorReply(answers.readUTF());
+        }
         return question.reader().read(answers);
+    }
+
+    /** The child could not answer, and has said why. It can be asked about other files. */
+    static final class ErrorReply extends IOException {
+        ErrorReply(String reason) {
+            super(reason);
+        }
     }
 
     /** Ends a child that gave no answer. Returns its exit code, or -1 if it had only lost its place in the conversation. */
@@ -40,6 +55,21 @@ record DwarfChild(Process process, DataOutputStream requests, DataInputStream an
         int status = ended.isAlive() ? -1 : ended.exitValue();
         process.destroyForcibly();
         return status;
+    }
+
+    /** The start-up cache needs the application's class path as it is. Under any other loader, that lacks our jars. */
+    private static String classPath() {
+        if (System.getProperty(START_UP_CACHE) != null) {
+            return System.getProperty("java.class.path");
+        }
+        return Stream.of(DwarfServer.class, Native.class)
+                .map(type -> Path.of(URI.create(type.getProtectionDomain()
+                                .getCodeSource()
+                                .getLocation()
+                                .toString()))
+                        .toString())
+                .distinct()
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     private static DwarfChild spawn() {
@@ -62,7 +92,7 @@ record DwarfChild(Process process, DataOutputStream requests, DataInputStream an
                 "-Djna.encoding=UTF-8",
                 "-D" + DwarfProcess.LIBRARY + "=" + System.getProperty(DwarfProcess.LIBRARY, "libdw.so.1"),
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath(),
                 DwarfServer.class.getName(),
                 System.getProperty(DwarfProcess.PATIENCE, "30"));
         String cache = System.getProperty(START_UP_CACHE);
@@ -73,10 +103,10 @@ record DwarfChild(Process process, DataOutputStream requests, DataInputStream an
         try {
             Process process =
                     builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
-            return new DwarfChild(
-                    process,
-                    new DataOutputStream(process.getOutputStream()),
-                    new DataInputStream(process.getInputStream()));
+            DataInputStream answers = new DataInputStream(process.getInputStream());
+            // Its greeting tells a JVM that never started from libdw's failure on a file.
+            answers.readByte();
+            return new DwarfChild(process, new DataOutputStream(process.getOutputStream()), answers);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -130,11 +130,17 @@ public final class DwarfProcess implements AutoCloseable {
             started = child().join();
         } catch (CompletionException e) {
             failure = "The process that reads debug information could not start, so names come from symbols alone: "
-                    + "check that this Java installation has its bin/java.";
+                    + "check that this Java installation has its bin/java, and that gclens's jars are plain files.";
             return Optional.empty();
         }
         try {
             return Optional.of(started.ask(question));
+        } catch (DwarfChild.ErrorReply reply) {
+            failuresByFile.put(
+                    question.file(),
+                    "Reading the debug information of " + question.file() + " failed (" + reply.getMessage()
+                            + "), so its names come from symbols alone: if it is damaged, build it again.");
+            return Optional.empty();
         } catch (IOException | IndexOutOfBoundsException e) {
             giveUp(question.file(), started.end());
             return Optional.empty();

@@ -1,6 +1,7 @@
 package dev.gclens.image.debug.dwarf;
 
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
@@ -33,13 +34,15 @@ final class DwarfServer {
     /** The argument is the number of seconds that one answer may take. */
     static void main(String[] arguments) throws IOException {
         int patience = Integer.parseInt(arguments[0]);
+        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
+        out.writeByte(0);
+        out.flush();
         try {
             Libdw.elf_version(1);
         } catch (LinkageError e) {
             System.exit(DwarfChild.EXIT_NO_LIBRARY);
         }
         DataInput in = new DataInputStream(System.in);
-        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
         DwarfServer server = new DwarfServer();
         while (true) {
             Wire.Request request;
@@ -50,10 +53,25 @@ final class DwarfServer {
             }
             // The signal's default action ends a child that hangs, even if its parent has gone.
             Libdw.alarm(patience);
-            server.answer(request, in.readUTF(), in.readLong(), in.readUTF(), out);
+            server.reply(request, in.readUTF(), in.readLong(), in.readUTF(), out);
             Libdw.alarm(0);
             out.flush();
         }
+    }
+
+    /** Whether there is an answer, and then that or the reason why not. */
+    private void reply(Wire.Request request, String path, long number, String text, DataOutputStream out)
+            throws IOException {
+        ByteArrayOutputStream answer = new ByteArrayOutputStream();
+        try {
+            answer(request, path, number, text, new DataOutputStream(answer));
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError failure) {
+            out.writeBoolean(false);
+            Wire.writeText(failure.toString(), out);
+            return;
+        }
+        out.writeBoolean(true);
+        answer.writeTo(out);
     }
 
     private void answer(Wire.Request request, String path, long number, String text, DataOutput out)

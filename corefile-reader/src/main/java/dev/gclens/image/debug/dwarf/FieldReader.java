@@ -31,17 +31,19 @@ final class FieldReader {
     List<TypeEntry.Field> argumentsOf(Die type) {
         List<TypeEntry.Field> arguments = new ArrayList<>();
         boolean hasAny = type.name().endsWith(">") || type.tag() == Tag.ENUMERATION || type.tag() == Tag.TEMPLATE_PACK;
-        for (Die child : hasAny ? type.children() : List.<Die>of()) {
-            switch (child.tag()) {
-                case Tag.TEMPLATE_TYPE ->
-                    arguments.add(new TypeEntry.Field(
-                            child.name(), 0, handles.of(child.reference(Attribute.TYPE)), OptionalLong.empty()));
-                case Tag.ENUMERATOR ->
-                    arguments.add(new TypeEntry.Field(
-                            child.name(), 0, 0, OptionalLong.of(child.number(Attribute.CONSTANT_VALUE, 0))));
-                case Tag.TEMPLATE_PACK ->
-                    arguments.addAll(type.tag() == Tag.TEMPLATE_PACK ? List.of() : argumentsOf(child));
-                default -> {}
+        if (hasAny) {
+            for (Die child : type.children()) {
+                switch (child.tag()) {
+                    case Tag.TEMPLATE_TYPE ->
+                        arguments.add(new TypeEntry.Field(
+                                child.name(), 0, handles.of(child.reference(Attribute.TYPE)), OptionalLong.empty()));
+                    case Tag.ENUMERATOR ->
+                        arguments.add(new TypeEntry.Field(
+                                child.name(), 0, 0, OptionalLong.of(child.number(Attribute.CONSTANT_VALUE, 0))));
+                    case Tag.TEMPLATE_PACK ->
+                        arguments.addAll(type.tag() == Tag.TEMPLATE_PACK ? List.of() : argumentsOf(child));
+                    default -> {}
+                }
             }
         }
         return arguments;
@@ -83,8 +85,10 @@ final class FieldReader {
             OptionalLong value = variant.has(Attribute.DISCRIMINANT_VALUE)
                     ? OptionalLong.of(variant.number(Attribute.DISCRIMINANT_VALUE, 0))
                     : OptionalLong.empty();
-            for (Die member : variant.tag() == Tag.VARIANT ? variant.children() : List.<Die>of()) {
-                fields.add(field(member, member.name(), 0, value));
+            if (variant.tag() == Tag.VARIANT) {
+                for (Die member : variant.children()) {
+                    fields.add(field(member, member.name(), 0, value));
+                }
             }
         }
         return fields;

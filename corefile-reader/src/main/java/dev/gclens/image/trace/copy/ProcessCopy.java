@@ -13,6 +13,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -46,7 +47,7 @@ public final class ProcessCopy implements AutoCloseable {
     /** Valid until this copy is closed. */
     public ProcessImage image(ImageOptions options) {
         return CoreReader.read(ElfFile.parse(core).orElseThrow())
-                .assemble(options, List.of(), plan.zeros(), Arena.ofShared());
+                .assemble(options, List.of(), Instant.MAX, plan.zeros(), Arena.ofShared());
     }
 
     /** Without the memory that is marked MADV_DONTDUMP. */

@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param length in elements, like the capacity
  * @param lengthSlot the address that the length was read from
  */
-public record Shape(long length, long capacity, int stride, long lengthSlot) {
+public record BufferHeader(long length, long capacity, int stride, long lengthSlot) {
     /** Where the length and the capacity may lie, in words from the pointer. Compilers such as Zig's reorder fields. */
     private static final int[][] ORDERS = {{1, 2}, {1, -1}, {2, 1}, {-2, -1}};
 
@@ -40,20 +40,20 @@ public record Shape(long length, long capacity, int stride, long lengthSlot) {
      *
      * @param exact whether the buffer was allocated with about {@code bytes}, rather than having at most that many
      */
-    public static Optional<Shape> at(Memory memory, long slot, long bytes, boolean exact) {
+    public static Optional<BufferHeader> at(Memory memory, long slot, long bytes, boolean exact) {
         int word = memory.wordSize();
         long pointer = memory.wordOr(slot, 0);
         long end = memory.wordOr(slot + word, 0) - pointer;
         long limit = memory.wordOr(slot + 2L * word, 0) - pointer;
         if (end >= 0 && end % word == 0 && limit % word == 0 && fits(end / word, limit / word, word, bytes, exact)) {
-            return Optional.of(new Shape(end / word, limit / word, word, slot + word));
+            return Optional.of(new BufferHeader(end / word, limit / word, word, slot + word));
         }
         for (int[] order : ORDERS) {
             // A zero after a pointer is as often padding as an empty list, unless the capacity follows it.
             boolean mayBeEmpty = order[0] == 1 && order[1] == 2;
             long length = memory.wordOr(slot + (long) order[0] * word, -1);
             long capacity = memory.wordOr(slot + (long) order[1] * word, -1);
-            Optional<Shape> shape = length > 0 || mayBeEmpty
+            Optional<BufferHeader> shape = length > 0 || mayBeEmpty
                     ? fitting(slot + (long) order[0] * word, length, capacity, word, bytes, exact)
                     : Optional.empty();
             if (shape.isPresent()) {
@@ -65,7 +65,7 @@ public record Shape(long length, long capacity, int stride, long lengthSlot) {
             long low = pair & 0xFFFF_FFFFL;
             long high = pair >>> 32;
             long lengthSlot = slot + (long) position * word + (low <= high ? 0 : 4);
-            Optional<Shape> shape = high > 0
+            Optional<BufferHeader> shape = high > 0
                     ? fitting(lengthSlot, Math.min(low, high), Math.max(low, high), word, bytes, exact)
                     : Optional.empty();
             if (shape.isPresent()) {
@@ -90,11 +90,11 @@ public record Shape(long length, long capacity, int stride, long lengthSlot) {
     }
 
     /** Wider elements would make any two numbers fit, as the rows and columns of a matrix do. */
-    private static Optional<Shape> fitting(
+    private static Optional<BufferHeader> fitting(
             long lengthSlot, long length, long capacity, int word, long bytes, boolean exact) {
         for (int stride = word; stride <= (exact ? 2 * word : word); stride += word) {
             if (fits(length, capacity, stride, bytes, exact)) {
-                return Optional.of(new Shape(length, capacity, stride, lengthSlot));
+                return Optional.of(new BufferHeader(length, capacity, stride, lengthSlot));
             }
         }
         return Optional.empty();

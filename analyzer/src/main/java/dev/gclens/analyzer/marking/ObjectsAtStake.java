@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The program's objects that one finding is about. */
-public final class Stake implements Marker.Listener {
+public final class ObjectsAtStake implements Marker.Listener {
     private static final int EXAMPLES = 5;
 
     private final Collector collector;
@@ -18,13 +18,13 @@ public final class Stake implements Marker.Listener {
     private long bytes;
     private long kept;
 
-    public Stake(Collector collector) {
+    public ObjectsAtStake(Collector collector) {
         this.collector = collector;
     }
 
     /** All the objects in a set. */
     public static Tally tally(Collector collector, CellSet cells) {
-        Stake stake = new Stake(collector);
+        ObjectsAtStake stake = new ObjectsAtStake(collector);
         for (int group = 0; group < collector.heap().groupCount(); group++) {
             stake.scanned(group, cells.bits(group));
         }

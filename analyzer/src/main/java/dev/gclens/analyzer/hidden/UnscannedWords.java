@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Reads the words of live memory: it follows those that lead outside the heap, and notes those that lead in unseen. */
-final class Sightings {
+final class UnscannedWords {
     /** Hidden words further apart than this are taken to be of different structures. */
     private static final long MAX_GAP = 512;
 
@@ -25,7 +25,7 @@ final class Sightings {
     private final RangeSet weakLinks;
     private final RangeSet bookkeeping;
 
-    Sightings(Subject subject, Targets targets, Reach reach) {
+    UnscannedWords(Subject subject, Targets targets, Reach reach) {
         this.subject = subject;
         this.pointers = subject.collector().pointers();
         this.disguises = new Disguises(subject.collector());

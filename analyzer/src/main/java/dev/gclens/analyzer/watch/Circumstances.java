@@ -12,12 +12,16 @@ import java.util.List;
  * @param unmapping what its threads were about to unmap
  * @param seesAllocations whether its allocations can be watched at all
  */
-record Occasion(Moment moment, List<Range> unmapping, boolean seesAllocations) {
+record Circumstances(Moment moment, List<Range> unmapping, boolean seesAllocations) {
     /** Whether this one check proves that the collector could run while the finding held. */
     boolean proves(Finding finding) {
         if (finding.rule() == Rule.HEAP_CORRUPTION || finding.rule() == Rule.WASTE) {
             // A program may well waste memory for a while.
             return finding.rule() == Rule.HEAP_CORRUPTION || moment == Moment.EXIT || moment == Moment.CRASH;
+        }
+        if (finding.cause() == Cause.UNFREED && moment == Moment.EXIT) {
+            // Nothing will free it now.
+            return true;
         }
         boolean isAtWork = moment == Moment.COLLECTION || moment == Moment.ALLOCATION || moment == Moment.CRASH;
         // An ending thread has unregistered some time ago, and others may have collected since.
