@@ -54,7 +54,7 @@ class PreciseHeapTest {
         try (Snapshot snapshot = Snapshot.open(PreciseHeap.write(directory, PreciseHeap.MANIFEST), Options.DEFAULTS)) {
             List<Step> path = snapshot.why("0x10040").path();
             assertThat(path.getFirst().label()).isEqualTo("main: pairs");
-            assertThat(path).extracting(Step::detail).containsExactly("", "Vector, 64 bytes", "Pair, 32 bytes");
+            assertThat(path).extracting(Step::detail).containsExactly("", "Vector, 64 bytes", "+8 in Pair, 32 bytes");
             assertThat(snapshot.why("main: pairs").retained()).isEqualTo(new Tally(2, 96));
         }
     }

@@ -63,9 +63,8 @@ final class OutputFile {
     static boolean isAmong(Path path, List<Path> inputs) throws IOException {
         for (Path input : inputs) {
             Path file = input.toString().equals("-") ? Path.of("/dev/stdin") : input;
-            if (Files.exists(path) && Files.exists(file)
-                    ? (Files.isSameFile(file, path) || isInside(path, file))
-                    : isSameName(path, file)) {
+            boolean bothExist = Files.exists(path) && Files.exists(file);
+            if (bothExist ? (Files.isSameFile(file, path) || isInside(path, file)) : isSameName(path, file)) {
                 return true;
             }
         }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -71,7 +72,7 @@ final class SnapshotFiles {
         } catch (IOException failure) {
             throw UsageException.cannot("read " + folder, failure);
         } catch (UncheckedIOException failure) {
-            throw UsageException.cannot("read all of " + folder, failure.getCause());
+            throw UsageException.cannot("read all of " + folder, Objects.requireNonNull(failure.getCause()));
         }
     }
 

@@ -10,13 +10,18 @@ import dev.gclens.image.Range;
 import dev.gclens.image.ThreadState;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 
 /** Searches all of a process's memory for the words that point into one object. */
 public record Referrers(Subject subject, Verdicts verdicts) {
     private static final int MAX_NAMED = 5;
+    /** Past the first few, a word is named only if it has a reason of its own. */
+    private static final int MAX_JUDGED = 100;
+
     private static final long SLICE = 8 << 20;
 
     /** The first words, and how many there are. */
@@ -55,30 +60,29 @@ public record Referrers(Subject subject, Verdicts verdicts) {
         return new Found(words, count);
     }
 
-    /** For a cell that is unreachable: each word that points to it, and the rule by which that keeps nothing. */
+    /** For a cell that is unreachable: the words that point to it, and the rule by which each keeps nothing. */
     List<String> inVain(int cell) {
-
-        Found found = into(subject, subject.heap().range(cell), _ -> true, MAX_NAMED);
-        List<Word> words = found.first;
-        long count = found.count;
-        if (count == 0) {
+        Found found = into(subject, subject.heap().range(cell), _ -> true, MAX_JUDGED);
+        if (found.count == 0) {
             return List.of("No word of the process points to it.");
         }
         List<String> notes = new ArrayList<>();
-        for (Word word : words) {
-            notes.add(subject.names().word(word) + " (" + Addresses.hex(word.address())
-                    + ") points to it, but "
-                    + verdicts.rejection(word.address(), word.value()).orElse("it is cleared as a weak link") + ".");
+        Set<String> reasons = new HashSet<>();
+        for (Word word : found.first) {
+            String reason = verdicts.rejection(word.address(), word.value()).orElse("it is cleared as a weak link");
+            if (reasons.add(reason) || notes.size() < MAX_NAMED) {
+                notes.add(subject.names().word(word) + " (" + Addresses.hex(word.address()) + ") points to it, but "
+                        + reason + ".");
+            }
         }
-        if (count > words.size()) {
-            notes.add("It is the same with " + Quantities.count(count - words.size(), "more word") + ".");
+        if (found.count > notes.size()) {
+            notes.add("It is the same with " + Quantities.count(found.count - notes.size(), "more word") + ".");
         }
         return notes;
     }
 
     /** For a word without which nothing would be freed: the other words that keep its target. */
     String besides(long address, int target) {
-
         Found found = into(
                 subject,
                 subject.heap().range(target),

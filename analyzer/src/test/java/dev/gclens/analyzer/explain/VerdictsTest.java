@@ -48,7 +48,7 @@ class VerdictsTest {
                             "descriptor leaves it out",
                             "is pointer-free",
                             "its own cell is unreachable",
-                            "1 more word");
+                            "outside every root (anonymous mapping");
             assertThat(text(snapshot, garbage)).contains("No word of the process points to it");
         }
     }
