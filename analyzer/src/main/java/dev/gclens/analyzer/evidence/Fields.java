@@ -47,7 +47,7 @@ record Fields(ProcessImage image, MemoryMap map, MallocHeap malloc, Targets targ
     }
 
     /** Whether a header is all zeros, or has the number of the elements that follow it. */
-    boolean areEmptyOrCount(Range header, int count) {
+    boolean areEmptyOrCount(Range header, long count) {
         // Among thousands of numbers, one would match.
         boolean isShort = header.length() <= Names.STEADY_SIZE;
         return count(header, _ -> true) == 0

@@ -11,14 +11,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param range the chunk or cell, or in other memory the run of such words
  * @param words in address order; the value of a disguised one is the address that it stands for
+ * @param repeats how many further words of a very long holder are not listed, since listed ones have their targets
  * @param referrer the word that points to the holder; null if it is a variable, a stack or a cell, or has no known owner
  */
 public record Holder(
         Cause cause,
         Fill fill,
         Range range,
-        List<Word> words,
-        @Nullable Word referrer) {
+        List<Word> words, long repeats, @Nullable Word referrer) {
+    public Holder(Cause cause, Fill fill, Range range, List<Word> words, @Nullable Word referrer) {
+        this(cause, fill, range, words, 0, referrer);
+    }
+
     /** How words get into a kind of memory, which decides what they prove. */
     public enum Fill {
         /** It began as zeros, so the program wrote every word. */

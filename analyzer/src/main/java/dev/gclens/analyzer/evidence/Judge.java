@@ -35,7 +35,7 @@ public final class Judge {
     private Ruling combine(Facts facts) {
         Holder holder = facts.holder();
         List<Evidence> evidence = new ArrayList<>();
-        Pattern pattern = new Pattern(holder.range(), facts.words(), fields);
+        Pattern pattern = new Pattern(holder, facts.words(), fields);
         for (Refutation rule : Refutation.values()) {
             Pattern before = pattern;
             boolean applies = facts.use().isEmpty() || rule.holdsAgainstUse();
@@ -46,7 +46,7 @@ public final class Judge {
                     List<HeldWord> unsettled = before.where(word -> rule.mayYieldToUse(holder, word));
                     return new Ruling(holder, Ruling.Outcome.REFUTED, Proof.GUESS, unsettled, evidence, "");
                 }
-                pattern = new Pattern(holder.range(), standing, fields);
+                pattern = new Pattern(holder, standing, fields);
             }
         }
         for (Support rule : rulesFor(facts)) {

@@ -21,7 +21,8 @@ public final class Pattern {
 
     private final Range range;
     private final List<HeldWord> words;
-    private final Fields fields;
+    private final long count;
+private final Fields fields;
     private final int wordSize;
     private final long stride;
     private final long offset;
@@ -30,8 +31,8 @@ public final class Pattern {
     private @Nullable Boolean isVaried;
 
     /** One of the words must be at fault. */
-    Pattern(Range range, List<HeldWord> words, Fields fields) {
-        this.range = range;
+    Pattern(Holder holder, List<HeldWord> words, Fields fields) { this.range = holder.range();
+ this.count = words.size() + holder.repeats();
         this.words = words;
         this.fields = fields;
         this.wordSize = fields.memory().wordSize();
@@ -103,7 +104,7 @@ public final class Pattern {
 
     /** Whether most elements within a length are pointers. Text and numbers have owners with a length too. */
     boolean fillsLength(BufferHeader shape) {
-        return 2L * words.size() > shape.length() && words.size() >= CONTAINER;
+        return 2 * count > shape.length() && words.size() >= CONTAINER;
     }
 
     /** Whether most elements within a length point to an object of their own, however few they are. */
@@ -132,9 +133,9 @@ public final class Pattern {
     boolean isArray() {
         Range header = Range.ofLength(range.start(), offset);
         if (stride == wordSize) {
-            return fields.areEmptyOrCount(header, words.size());
+            return fields.areEmptyOrCount(header, count);
         }
-        boolean isTable = words.size() >= LONG_RUN && fields.count(range, _ -> true) <= words.size() + 1;
+        boolean isTable = words.size() >= LONG_RUN && fields.count(range, _ -> true) <= count + 1;
         return isTable || (isArrayOfRecords() && fields.areInitialised(header)) || isArrayOfNamedRecords();
     }
 

@@ -89,22 +89,24 @@ final class HolderSearch implements Search {
         Range body = subject.body(cell);
         long base = heap.address(cell);
         boolean pointerFree = heap.scanLength(cell) == 0;
-        List<Word> unscanned = new ArrayList<>();
+        
         List<Word> refused = new ArrayList<>();
         List<Word> disguised = new ArrayList<>();
         boolean[] suspect = {false};
         subject.memory().forEachWord(body, (slot, value) -> {
-            if (!pointerFree && heap.nextSlot(cell, slot - base) == slot - base) {
+            if (isScanned(cell, base, slot)) {
                 unscannedWords.readScanned(slot, value, false, refused, disguised);
             } else if (slot != base || !calls.isFreeLink(cell, value)) {
                 suspect[0] |= unscannedWords.readUnscanned(slot, value, true);
-                unscannedWords.addIfHidden(slot, value, unscanned);
+                
             }
         });
         if (suspect[0]) {
             Cause cause = heap.scanLength(cell) > 0 ? Cause.UNSCANNED_WORD : Cause.POINTER_FREE_OBJECT;
             boolean recycled = pointerFree && !subject.census().neverReused();
-            add(new Holder(cause, recycled ? Holder.Fill.RECYCLED : Holder.Fill.CLEARED, body, unscanned, null));
+            add(unscannedWords
+                    .hiddenWords(body, (slot, value) -> !isScanned(cell, base, slot) && (slot != base || !calls.isFreeLink(cell, value)))
+                    .holder(cause, recycled ? Holder.Fill.RECYCLED : Holder.Fill.CLEARED, body, null));
         }
         add(new Holder(Cause.INTERIOR_OFFSET, Holder.Fill.CLEARED, body, refused, null));
         add(new Holder(Cause.DISGUISED, Holder.Fill.CLEARED, body, disguised, null));
@@ -147,6 +149,10 @@ final class HolderSearch implements Search {
             }
         }
         return finish();
+    }
+
+    private boolean isScanned(int cell, long base, long slot) {
+        return subject.heap().nextSlot(cell, slot - base) == slot - base;
     }
 
     private void readReached() {
@@ -225,10 +231,7 @@ final class HolderSearch implements Search {
     private void addRuns(Cause cause, Holder.Fill fill, Range range) {
         for (Range unscanned : subject.unscannedParts(range)) {
             for (Range run : unscannedWords.suspectRuns(unscanned, true)) {
-                addByVariable(cause, fill, unscannedWords.hiddenWords(run));
-            }
-        }
-    }
+                addByVariable(cause, fill, unscannedWords.hiddenWords(run).words()); } } }
 
     private void addByVariable(Cause cause, Holder.Fill fill, List<Word> words) {
         for (int first = 0, end; first < words.size(); first = end) {
@@ -248,22 +251,16 @@ final class HolderSearch implements Search {
 
     private void addChunk(int chunk, @Nullable Word referrer) {
         Range range = subject.chunk(chunk);
-        Holder holder =
-                new Holder(Cause.MALLOC, Holder.Fill.RECYCLED, range, unscannedWords.hiddenWords(range), referrer);
-        add(stacks.recognise(holder, range));
+        Holder holder = unscannedWords.hiddenWords(range).holder(Cause.MALLOC, Holder.Fill.RECYCLED, range, referrer);
+add(stacks.recognise(holder, range));
     }
 
     private void addMapped(Range run) {
         Range area = Objects.requireNonNull(subject.map().at(run.start())).range();
         Map.Entry<Long, Reach.Entry> entry =
                 reach.entriesIn(new Range(area.start(), run.start() + 1)).lastEntry();
-        Holder holder = new Holder(
-                Cause.MMAP,
-                Holder.Fill.RAW,
-                run,
-                unscannedWords.hiddenWords(run),
-                entry == null ? null : entry.getValue().word());
-        add(stacks.recognise(holder, area));
+        Holder holder = unscannedWords.hiddenWords(run).holder(Cause.MMAP, Holder.Fill.RAW, run, entry == null ? null : entry.getValue().word());
+add(stacks.recognise(holder, area));
     }
 
     private void add(Holder holder) {

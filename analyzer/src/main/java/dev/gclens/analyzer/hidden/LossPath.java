@@ -28,7 +28,7 @@ record LossPath(Subject subject, Loss loss) {
                     && steps.get(position).address() == 0
                     && steps.get(position).target() == 0);
         }
-        int others = loss.ruling().words().size() - 1;
+        long others = loss.ruling().wordCount() - 1;
         if (others > 0) {
             Step last = steps.removeLast();
             String word = spanning(typed -> typed.steps().getLast().label())

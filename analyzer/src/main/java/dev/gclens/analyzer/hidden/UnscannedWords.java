@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.image.Memory;
 import dev.gclens.analyzer.evidence.Target;
 import dev.gclens.analyzer.evidence.Targets;
 import dev.gclens.analyzer.marking.Disguises;
@@ -73,20 +74,22 @@ final class UnscannedWords {
     }
 
     /** The words of a range that point into the heap unseen. */
-    List<Word> hiddenWords(Range range) {
-        List<Word> words = new ArrayList<>();
-        subject.memory().forEachWord(range, (slot, value) -> addIfHidden(slot, value, words));
+    WordList hiddenWords(Range range) {
+        return hiddenWords(range, (_, _) -> true);
+    }
+
+    WordList hiddenWords(Range range, Memory.WordTest isUnscanned) {
+        WordList words = new WordList(targets);
+        subject.memory().forEachWord(range, (slot, value) -> {
+            long hidden = hiddenValue(slot, value);
+            if (hidden != 0 && isUnscanned.test(slot, value)) {
+                words.add(slot, hidden);
+            }
+        });
         return words;
     }
 
-    void addIfHidden(long slot, long value, List<Word> words) {
-        long hidden = hiddenValue(slot, value);
-        if (hidden != 0 && targets.of(hidden) != Target.NONE) {
-            words.add(Word.at(slot, hidden));
-        }
-    }
-
-    /** Reads a word that the collector does scan. It may still be refused for its offset, its tag or its alignment. */
+/** Reads a word that the collector does scan. It may still be refused for its offset, its tag or its alignment. */
     void readScanned(long slot, long value, boolean eager, List<Word> refused, List<Word> disguised) {
         if ((eager ? pointers.resolveEagerly(value) : pointers.resolve(value)) >= 0 || weakLinks.contains(slot)) {
             return;

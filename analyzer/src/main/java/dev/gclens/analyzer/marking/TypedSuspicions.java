@@ -1,5 +1,10 @@
 package dev.gclens.analyzer.marking;
 
+import dev.gclens.image.Addresses;
+import java.util.ArrayList;
+import java.util.List;
+import dev.gclens.image.RangeSet;
+import dev.gclens.analyzer.types.TypeMap;
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.result.Cause;
@@ -30,6 +35,7 @@ final class TypedSuspicions {
     private final SuspectWords suspects;
     private final Longs objects = new Longs();
     private final long[] pointers;
+ private final RangeSet pointerArrays;
     private int innocent;
 
     TypedSuspicions(Subject subject, Noise noise, SuspectWords suspects) {
@@ -37,19 +43,28 @@ final class TypedSuspicions {
         this.subject = subject;
         this.suspects = suspects;
         Longs slots = new Longs();
-        subject.types()
-                .forEachPointer(
-                        start -> {
+        List<Range> arrays = new ArrayList<>();
+        subject.types().forEachPointer(start -> {
                             objects.add(start);
                             return true;
-                        },
-                        (address, target, proven) -> slots.add(address));
-        this.pointers = slots.sorted();
+                        }, new TypeMap.PointerVisitor() {
+            @Override
+            public void visit(long address, long target, boolean proven) {
+                slots.add(address);
+            }
+
+            @Override
+            public boolean takesWhole(Range array) {
+                return arrays.add(array);
+            }
+        });
+        this.pointerArrays = new RangeSet(arrays);
+this.pointers = slots.sorted();
     }
 
     /** Whether a word's type says that it is a pointer. */
     boolean isPointer(long address) {
-        return Arrays.binarySearch(pointers, address) >= 0;
+        return pointerArrays.contains(address) || Arrays.binarySearch(pointers, address) >= 0;
     }
 
     void raise() {
@@ -71,14 +86,19 @@ final class TypedSuspicions {
             int cell = subject.heap().cellAt(objects.get(i));
             innocent = 0;
             if (cell >= 0 && seen.add(cell)) {
-                for (references.open(cell); innocent < PATIENCE && references.advance(); ) {
-                    judge(references.slot(), rules.resolve(subject.memory().word(references.slot())), false);
+                Range whole = subject.heap().range(cell);
+                for (Range part : pointerArrays.gapsIn(whole)) {
+                    long from = Addresses.alignUp(part.start() - whole.start(), subject.wordSize());
+                    references.resume(cell, from);
+                    while (innocent < PATIENCE && references.advance() && references.slot() < part.end()) {
+                        judge(references.slot(), references.location(), false);
+                    }
                 }
             }
         }
     }
 
-    private void judge(long slot, long target, boolean onStack) {
+private void judge(long slot, long target, boolean onStack) {
         if (target < 0 || innocent >= PATIENCE || isPointer(slot) || suspects.at(slot) != null) {
             return;
         }

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.types;
 
+import dev.gclens.image.Range;
 import dev.gclens.image.debug.Type;
 import java.util.function.LongPredicate;
 
@@ -21,7 +22,14 @@ record PointerListing(PointerScan scan, Views views, View view, LongPredicate wh
 
     @Override
     public void array(Region elements) {
-        scan.scan(elements, 0, elements.length(), this);
+        boolean isPlain = elements.length() > PointerScan.BATCH
+                && elements.element().isPointer()
+                && elements.occupied() == null
+                && !Store.isMadeUp(elements.start());
+        Range slots = isPlain ? new Range(elements.start(), elements.startOf(elements.length())) : Range.EMPTY;
+        if (!isPlain || views.isOverruledIn(view, slots) || !visitor.takesWhole(slots)) {
+            scan.scan(elements, 0, elements.length(), this);
+        }
     }
 
     private void report(long slot, long value, boolean proven) {

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.types;
 
+import dev.gclens.image.Range;
 import dev.gclens.image.Register;
 import dev.gclens.image.ThreadState;
 import dev.gclens.image.debug.DebugInfo;
@@ -37,6 +38,11 @@ public final class TypeMap {
     @FunctionalInterface
     public interface PointerVisitor {
         void visit(long address, long target, boolean proven);
+
+        /** Offers a long array of pointers in one piece. Unless this returns true, each of them is visited. */
+        default boolean takesWhole(Range slots) {
+            return false;
+        }
     }
 
     private TypeMap(DebugInfo debug, Allocations allocations, int budget) {

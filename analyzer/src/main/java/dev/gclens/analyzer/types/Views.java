@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.types;
 
+import dev.gclens.image.Range;
+import java.util.stream.Stream;
 import dev.gclens.image.Mapping;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -98,6 +100,13 @@ final class Views {
                         || above.region().end() != own.end()
                         || above.region().proven() != own.proven());
         return isOther || isContested(slot);
+    }
+
+    /** Whether any of these slots may be {@linkplain #isOverruled overruled}. */
+    boolean isOverruledIn(View view, Range slots) {
+        return isOverruled(view, slots.start())
+                || Stream.of(nested, rivals)
+                        .anyMatch(layer -> !layer.subMap(slots.start(), false, slots.end(), false).isEmpty());
     }
 
     /** All but the arenas, the most specific first. */
