@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.dominators;
 
+import dev.gclens.analyzer.lists.Ints;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
@@ -19,6 +20,11 @@ public final class Dominators {
     private final int[] parents;
     private final BitSet shared;
     private final BitSet junctions;
+
+    /** Reads that decide no branch wait for memory together. This sum keeps the compiler from dropping them. */
+    @SuppressWarnings("UnusedVariable")
+    private int fetched;
+
 
     private Dominators(Graph graph) {
         this.graph = graph;
@@ -56,9 +62,19 @@ public final class Dominators {
 
     private void findReferrers() {
         Arrays.fill(parents, NONE);
-        Edges.read(graph, _ -> true, (node, targets, from, to) -> {
-            for (int i = from; i < to; i++) {
-                addReferrer(node, targets.get(i));
+        Edges.read(graph, _ -> true, new Edges.Visitor() {
+            @Override
+            public void expect(Ints targets) {
+                for (int i = 0; i < targets.size(); i++) {
+                    fetched += parents[targets.get(i)];
+                }
+            }
+
+            @Override
+            public void visit(int node, Ints targets, int from, int to) {
+                for (int i = from; i < to; i++) {
+                    addReferrer(node, targets.get(i));
+                }
             }
         });
     }

@@ -14,6 +14,9 @@ final class Edges {
     @FunctionalInterface
     interface Visitor {
         void visit(int node, Ints targets, int from, int to);
+
+        /** Hears of a few thousand targets before their nodes are visited. */
+        default void expect(Ints targets) {}
     }
 
     private final Graph graph;
@@ -56,6 +59,7 @@ final class Edges {
     }
 
     private void replay(int first, IntPredicate wanted, Visitor visitor) {
+visitor.expect(targets);
         for (int i = 0; i < Math.min(SLICE, graph.nodeCount() - first); i++) {
             if (wanted.test(first + i)) {
                 visitor.visit(first + i, targets, i == 0 ? 0 : ends[i - 1], ends[i]);

@@ -51,11 +51,8 @@ final class JunctionSearch {
         storeEdges(graph, bridgeWays());
         SemiNca numbers = new SemiNca(junctions.cardinality());
         search(numbers);
-        for (int i = 0; i < edges.size(); i++) {
-            int edge = edges.get(i);
-            edges.set(i, entries[targetOf(edge)] ^ edge >> 31);
-        }
-        if (branches.size() > 1) {
+        edges.replaceAll(edge -> entries[targetOf(edge)] ^ edge >> 31);
+if (branches.size() > 1) {
             findCrossings();
         }
         numbers.addEdges(this::forEachEdge);

@@ -10,6 +10,7 @@ import java.util.function.Consumer;
  */
 final class SemiNca {
     private static final int WINDOW = 1 << 14;
+private static final int FETCHED_AT_ONCE = 512;
 
     /** By vertex: its parent in the search, and in the end its dominator. */
     private final int[] parents;
@@ -23,6 +24,9 @@ final class SemiNca {
 
     /** For each vertex in turn, the greater vertices that have an edge to it. */
     private int[] sources = new int[0];
+
+    @SuppressWarnings("UnusedVariable")
+    private long fetched;
 
     @FunctionalInterface
     interface EdgeVisitor {
@@ -79,6 +83,9 @@ final class SemiNca {
         for (int vertex = parents.length - 1, source = sources.length; vertex > 0; vertex--) {
             int least = second(vertex);
             while (source > first(vertex)) {
+                if (source % FETCHED_AT_ONCE == 0) {
+                    fetch(source - FETCHED_AT_ONCE, source);
+                }
                 least = Math.min(least, leastAbove(sources[--source], vertex));
             }
             semidominators.set(vertex, least);
@@ -109,6 +116,13 @@ final class SemiNca {
     private void flatten(int start) {
         for (int vertex = start; vertex < pairs.length && vertex - start < WINDOW; vertex++) {
             skipAncestor(vertex, start - 1);
+        }
+    }
+
+    /** Brings the starts of the next climbs into the cache together. The sum keeps the compiler from dropping the reads. */
+    private void fetch(int from, int to) {
+        for (int source = from; source < to; source++) {
+            fetched += pairs[sources[source]];
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.gclens.analyzer.hidden;
 
+import dev.gclens.analyzer.lists.Ints;
 import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.BufferHeader;
 import dev.gclens.analyzer.subject.Area;
@@ -42,7 +43,7 @@ final class Reach {
     private final Map<Area, Entered> enteredAreas = new HashMap<>();
     private final NavigableMap<Long, Entry> entries = new TreeMap<>();
     private final Deque<Area> waitingAreas = new ArrayDeque<>();
-    private final Longs waitingChunks = new Longs();
+    private final Ints waitingChunks = new Ints();
     private int served;
 
     /** A pointer into a mapping or a chunk from outside it, with the length that its neighbours state, if any. */
@@ -97,7 +98,7 @@ final class Reach {
 
     /** A chunk that has been reached and not yet read, or -1. */
     int nextChunk() {
-        return served < waitingChunks.size() ? (int) waitingChunks.get(served++) : -1;
+        return served < waitingChunks.size() ? waitingChunks.get(served++) : -1;
     }
 
     @Nullable

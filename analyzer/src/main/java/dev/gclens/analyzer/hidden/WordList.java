@@ -18,7 +18,7 @@ final class WordList {
     private static final int LISTED_IN_FULL = 1 << 16;
 
     private final Targets targets;
-    private final List<Word> words = new ArrayList<>();
+    private final List<Word> words = new ArrayList<>(1);
     private @Nullable CellSet seen;
     private long repeats;
 

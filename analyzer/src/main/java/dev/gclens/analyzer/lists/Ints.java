@@ -1,5 +1,7 @@
 package dev.gclens.analyzer.lists;
 
+import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
 import java.util.Arrays;
 
 /** A stack of {@code int}s that grows by pages, so that it never holds two copies of itself. */
@@ -42,5 +44,15 @@ public final class Ints {
 
     public int size() {
         return size;
+    }
+
+    /** On all cores. */
+    public void replaceAll(IntUnaryOperator operator) {
+        IntStream.range(0, Math.ceilDiv(size, PAGE)).parallel().forEach(page -> {
+            int[] values = pages[page];
+            for (int i = Math.min(PAGE, size - page * PAGE) - 1; i >= 0; i--) {
+                values[i] = operator.applyAsInt(values[i]);
+            }
+        });
     }
 }

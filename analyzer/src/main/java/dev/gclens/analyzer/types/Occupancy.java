@@ -11,7 +11,9 @@ final class Occupancy {
     private static final Set<String> SET_ONCE_RELEASED =
             Set.of("free", "freed", "released", "deleted", "dead", "unused", "vacant", "tombstone", "nextfree");
 
-    private Occupancy() {}
+    private static final Set<String> FREE_LISTS = Set.of("freelist", "freeslots", "freehead", "firstfree");
+
+private Occupancy() {}
 
     /** Whether the record around a pointer is released: by its own flag, or because a free list is the way to it. */
     static boolean isReleased(Store store, View view, long address) {
@@ -33,14 +35,12 @@ final class Occupancy {
                 }
             }
         }
-        return view.hop() != null && plain(view.root().variable().name()).matches("free(list|slots|head)|firstfree");
+        return view.hop() != null && FREE_LISTS.contains(plain(view.root().variable().name()));
     }
 
     /** {@code m_isInUse} becomes {@code inuse}. */
     private static String plain(String name) {
-        return name.replaceFirst("^m_", "")
-                .toLowerCase(Locale.ROOT)
-                .replace("_", "")
-                .replaceFirst("^is", "");
+        String word = name.substring(name.startsWith("m_") ? 2 : 0).toLowerCase(Locale.ROOT).replace("_", "");
+        return word.substring(word.startsWith("is") ? 2 : 0);
     }
 }

@@ -1,5 +1,9 @@
 package dev.gclens.analyzer.watch;
 
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Rule;
@@ -22,12 +26,24 @@ final class KnownMistakes {
             .thenComparing(Finding::confidence)
             .thenComparingLong(finding -> -finding.stake().bytes());
 
-    private final List<Known> known = new ArrayList<>();
+    /** By a serial number. */
+    private final SortedMap<Long, Known> known = new TreeMap<>();
+
+    /** The numbers of the mistakes that have a word's value, a line or a name, so that none is compared with all. */
+    private final Map<Object, Set<Long>> byKey = new HashMap<>();
+
+    private long serial;
 
     private long check;
 
+    private record Alias(String fingerprint) {}
+
     /** The {@code words} are those of the latest sighting, and the {@code fingerprints} those of all. The numbers are of checks. */
-    private record Known(Finding best, Map<Long, Long> words, Set<String> fingerprints, long first, long last) {
+    private record Known(long number, Finding best, Map<Long, Long> words, Set<String> fingerprints, long first, long last) {
+        Stream<Object> keys() {
+            return Stream.of(words.values().stream(), lineOf(best).stream(), fingerprints.stream(), best.identity().aliases().stream().map(Alias::new)).flatMap(keys -> keys);
+        }
+
         /** An array that grows moves, and by the time it has lost its owner only its first target is the same. */
         boolean sharesWords(Finding finding) {
             Finding.Holder holder = finding.holder();
@@ -62,21 +78,24 @@ final class KnownMistakes {
     /** Adds the findings of one check. Two with the same form are one mistake only if their words say so. */
     void addAll(List<Finding> findings) {
         check++;
+        Set<Long> stillThere = findings.stream()
+                .flatMap(finding -> candidates(finding).stream().filter(each -> each.sharesWords(finding)))
+                .map(Known::number)
+                .collect(Collectors.toSet());
         for (Finding finding : findings) {
-            List<Known> same = new ArrayList<>(known.stream()
+            List<Known> candidates = candidates(finding);
+            List<Known> same = new ArrayList<>(candidates.stream()
                     .filter(each -> each.sharesWords(finding) || each.sharesSite(finding))
                     .toList());
             // Two that were there at the same time are two, even when one has gone.
             long since = same.stream().mapToLong(Known::first).min().orElse(check);
-            known.stream()
-                    .filter(each -> each.last < since
-                            && each.sharesName(finding)
-                            && findings.stream().noneMatch(each::sharesWords))
+            candidates.stream()
+                    .filter(each -> each.last < since && each.sharesName(finding) && !stillThere.contains(each.number))
                     .forEach(same::add);
             // Holders that have lost their owners are all one finding, however many mistakes they were.
             if (same.size() < 2 || finding.holder().owner() != Finding.Owner.NONE) {
-                known.removeAll(same);
-                known.add(merge(same, finding));
+                same.forEach(this::remove);
+                add(merge(same, finding));
             }
         }
     }
@@ -89,13 +108,41 @@ final class KnownMistakes {
     }
 
     boolean includes(Finding finding) {
-        return known.stream().anyMatch(each -> each.sharesName(finding) || each.sharesWords(finding));
+        return candidates(finding).stream().anyMatch(each -> each.sharesName(finding) || each.sharesWords(finding));
     }
 
     /** Worst first. */
     List<Finding> findings() {
         return Finding.toldApart(
-                known.stream().map(Known::best).sorted(Merge.WORST_FIRST).toList());
+                known.values().stream().map(Known::best).sorted(Merge.WORST_FIRST).toList());
+    }
+
+    /** All that may share words, a site or a name with a finding, the oldest first. */
+    private List<Known> candidates(Finding finding) {
+        return Stream.of(
+                        finding.holder().words().values().stream(),
+                        Known.lineOf(finding).stream(),
+                        finding.identity().aliases().stream(),
+                        Stream.of(finding.fingerprint(), new Alias(finding.fingerprint())))
+                .flatMap(keys -> keys)
+                .flatMap(key -> byKey.getOrDefault(key, Set.of()).stream())
+                .distinct()
+                .sorted()
+                .map(known::get)
+                .toList();
+    }
+
+    private void add(Known mistake) {
+        known.put(mistake.number, mistake);
+        mistake.keys().forEach(key -> byKey.computeIfAbsent(key, _ -> new HashSet<>()).add(mistake.number));
+    }
+
+    private void remove(Known mistake) {
+        known.remove(mistake.number);
+        mistake.keys().forEach(key -> byKey.computeIfPresent(key, (_, numbers) -> {
+            numbers.remove(mistake.number);
+            return numbers.isEmpty() ? null : numbers;
+        }));
     }
 
     private Known merge(List<Known> same, Finding finding) {
@@ -113,8 +160,7 @@ final class KnownMistakes {
         List<Site> sites = Stream.concat(same.stream().map(Known::best), Stream.of(finding))
                 .flatMap(each -> each.sites().stream())
                 .toList();
-        return new Known(
-                best.with(best.identity().with(aliases)).withSites(sites),
+        return new Known(serial++, best.with(best.identity().with(aliases)).withSites(sites),
                 finding.holder().words(),
                 fingerprints,
                 first,

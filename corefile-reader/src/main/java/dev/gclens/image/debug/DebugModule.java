@@ -16,13 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A module that has debug information, and what has been read of it. */
 final class DebugModule {
-    private final DwarfProcess dwarf;
+    private static final int MOST_AHEAD = 256;
+
+private final DwarfProcess dwarf;
     private final LoadedModule module;
     private final String file;
     private final Map<Integer, Type> types = new HashMap<>();
     private final Map<Integer, SourceLine> declarations = new HashMap<>();
     private final Map<String, Integer> typeIds = new HashMap<>();
     private final Map<Long, ScopeEntry> scopes = new HashMap<>();
+private final Map<Integer, TypeEntry> entries = new HashMap<>();
+private int nextInOrder;
+private int streak;
 
     DebugModule(DwarfProcess dwarf, LoadedModule module, String file) {
         this.dwarf = dwarf;
@@ -61,7 +66,19 @@ final class DebugModule {
     }
 
     Type type(int id) {
-        return types.computeIfAbsent(id, _ -> new Type(this, () -> dwarf.type(file, id)));
+        return types.computeIfAbsent(id, _ -> new Type(this, () -> entry(id)));
+    }
+
+    /** Each question costs two switches of process, so while types are wanted in the order of their ids, it asks ahead. */
+    private TypeEntry entry(int id) {
+        if (id != 0 && !entries.containsKey(id)) {
+            streak = id == nextInOrder ? streak + 1 : 0;
+            nextInOrder = id;
+            for (TypeEntry entry : dwarf.types(file, id, Math.clamp(streak, 1, MOST_AHEAD))) {
+                entries.put(nextInOrder++, entry);
+            }
+        }
+        return entries.getOrDefault(id, TypeEntry.VOID);
     }
 
     Optional<Type> typeNamed(String name) {

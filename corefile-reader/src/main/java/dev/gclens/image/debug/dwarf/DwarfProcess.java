@@ -1,5 +1,6 @@
 package dev.gclens.image.debug.dwarf;
 
+import java.util.List;
 import java.io.DataInput;
 import java.io.File;
 import java.io.IOException;
@@ -85,11 +86,12 @@ public final class DwarfProcess implements AutoCloseable {
         return ask(Wire.Request.DECLARATION, file, variable, "", SourceLine::read, SourceLine.UNKNOWN);
     }
 
-    public TypeEntry type(String file, int id) {
-        return id == 0 ? TypeEntry.VOID : ask(Wire.Request.TYPE, file, id, "", TypeEntry::read, TypeEntry.VOID);
+    /** The type with this id, and up to {@code count} in all of those with the following ids. Empty if libdw fails. */
+    public List<TypeEntry> types(String file, int id, int count) {
+        return ask(Wire.Request.TYPES, file, id, Integer.toString(count), in -> Wire.readList(in, TypeEntry::read), List.of());
     }
 
-    /** The id of the type with this qualified name, or 0. */
+/** The id of the type with this qualified name, or 0. */
     public int typeNamed(String file, String name) {
         return ask(Wire.Request.TYPE_NAMED, file, 0, name, DataInput::readInt, 0);
     }

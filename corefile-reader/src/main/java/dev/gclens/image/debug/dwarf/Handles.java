@@ -31,4 +31,6 @@ final class Handles {
     Entry get(int number) {
         return entries.get(number - 1);
     }
+
+int count() { return entries.size(); }
 }

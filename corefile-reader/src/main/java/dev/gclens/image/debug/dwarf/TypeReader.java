@@ -1,5 +1,6 @@
 package dev.gclens.image.debug.dwarf;
 
+import java.util.stream.IntStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +27,11 @@ final class TypeReader {
         this.fields = new FieldReader(handles);
     }
 
-    TypeEntry read(int id) {
+    List<TypeEntry> read(int first, int count) {
+        return IntStream.range(first, Math.min(first + count, handles.count() + 1)).mapToObj(this::read).toList();
+    }
+
+    private TypeEntry read(int id) {
         Handles.Entry entry = handles.get(id);
         Language language = Language.of(entry.die().unit());
         String name = spell(entry.die(), entry.dimension(), language, 0);

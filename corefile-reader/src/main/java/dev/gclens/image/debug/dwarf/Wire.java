@@ -18,8 +18,8 @@ final class Wire {
         SCOPE,
         GLOBALS,
         DECLARATION,
-        TYPE,
-        TYPE_NAMED,
+        TYPES,
+TYPE_NAMED,
         CLASS_OF,
         FETCH
     }
