@@ -20,7 +20,7 @@ import java.util.zip.ZipOutputStream;
 
 /**
  * Rewrites libraries' jars at build time, so that the JVM's start-up cache can hold them. The cache leaves out classes
- * compiled for Java 5, as picocli's are, and loading those takes a third of a short run. A cache that holds a sealed
+ * compiled for Java 5, as picocli's are, and loading those makes a short run a tenth longer. A cache that holds a sealed
  * package, as xz's is, stops the JVM from starting once the jar's path has changed.
  */
 public final class CacheableJars {

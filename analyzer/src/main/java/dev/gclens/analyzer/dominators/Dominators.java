@@ -25,7 +25,6 @@ public final class Dominators {
     @SuppressWarnings("UnusedVariable")
     private int fetched;
 
-
     private Dominators(Graph graph) {
         this.graph = graph;
         this.parents = new int[graph.nodeCount()];

@@ -27,7 +27,7 @@ final class Edges {
         this.graph = graph;
     }
 
-    /** Leaves out the edges to the root and from a node to itself, which decide no dominator. */
+    /** Leaves out the edges to the root, to the node itself and to the previous edge's target, which decide no dominator. */
     static void read(Graph graph, IntPredicate wanted, Visitor visitor) {
         int slices = Math.ceilDiv(graph.nodeCount(), SLICE);
         List<Edges> readers = IntStream.range(0, Math.min(slices, SLICES_PER_ROUND))
@@ -48,9 +48,11 @@ final class Edges {
         for (int i = 0; i < Math.min(SLICE, graph.nodeCount() - first); i++) {
             if (wanted.test(first + i)) {
                 graph.open(first + i);
+                int last = Graph.ROOT;
                 for (int target = graph.next(); target != Graph.END; target = graph.next()) {
-                    if (target != first + i && target != Graph.ROOT) {
+                    if (target != first + i && target != Graph.ROOT && target != last) {
                         targets.add(target);
+                        last = target;
                     }
                 }
             }
@@ -59,7 +61,7 @@ final class Edges {
     }
 
     private void replay(int first, IntPredicate wanted, Visitor visitor) {
-visitor.expect(targets);
+        visitor.expect(targets);
         for (int i = 0; i < Math.min(SLICE, graph.nodeCount() - first); i++) {
             if (wanted.test(first + i)) {
                 visitor.visit(first + i, targets, i == 0 ? 0 : ends[i - 1], ends[i]);

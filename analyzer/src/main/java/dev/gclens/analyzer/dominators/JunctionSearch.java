@@ -52,7 +52,7 @@ final class JunctionSearch {
         SemiNca numbers = new SemiNca(junctions.cardinality());
         search(numbers);
         edges.replaceAll(edge -> entries[targetOf(edge)] ^ edge >> 31);
-if (branches.size() > 1) {
+        if (branches.size() > 1) {
             findCrossings();
         }
         numbers.addEdges(this::forEachEdge);

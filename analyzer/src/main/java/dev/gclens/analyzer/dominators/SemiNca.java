@@ -10,7 +10,7 @@ import java.util.function.Consumer;
  */
 final class SemiNca {
     private static final int WINDOW = 1 << 14;
-private static final int FETCHED_AT_ONCE = 512;
+    private static final int FETCHED_AT_ONCE = 512;
 
     /** By vertex: its parent in the search, and in the end its dominator. */
     private final int[] parents;

@@ -18,7 +18,9 @@ public record Holder(
         Cause cause,
         Fill fill,
         Range range,
-        List<Word> words, long repeats, @Nullable Word referrer) {
+        List<Word> words,
+        long repeats,
+        @Nullable Word referrer) {
     public Holder(Cause cause, Fill fill, Range range, List<Word> words, @Nullable Word referrer) {
         this(cause, fill, range, words, 0, referrer);
     }

@@ -22,7 +22,7 @@ public final class Pattern {
     private final Range range;
     private final List<HeldWord> words;
     private final long count;
-private final Fields fields;
+    private final Fields fields;
     private final int wordSize;
     private final long stride;
     private final long offset;
@@ -31,8 +31,9 @@ private final Fields fields;
     private @Nullable Boolean isVaried;
 
     /** One of the words must be at fault. */
-    Pattern(Holder holder, List<HeldWord> words, Fields fields) { this.range = holder.range();
- this.count = words.size() + holder.repeats();
+    Pattern(Holder holder, List<HeldWord> words, Fields fields) {
+        this.range = holder.range();
+        this.count = words.size() + holder.repeats();
         this.words = words;
         this.fields = fields;
         this.wordSize = fields.memory().wordSize();

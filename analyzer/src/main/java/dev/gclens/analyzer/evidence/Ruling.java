@@ -49,13 +49,15 @@ public record Ruling(
     }
 
     public Ruling ownedBy(@Nullable Word referrer) {
-        Holder owned = new Holder(holder.cause(), holder.fill(), holder.range(), holder.words(), holder.repeats(), referrer);
+        Holder owned =
+                new Holder(holder.cause(), holder.fill(), holder.range(), holder.words(), holder.repeats(), referrer);
         return new Ruling(owned, outcome, proof, words, evidence, sentence, lacks);
     }
 
     /** The words, with the holder's unlisted repeats if no rule has cut off its end. */
     public long wordCount() {
-        boolean reachesEnd = !words.isEmpty() && words.getLast().word().equals(holder.words().getLast());
+        boolean reachesEnd =
+                !words.isEmpty() && words.getLast().word().equals(holder.words().getLast());
         return words.size() + (reachesEnd ? holder.repeats() : 0);
     }
 

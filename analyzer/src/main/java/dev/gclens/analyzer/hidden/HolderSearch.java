@@ -89,7 +89,7 @@ final class HolderSearch implements Search {
         Range body = subject.body(cell);
         long base = heap.address(cell);
         boolean pointerFree = heap.scanLength(cell) == 0;
-        
+
         List<Word> refused = new ArrayList<>();
         List<Word> disguised = new ArrayList<>();
         boolean[] suspect = {false};
@@ -98,14 +98,16 @@ final class HolderSearch implements Search {
                 unscannedWords.readScanned(slot, value, false, refused, disguised);
             } else if (slot != base || !calls.isFreeLink(cell, value)) {
                 suspect[0] |= unscannedWords.readUnscanned(slot, value, true);
-                
             }
         });
         if (suspect[0]) {
             Cause cause = heap.scanLength(cell) > 0 ? Cause.UNSCANNED_WORD : Cause.POINTER_FREE_OBJECT;
             boolean recycled = pointerFree && !subject.census().neverReused();
             add(unscannedWords
-                    .hiddenWords(body, (slot, value) -> !isScanned(cell, base, slot) && (slot != base || !calls.isFreeLink(cell, value)))
+                    .hiddenWords(
+                            body,
+                            (slot, value) ->
+                                    !isScanned(cell, base, slot) && (slot != base || !calls.isFreeLink(cell, value)))
                     .holder(cause, recycled ? Holder.Fill.RECYCLED : Holder.Fill.CLEARED, body, null));
         }
         add(new Holder(Cause.INTERIOR_OFFSET, Holder.Fill.CLEARED, body, refused, null));
@@ -231,7 +233,10 @@ final class HolderSearch implements Search {
     private void addRuns(Cause cause, Holder.Fill fill, Range range) {
         for (Range unscanned : subject.unscannedParts(range)) {
             for (Range run : unscannedWords.suspectRuns(unscanned, true)) {
-                addByVariable(cause, fill, unscannedWords.hiddenWords(run).words()); } } }
+                addByVariable(cause, fill, unscannedWords.hiddenWords(run).words());
+            }
+        }
+    }
 
     private void addByVariable(Cause cause, Holder.Fill fill, List<Word> words) {
         for (int first = 0, end; first < words.size(); first = end) {
@@ -252,15 +257,21 @@ final class HolderSearch implements Search {
     private void addChunk(int chunk, @Nullable Word referrer) {
         Range range = subject.chunk(chunk);
         Holder holder = unscannedWords.hiddenWords(range).holder(Cause.MALLOC, Holder.Fill.RECYCLED, range, referrer);
-add(stacks.recognise(holder, range));
+        add(stacks.recognise(holder, range));
     }
 
     private void addMapped(Range run) {
         Range area = Objects.requireNonNull(subject.map().at(run.start())).range();
         Map.Entry<Long, Reach.Entry> entry =
                 reach.entriesIn(new Range(area.start(), run.start() + 1)).lastEntry();
-        Holder holder = unscannedWords.hiddenWords(run).holder(Cause.MMAP, Holder.Fill.RAW, run, entry == null ? null : entry.getValue().word());
-add(stacks.recognise(holder, area));
+        Holder holder = unscannedWords
+                .hiddenWords(run)
+                .holder(
+                        Cause.MMAP,
+                        Holder.Fill.RAW,
+                        run,
+                        entry == null ? null : entry.getValue().word());
+        add(stacks.recognise(holder, area));
     }
 
     private void add(Holder holder) {

@@ -233,7 +233,9 @@ public final class LossReport {
     }
 
     private String place(Loss loss) {
-        long words = loss.accusations().stream().mapToLong(each -> each.ruling().wordCount()).sum();
+        long words = loss.accusations().stream()
+                .mapToLong(each -> each.ruling().wordCount())
+                .sum();
         boolean isScattered =
                 loss.accusations().size() > 1 && loss.ruling().holder().fill() != Holder.Fill.FRAMES;
         return (words == 1 ? "The only pointer lies " : "The " + Quantities.count(words) + " pointers lie ")

@@ -1,7 +1,6 @@
 package dev.gclens.analyzer.hidden;
 
 import dev.gclens.analyzer.lists.Ints;
-import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.marking.BufferHeader;
 import dev.gclens.analyzer.subject.Area;
 import dev.gclens.analyzer.subject.Subject;

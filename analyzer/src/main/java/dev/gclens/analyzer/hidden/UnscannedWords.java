@@ -1,11 +1,11 @@
 package dev.gclens.analyzer.hidden;
 
-import dev.gclens.image.Memory;
 import dev.gclens.analyzer.evidence.Target;
 import dev.gclens.analyzer.evidence.Targets;
 import dev.gclens.analyzer.marking.Disguises;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
+import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.model.mark.Pointers;
@@ -89,7 +89,7 @@ final class UnscannedWords {
         return words;
     }
 
-/** Reads a word that the collector does scan. It may still be refused for its offset, its tag or its alignment. */
+    /** Reads a word that the collector does scan. It may still be refused for its offset, its tag or its alignment. */
     void readScanned(long slot, long value, boolean eager, List<Word> refused, List<Word> disguised) {
         if ((eager ? pointers.resolveEagerly(value) : pointers.resolve(value)) >= 0 || weakLinks.contains(slot)) {
             return;

@@ -1,15 +1,16 @@
 package dev.gclens.analyzer.hidden;
 
-import java.util.ArrayList;
-import dev.gclens.analyzer.result.Cause;
-import dev.gclens.model.heap.CellSet;
 import dev.gclens.analyzer.evidence.Holder;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.gclens.image.Range;
 import dev.gclens.analyzer.evidence.Target;
 import dev.gclens.analyzer.evidence.Targets;
+import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.subject.Word;
+import dev.gclens.image.Range;
+import dev.gclens.model.heap.CellSet;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Gathers the words of one holder. In a very long one, a word that repeats an earlier word's target puts nothing more at
  * stake, so it is only counted. Memory then grows with the objects, however many slots there are.

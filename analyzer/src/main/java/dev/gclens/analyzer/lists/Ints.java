@@ -1,8 +1,8 @@
 package dev.gclens.analyzer.lists;
 
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** A stack of {@code int}s that grows by pages, so that it never holds two copies of itself. */
 public final class Ints {

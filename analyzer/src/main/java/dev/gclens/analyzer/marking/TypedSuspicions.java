@@ -1,10 +1,5 @@
 package dev.gclens.analyzer.marking;
 
-import dev.gclens.image.Addresses;
-import java.util.ArrayList;
-import java.util.List;
-import dev.gclens.image.RangeSet;
-import dev.gclens.analyzer.types.TypeMap;
 import dev.gclens.analyzer.grading.Proof;
 import dev.gclens.analyzer.lists.Longs;
 import dev.gclens.analyzer.result.Cause;
@@ -13,15 +8,20 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.types.Container;
 import dev.gclens.analyzer.types.Role;
 import dev.gclens.analyzer.types.StackSlot;
+import dev.gclens.analyzer.types.TypeMap;
 import dev.gclens.analyzer.types.TypedWord;
+import dev.gclens.image.Addresses;
 import dev.gclens.image.Range;
+import dev.gclens.image.RangeSet;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Location;
 import dev.gclens.model.mark.Pointers;
 import dev.gclens.model.mark.References;
 import dev.gclens.model.roots.Root;
 import dev.gclens.model.roots.RootKind;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ final class TypedSuspicions {
     private final SuspectWords suspects;
     private final Longs objects = new Longs();
     private final long[] pointers;
- private final RangeSet pointerArrays;
+    private final RangeSet pointerArrays;
     private int innocent;
 
     TypedSuspicions(Subject subject, Noise noise, SuspectWords suspects) {
@@ -44,22 +44,25 @@ final class TypedSuspicions {
         this.suspects = suspects;
         Longs slots = new Longs();
         List<Range> arrays = new ArrayList<>();
-        subject.types().forEachPointer(start -> {
+        subject.types()
+                .forEachPointer(
+                        start -> {
                             objects.add(start);
                             return true;
-                        }, new TypeMap.PointerVisitor() {
-            @Override
-            public void visit(long address, long target, boolean proven) {
-                slots.add(address);
-            }
+                        },
+                        new TypeMap.PointerVisitor() {
+                            @Override
+                            public void visit(long address, long target, boolean proven) {
+                                slots.add(address);
+                            }
 
-            @Override
-            public boolean takesWhole(Range array) {
-                return arrays.add(array);
-            }
-        });
+                            @Override
+                            public boolean takesWhole(Range array) {
+                                return arrays.add(array);
+                            }
+                        });
         this.pointerArrays = new RangeSet(arrays);
-this.pointers = slots.sorted();
+        this.pointers = slots.sorted();
     }
 
     /** Whether a word's type says that it is a pointer. */
@@ -98,7 +101,7 @@ this.pointers = slots.sorted();
         }
     }
 
-private void judge(long slot, long target, boolean onStack) {
+    private void judge(long slot, long target, boolean onStack) {
         if (target < 0 || innocent >= PATIENCE || isPointer(slot) || suspects.at(slot) != null) {
             return;
         }

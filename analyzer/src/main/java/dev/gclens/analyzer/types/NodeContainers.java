@@ -1,6 +1,5 @@
 package dev.gclens.analyzer.types;
 
-import java.util.regex.Pattern;
 import dev.gclens.image.debug.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,7 +19,8 @@ record NodeContainers(Store store, Extents extents) {
     private static final long MOST_NODES = 1 << 22;
     private static final int DEQUE_BYTES = 512;
     private static final int LIBCXX_DEQUE_BYTES = 4096;
-private static final Pattern IMPLEMENTATION = Pattern.compile("(std::)?(__\\w+::)?(_Rb_tree|__tree|_Hashtable|__hash_table)<");
+    private static final Pattern IMPLEMENTATION =
+            Pattern.compile("(std::)?(__\\w+::)?(_Rb_tree|__tree|_Hashtable|__hash_table)<");
 
     /** The member of a map or a set that has all its data, which a name need not mention. */
     static boolean isImplementation(Type type) {

@@ -13,7 +13,7 @@ final class Occupancy {
 
     private static final Set<String> FREE_LISTS = Set.of("freelist", "freeslots", "freehead", "firstfree");
 
-private Occupancy() {}
+    private Occupancy() {}
 
     /** Whether the record around a pointer is released: by its own flag, or because a free list is the way to it. */
     static boolean isReleased(Store store, View view, long address) {
@@ -35,12 +35,15 @@ private Occupancy() {}
                 }
             }
         }
-        return view.hop() != null && FREE_LISTS.contains(plain(view.root().variable().name()));
+        return view.hop() != null
+                && FREE_LISTS.contains(plain(view.root().variable().name()));
     }
 
     /** {@code m_isInUse} becomes {@code inuse}. */
     private static String plain(String name) {
-        String word = name.substring(name.startsWith("m_") ? 2 : 0).toLowerCase(Locale.ROOT).replace("_", "");
+        String word = name.substring(name.startsWith("m_") ? 2 : 0)
+                .toLowerCase(Locale.ROOT)
+                .replace("_", "");
         return word.substring(word.startsWith("is") ? 2 : 0);
     }
 }

@@ -1,14 +1,14 @@
 package dev.gclens.analyzer.types;
 
-import dev.gclens.image.Range;
-import java.util.stream.Stream;
 import dev.gclens.image.Mapping;
+import dev.gclens.image.Range;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,7 +106,8 @@ final class Views {
     boolean isOverruledIn(View view, Range slots) {
         return isOverruled(view, slots.start())
                 || Stream.of(nested, rivals)
-                        .anyMatch(layer -> !layer.subMap(slots.start(), false, slots.end(), false).isEmpty());
+                        .anyMatch(layer -> !layer.subMap(slots.start(), false, slots.end(), false)
+                                .isEmpty());
     }
 
     /** All but the arenas, the most specific first. */

@@ -1,9 +1,5 @@
 package dev.gclens.analyzer.watch;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Rule;
@@ -11,11 +7,15 @@ import dev.gclens.analyzer.result.Site;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The best sighting of each mistake in a series of checks. A holder's name may change as the program runs. */
@@ -39,9 +39,15 @@ final class KnownMistakes {
     private record Alias(String fingerprint) {}
 
     /** The {@code words} are those of the latest sighting, and the {@code fingerprints} those of all. The numbers are of checks. */
-    private record Known(long number, Finding best, Map<Long, Long> words, Set<String> fingerprints, long first, long last) {
+    private record Known(
+            long number, Finding best, Map<Long, Long> words, Set<String> fingerprints, long first, long last) {
         Stream<Object> keys() {
-            return Stream.of(words.values().stream(), lineOf(best).stream(), fingerprints.stream(), best.identity().aliases().stream().map(Alias::new)).flatMap(keys -> keys);
+            return Stream.of(
+                            words.values().stream(),
+                            lineOf(best).stream(),
+                            fingerprints.stream(),
+                            best.identity().aliases().stream().map(Alias::new))
+                    .flatMap(keys -> keys);
         }
 
         /** An array that grows moves, and by the time it has lost its owner only its first target is the same. */
@@ -113,8 +119,10 @@ final class KnownMistakes {
 
     /** Worst first. */
     List<Finding> findings() {
-        return Finding.toldApart(
-                known.values().stream().map(Known::best).sorted(Merge.WORST_FIRST).toList());
+        return Finding.toldApart(known.values().stream()
+                .map(Known::best)
+                .sorted(Merge.WORST_FIRST)
+                .toList());
     }
 
     /** All that may share words, a site or a name with a finding, the oldest first. */
@@ -134,15 +142,17 @@ final class KnownMistakes {
 
     private void add(Known mistake) {
         known.put(mistake.number, mistake);
-        mistake.keys().forEach(key -> byKey.computeIfAbsent(key, _ -> new HashSet<>()).add(mistake.number));
+        mistake.keys()
+                .forEach(key -> byKey.computeIfAbsent(key, _ -> new HashSet<>()).add(mistake.number));
     }
 
     private void remove(Known mistake) {
         known.remove(mistake.number);
-        mistake.keys().forEach(key -> byKey.computeIfPresent(key, (_, numbers) -> {
-            numbers.remove(mistake.number);
-            return numbers.isEmpty() ? null : numbers;
-        }));
+        mistake.keys()
+                .forEach(key -> byKey.computeIfPresent(key, (_, numbers) -> {
+                    numbers.remove(mistake.number);
+                    return numbers.isEmpty() ? null : numbers;
+                }));
     }
 
     private Known merge(List<Known> same, Finding finding) {
@@ -160,7 +170,9 @@ final class KnownMistakes {
         List<Site> sites = Stream.concat(same.stream().map(Known::best), Stream.of(finding))
                 .flatMap(each -> each.sites().stream())
                 .toList();
-        return new Known(serial++, best.with(best.identity().with(aliases)).withSites(sites),
+        return new Known(
+                serial++,
+                best.with(best.identity().with(aliases)).withSites(sites),
                 finding.holder().words(),
                 fingerprints,
                 first,

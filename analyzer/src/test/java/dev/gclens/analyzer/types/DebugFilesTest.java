@@ -8,6 +8,7 @@ import dev.gclens.fixtures.Tools;
 import dev.gclens.image.ImageOptions;
 import dev.gclens.image.Progress;
 import dev.gclens.image.debug.dwarf.DwarfProcess;
+import dev.gclens.image.debug.dwarf.TypeEntry;
 import dev.gclens.image.elf.ElfFile;
 import dev.gclens.image.elf.Section;
 import java.io.IOException;
@@ -133,9 +134,9 @@ class DebugFilesTest {
                         .isEqualTo(type);
                 assertThat(dwarf.globals(pipe.toString(), 100_000).variables()).isEmpty();
                 assertThat(dwarf.failureOn(pipe.toString())).isPresent();
-                assertThat(dwarf.type(file, type))
-                        .isEqualTo(undisturbed.type(file, type))
-                        .isNotEqualTo(dwarf.type(file, 0));
+                assertThat(dwarf.types(file, type, 1).getFirst())
+                        .isEqualTo(undisturbed.types(file, type, 1).getFirst())
+                        .isNotEqualTo(TypeEntry.VOID);
             }
         });
     }

@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 final class DebugModule {
     private static final int MOST_AHEAD = 256;
 
-private final DwarfProcess dwarf;
+    private final DwarfProcess dwarf;
     private final LoadedModule module;
     private final String file;
     private final Map<Integer, Type> types = new HashMap<>();
     private final Map<Integer, SourceLine> declarations = new HashMap<>();
     private final Map<String, Integer> typeIds = new HashMap<>();
     private final Map<Long, ScopeEntry> scopes = new HashMap<>();
-private final Map<Integer, TypeEntry> entries = new HashMap<>();
-private int nextInOrder;
-private int streak;
+    private final Map<Integer, TypeEntry> entries = new HashMap<>();
+    private int nextInOrder;
+    private int streak;
 
     DebugModule(DwarfProcess dwarf, LoadedModule module, String file) {
         this.dwarf = dwarf;

@@ -1,12 +1,12 @@
 package dev.gclens.image.debug.dwarf;
 
-import java.util.List;
 import java.io.DataInput;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -88,10 +88,16 @@ public final class DwarfProcess implements AutoCloseable {
 
     /** The type with this id, and up to {@code count} in all of those with the following ids. Empty if libdw fails. */
     public List<TypeEntry> types(String file, int id, int count) {
-        return ask(Wire.Request.TYPES, file, id, Integer.toString(count), in -> Wire.readList(in, TypeEntry::read), List.of());
+        return ask(
+                Wire.Request.TYPES,
+                file,
+                id,
+                Integer.toString(count),
+                in -> Wire.readList(in, TypeEntry::read),
+                List.of());
     }
 
-/** The id of the type with this qualified name, or 0. */
+    /** The id of the type with this qualified name, or 0. */
     public int typeNamed(String file, String name) {
         return ask(Wire.Request.TYPE_NAMED, file, 0, name, DataInput::readInt, 0);
     }

@@ -95,7 +95,8 @@ final class DwarfServer {
                 lines.of(variable, Attribute.DECLARATION_FILE, Attribute.DECLARATION_LINE)
                         .write(out);
             }
-            case TYPES -> Wire.writeList(open(path).types().read((int) number, Integer.parseInt(text)), out, TypeEntry::write);
+            case TYPES ->
+                Wire.writeList(open(path).types().read((int) number, Integer.parseInt(text)), out, TypeEntry::write);
             case TYPE_NAMED ->
                 out.writeInt(open(path).handles().of(open(path).declarations().typeNamed(text)));
             case CLASS_OF ->

@@ -32,5 +32,7 @@ final class Handles {
         return entries.get(number - 1);
     }
 
-int count() { return entries.size(); }
+    int count() {
+        return entries.size();
+    }
 }

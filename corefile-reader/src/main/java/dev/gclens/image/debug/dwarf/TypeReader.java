@@ -1,10 +1,10 @@
 package dev.gclens.image.debug.dwarf;
 
-import java.util.stream.IntStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns type entries into {@link TypeEntry}s. */
@@ -28,7 +28,9 @@ final class TypeReader {
     }
 
     List<TypeEntry> read(int first, int count) {
-        return IntStream.range(first, Math.min(first + count, handles.count() + 1)).mapToObj(this::read).toList();
+        return IntStream.range(first, Math.min(first + count, handles.count() + 1))
+                .mapToObj(this::read)
+                .toList();
     }
 
     private TypeEntry read(int id) {

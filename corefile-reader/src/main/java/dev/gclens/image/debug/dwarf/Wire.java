@@ -19,7 +19,7 @@ final class Wire {
         GLOBALS,
         DECLARATION,
         TYPES,
-TYPE_NAMED,
+        TYPE_NAMED,
         CLASS_OF,
         FETCH
     }
