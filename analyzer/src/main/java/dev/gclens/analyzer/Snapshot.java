@@ -26,7 +26,6 @@ import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.RootRange;
 import dev.gclens.analyzer.retention.Retention;
 import dev.gclens.analyzer.subject.Subject;
-import dev.gclens.image.Addresses;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
@@ -114,14 +113,7 @@ public final class Snapshot implements AutoCloseable {
                     new Rulings(subject(), heap.examination()::rulings),
                     settings.showsContents());
         }
-        boolean goesOnFromAddress = addressOrVariable.matches("0[xX]\\p{XDigit}+[-.\\[].*|.*->\\+\\d+");
-        return why.of(
-                goesOnFromAddress
-                        ? explorer()
-                                .addressOf(addressOrVariable)
-                                .map(Addresses::hex)
-                                .orElse(addressOrVariable)
-                        : addressOrVariable);
+        return why.of(addressOrVariable, text -> explorer().addressOf(text));
     }
 
     /** The first page of {@link #show(String, long, int)}. */

@@ -47,6 +47,14 @@ class ForgeTest {
         }
     }
 
+    @Test
+    void aNewBlockInARegisterIsNoLeak() {
+        Path core = Dumper.KERNEL.atCrash(Command.of(build("-DIN_REGISTER")), directory);
+        CheckResult result = Summaries.check(core);
+        assertThat(Summaries.figures(result)).containsEntry("allocations", 3L).containsEntry("leak_check", 64L);
+        assertThat(result.findings()).isEmpty();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"-DADJOINING", "-DAPART"})
     void tellsTheDroppedBlockFromTheOneThatABlockHolds(String layout) throws IOException {

@@ -6,6 +6,7 @@ import dev.gclens.analyzer.result.Analysis;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Match;
 import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Verdict;
@@ -61,6 +62,11 @@ class RealProgramTest {
                     .filteredOn(retainer -> retainer.field().equals(variable))
                     .singleElement()
                     .matches(retainer -> retainer.retained().bytes() > 1 << 20);
+            assertThat(snapshot.show(variable).description()).contains(variable);
+            assertThat(snapshot.why(variable).retained().bytes()).isGreaterThan(1 << 20);
+            assertThat(snapshot.search(variable))
+                    .extracting(Match::kind)
+                    .contains(Match.Kind.OBJECT, Match.Kind.VARIABLE);
         }
     }
 

@@ -33,6 +33,11 @@ public interface CellNames {
         return "";
     }
 
+    /** Whether any object can be a {@link #variable}. */
+    default boolean hasVariables() {
+        return false;
+    }
+
     /** Whether the runtime's tag says that the object is text, a number or bytes. */
     default boolean isPlainData(int cell) {
         return false;

@@ -40,6 +40,12 @@ class ShellCommandTest {
     }
 
     @Test
+    void whySaysWhatALocalStillKeepsOfWhatShowCredits() {
+        assertThat(Invocation.reading("why server\n", "shell", core).out().replaceAll("\\s+", " "))
+                .contains("retains: 3,999 objects", "no global would lead to a further 3,002 objects");
+    }
+
+    @Test
     void answersAsTheCommandsDo() {
         for (String line : List.of(
                 "analyze",

@@ -11,21 +11,31 @@ import dev.gclens.model.RootSet;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import dev.gclens.model.mark.References;
+import dev.gclens.model.roots.Root;
 import java.util.List;
 
 /** What a collection would free if one object or some words were gone, found by marking again without it. */
 record WhatIf(Reachability reachability) {
-    Tally withoutCell(int cell) {
-        Collector collector = reachability.collector();
-        Marker marker = collector.marker();
-        // A marked cell is never scanned.
-        marker.marks().add(cell);
-        CellSet kept = Prediction.of(collector, marker).kept();
-        kept.remove(cell);
-        return freed(kept);
+    /** The {@code forNow} part is what no global would lead to any more, but a stack or a register does. */
+    record Freed(Tally atOnce, Tally forNow) {
+        static final Freed NOTHING = new Freed(Tally.NONE, Tally.NONE);
+
+        List<String> notes() {
+            return forNow.objects() == 0
+                    ? List.of()
+                    : List.of("Without it, no global would lead to a further " + forNow
+                            + ", which a local or another root keeps for now.");
+        }
     }
 
-    Tally withoutWords(Range words) {
+    Freed withoutCell(int cell) {
+        Marker marker = reachability.collector().marker();
+        // A marked cell is never scanned.
+        marker.marks().add(cell);
+        return freed(reachability.collector(), marker, cell);
+    }
+
+    Freed withoutWords(Range words) {
         Collector collector = reachability.collector();
         Marker marker = collector.marker();
         int holder = collector.heap().cellAt(words.start());
@@ -38,12 +48,22 @@ record WhatIf(Reachability reachability) {
             }
         }
         RootSet roots = collector.rootSet().without(new RangeSet(List.of(words)));
-        return freed(Prediction.of(collector.with(roots), marker).kept());
+        return freed(collector.with(roots), marker, -1);
     }
 
-    private Tally freed(CellSet kept) {
-        return ObjectsAtStake.tally(
-                reachability.collector(),
-                reachability.prediction().kept().copy().removeAll(kept));
+    private Freed freed(Collector collector, Marker marker, int gone) {
+        collector.roots().stream().filter(Root::isGlobal).forEach(marker::markFrom);
+        collector.census().uncollectable().forEach(marker::mark);
+        marker.drain();
+        CellSet lasting = marker.marks().copy();
+        CellSet kept = Prediction.of(collector, marker).kept();
+        if (gone >= 0) {
+            kept.remove(gone);
+        }
+        return new Freed(
+                ObjectsAtStake.tally(
+                        collector, reachability.prediction().kept().copy().removeAll(kept)),
+                ObjectsAtStake.tally(
+                        collector, reachability.global().copy().retainAll(kept).removeAll(lasting)));
     }
 }

@@ -24,6 +24,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Explains an object, a word or a variable. */
@@ -52,13 +53,15 @@ public final class Why {
     /**
      * Explains an address, written in hex with or without {@code 0x}, or a variable.
      *
+     * @param otherwise gives the address that any other text stands for
      * @throws SnapshotException if it is neither
      */
-    public Explanation of(String subjectText) {
+    public Explanation of(String subjectText, Function<String, Optional<Long>> otherwise) {
         String text = subjectText.strip();
         boolean prefixed = text.regionMatches(true, 0, "0x", 0, 2);
         Optional<Explanation> variable = prefixed ? Optional.empty() : ofVariable(text);
-        return variable.orElseGet(() -> ofAddress(Addresses.parse(text).orElseThrow(() -> unknown(text))));
+        return variable.orElseGet(() -> ofAddress(
+                Addresses.parse(text).orElseGet(() -> otherwise.apply(text).orElseThrow(() -> unknown(text)))));
     }
 
     public static SnapshotException unknown(String text) {
@@ -111,8 +114,8 @@ public final class Why {
         String headline = name + " (" + Quantities.bytes(range.length()) + ") has "
                 + Quantities.count(references[0], "pointer") + " into the heap"
                 + unscanned.map(reason -> ", but " + reason).orElse("");
-        Tally retained = unscanned.isEmpty() ? whatIf.withoutWords(range) : Tally.NONE;
-        return new Explanation(range.start(), null, headline, List.of(), retained, List.of(), List.of());
+        WhatIf.Freed freed = unscanned.isEmpty() ? whatIf.withoutWords(range) : WhatIf.Freed.NOTHING;
+        return new Explanation(range.start(), null, headline, List.of(), freed.atOnce(), List.of(), freed.notes());
     }
 
     private Explanation ofAddress(long address) {
@@ -169,13 +172,14 @@ public final class Why {
                 subject.heap().kind(cell).name(),
                 state,
                 subject.names().type(cell));
-        Tally retained = state == CellState.REACHABLE ? whatIf.withoutCell(cell) : Tally.NONE;
+        WhatIf.Freed freed = state == CellState.REACHABLE ? whatIf.withoutCell(cell) : WhatIf.Freed.NOTHING;
+        notes.addAll(0, freed.notes());
         return new Explanation(
                 address,
                 described,
                 Addresses.hex(range.start()) + " (" + subject.names().memoryAt(address) + ") " + fate,
                 path,
-                retained,
+                freed.atOnce(),
                 List.copyOf(remarks.evidence()),
                 notes);
     }
@@ -204,9 +208,11 @@ public final class Why {
         if (showContents) {
             notes.add("Its value is " + Addresses.hex(word.value()) + ".");
         }
-        Tally retained =
-                rejection.isEmpty() ? whatIf.withoutWords(Range.ofLength(address, subject.wordSize())) : Tally.NONE;
-        if (rejection.isEmpty() && retained.objects() == 0 && target >= 0) {
+        WhatIf.Freed freed = rejection.isEmpty()
+                ? whatIf.withoutWords(Range.ofLength(address, subject.wordSize()))
+                : WhatIf.Freed.NOTHING;
+        notes.addAll(0, freed.notes());
+        if (rejection.isEmpty() && freed.atOnce().objects() == 0 && target >= 0) {
             notes.add(referrers.besides(address, target));
         }
         return new Explanation(
@@ -214,7 +220,7 @@ public final class Why {
                 null,
                 subject.names().word(word) + " " + effect(address),
                 path,
-                retained,
+                freed.atOnce(),
                 List.copyOf(remarks.evidence()),
                 notes);
     }

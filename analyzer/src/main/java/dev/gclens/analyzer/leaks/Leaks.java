@@ -59,6 +59,12 @@ public record Leaks(Subject subject, Reachability reachability, CellSet withUnse
     /** The garbage, in a program that is meant to free each object. */
     public Detection unfreed(CellSet claimed) {
         Marker marker = after(claimed);
+        // A thread that is stopped in mid-stride may have a new object in a register, even one that is never scanned.
+        subject.image().threads().stream()
+                .filter(thread -> !thread.inSystemCall())
+                .flatMap(thread -> thread.registers().stream())
+                .forEach(register -> marker.mark(subject.heap().cellAt(register.value())));
+        marker.drain();
         CellSet garbage = subject.heap()
                 .allCells()
                 .removeAll(marker.marks())
@@ -137,17 +143,19 @@ public record Leaks(Subject subject, Reachability reachability, CellSet withUnse
                         leaked,
                         reachability.alive().copy().removeAll(report.marker().marks())))
                 .forEach((origin, heads) -> {
+                    boolean mayBeHeld = KernelHolds.areUnseen(subject);
                     boolean pins = subject.declarations().isPresent();
                     LeakReport.Wording wording = new LeakReport.Wording(
                             pins ? Cause.PINNED : Cause.UNCOLLECTABLE,
-                            Proof.LIKELY.atBest(best()),
+                            (mayBeHeld ? Proof.GUESS : Proof.LIKELY).atBest(best()),
                             List.of(LeakReport.UNMENTIONED),
                             kindOf((int) heads.get(0)),
                             origin,
-                            "will never be freed",
+                            (mayBeHeld ? "may" : "will") + " never be freed",
                             pins
                                     ? "Only a pin keeps each of these, and all that it refers to: no root leads there, and no unmanaged memory or thread holds the address."
-                                    : "Nothing in the process points to these uncollectable objects any more, and each is a root for what it refers to.",
+                                    : "Nothing in the process points to these uncollectable objects any more, and each is a root for what it refers to."
+                                            + (mayBeHeld ? KernelHolds.DOUBT : ""),
                             pins
                                     ? "unpin each object when the code that needed its address is done with it"
                                     : "call GC_FREE when the program is done with each, or allocate them with GC_MALLOC");

@@ -52,7 +52,8 @@ record NativeLeaks(Subject subject, Mentions mentions, CellSet kept, Severities 
                 && leaked.stream().allMatch(chunk -> SIGNAL_STACK_SIZES.contains(malloc.size(chunk)));
         BitSet heads = (BitSet) leaked.clone();
         heads.andNot(referred);
-        Proof proof = mayBeSignalStacks ? Proof.GUESS : Proof.LIKELY;
+        boolean mayBeHeld = KernelHolds.areUnseen(subject);
+        Proof proof = mayBeSignalStacks || mayBeHeld ? Proof.GUESS : Proof.LIKELY;
         Severity severity = severities.beside(allBytes - bytes).of(Rule.LEAK, Cause.NATIVE, proof, tally);
         boolean matters = severity != Severity.NOTE;
         List<Call> site =
@@ -85,12 +86,13 @@ record NativeLeaks(Subject subject, Mentions mentions, CellSet kept, Severities 
                         proof.confidence(),
                         tally,
                         Fingerprint.in(subject.image().program(), Cause.NATIVE),
-                        amount + (mayBeSignalStacks ? " may" : " will") + " never be freed",
+                        amount + (proof == Proof.GUESS ? " may" : " will") + " never be freed",
                         "No variable, frame, object or other chunk points to them, and the collector does not manage malloc's memory."
-                                + owner + " A core does not show what only the kernel holds, such as "
+                                + owner
                                 + (mayBeSignalStacks
-                                        ? "a stack given to sigaltstack, which this size would suit."
-                                        : "the data given to epoll_ctl."),
+                                        ? " Their size would suit a stack given to sigaltstack, which only the kernel holds."
+                                        : "")
+                                + (mayBeHeld ? KernelHolds.DOUBT : ""),
                         List.of(LeakReport.UNMENTIONED),
                         "free the memory when its owner is done with it, from a finalizer if the owner is a collected object; or allocate it with GC_MALLOC",
                         new Finding.Holder(address, "malloc's heap", null),

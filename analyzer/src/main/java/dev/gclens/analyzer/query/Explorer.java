@@ -54,7 +54,7 @@ public final class Explorer {
         this.sizes = sizes;
         this.showsContents = showsContents;
         this.verdicts = new Verdicts(subject, reachability);
-        this.resolver = new Resolver(subject, types);
+        this.resolver = new Resolver(subject, types, new RuntimeVariables(reachability, sizes));
     }
 
     /** Up to {@code rows} fields from an offset on, and as many referrers. */
@@ -224,7 +224,8 @@ public final class Explorer {
                     .flatMap(module -> subject.symbols().all(module, name -> !LibgcCode.isOwnName(name)).stream())
                     .filter(symbol -> symbol.size() > 0 && subject.map().is(symbol.start(), Area.Use.STATIC_DATA))
                     .map(Symbol::name);
-            variables = Stream.concat(subject.types().variables(), symbols)
+            variables = Stream.of(subject.types().variables(), symbols, resolver.runtime().names().stream())
+                    .flatMap(names -> names)
                     .distinct()
                     .sorted()
                     .toList();

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the memory that a user means by an address, a variable, or a way on from either. */
-record Resolver(Subject subject, ObjectTypes types) {
+record Resolver(Subject subject, ObjectTypes types, RuntimeVariables runtime) {
     private static final Pattern FROM_ADDRESS = Pattern.compile("(0[xX]\\p{XDigit}+)([-.\\[].*)");
 
     /** A step through a word that has no name. */
@@ -59,7 +59,8 @@ record Resolver(Subject subject, ObjectTypes types) {
                 .flatMap(stated -> stated.placeCalled(name))
                 .map(place -> followed(place.range()))
                 .or(() -> subject.types().variable(name).flatMap(this::at))
-                .or(() -> subject.symbols().named(name).map(symbol -> followed(symbol.range())));
+                .or(() -> subject.symbols().named(name).map(symbol -> followed(symbol.range())))
+                .or(() -> runtime.cellOf(name).map(cell -> new Piece(subject.body(cell), "")));
     }
 
     private Piece followed(Range variable) {

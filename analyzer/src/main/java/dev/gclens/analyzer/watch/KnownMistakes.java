@@ -11,9 +11,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ final class KnownMistakes {
             .thenComparingLong(finding -> -finding.stake().bytes());
 
     /** By a serial number. */
-    private final SortedMap<Long, Known> known = new TreeMap<>();
+    private final NavigableMap<Long, Known> known = new TreeMap<>();
 
     /** The numbers of the mistakes that have a word's value, a line or a name, so that none is compared with all. */
     private final Map<Object, Set<Long>> byKey = new HashMap<>();

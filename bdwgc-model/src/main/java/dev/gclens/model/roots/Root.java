@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param range empty for a register
  * @param eager whether any address inside an object counts, whatever the rule for the heap is
  * @param certain false if a collection may or may not see it
+ * @param lasting whether it outlasts every call, as static data does
  */
 public record Root(
         RootKind kind,
@@ -24,31 +25,38 @@ public record Root(
         @Nullable Register register,
         @Nullable ThreadState thread,
         boolean eager,
-        boolean certain) {
+        boolean certain,
+        boolean lasting) {
 
     /** A range that is certainly scanned, by the rule for the heap. */
     public static Root of(RootKind kind, String name, Range range) {
-        return new Root(kind, name, range, null, null, false, true);
+        return new Root(
+                kind, name, range, null, null, false, true, kind == RootKind.STATIC_DATA || kind == RootKind.ADDED);
+    }
+
+    /** Static data that a root hook pushes. */
+    public static Root ofHookedData(String name, Range range) {
+        return new Root(RootKind.HOOK, name, range, null, null, false, true, true);
     }
 
     public static Root ofStack(RootKind kind, ThreadState thread, Range range) {
-        return new Root(kind, "stack", range, null, thread, false, true);
+        return new Root(kind, "stack", range, null, thread, false, true, false);
     }
 
     public static Root ofRegister(RootKind kind, ThreadState thread, Register register) {
-        return new Root(kind, register.name(), Range.EMPTY, register, thread, false, true);
+        return new Root(kind, register.name(), Range.EMPTY, register, thread, false, true, false);
     }
 
     public Root eager(boolean eager) {
-        return new Root(kind, name, range, register, thread, eager, certain);
+        return new Root(kind, name, range, register, thread, eager, certain, lasting);
     }
 
     public Root uncertain() {
-        return new Root(kind, name, range, register, thread, eager, false);
+        return new Root(kind, name, range, register, thread, eager, false, lasting);
     }
 
     public Root within(Range part) {
-        return new Root(kind, name, part, register, thread, eager, certain);
+        return new Root(kind, name, part, register, thread, eager, certain, lasting);
     }
 
     /** What is left of this root without the {@code excluded} addresses. */
@@ -74,6 +82,6 @@ public record Root(
 
     /** Whether it is the program's own memory, and outlasts every call. */
     public boolean isGlobal() {
-        return certain && thread == null && (kind == RootKind.STATIC_DATA || kind == RootKind.ADDED);
+        return certain && lasting;
     }
 }

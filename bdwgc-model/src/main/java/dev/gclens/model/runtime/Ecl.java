@@ -47,8 +47,8 @@ final class Ecl implements RuntimeProfile {
         }
         List<Long> environments = environments(collector, symbols, core.get().range());
         List<Root> tables = List.of(
-                Root.of(RootKind.HOOK, "ECL's cl_core", core.get().range()),
-                Root.of(RootKind.HOOK, "ECL's symbols", table.get().range()));
+                Root.ofHookedData("ECL's cl_core", core.get().range()),
+                Root.ofHookedData("ECL's symbols", table.get().range()));
         return environments.stream()
                 .flatMap(environment -> EclLayout.of(collector.memory(), environment).stream())
                 .findFirst()
@@ -144,6 +144,11 @@ final class Ecl implements RuntimeProfile {
             // Beyond the part that the hook pushes, a stack holds only what has been popped.
             return PLAIN_DATA.contains(type(cell))
                     || (heap.scanLength(cell) == 0 && pushedFrom.overlaps(heap.range(cell)));
+        }
+
+        @Override
+        public boolean hasVariables() {
+            return true;
         }
 
         @Override

@@ -30,6 +30,11 @@ final class GuileTags implements CellNames {
     }
 
     @Override
+    public boolean hasVariables() {
+        return true;
+    }
+
+    @Override
     public String variable(int cell) {
         long symbol = hasTag(heap.address(cell), VARIABLE) ? bindings().getOrDefault(heap.address(cell), 0L) : 0;
         long text = symbol == 0 ? 0 : heap.memory().wordOr(symbol + Long.BYTES, 0);

@@ -113,6 +113,12 @@ public final class Symbols {
         return false;
     }
 
+    /** Whether a module imports a function, or has it linked in. */
+    public boolean links(LoadedModule module, String function) {
+        return !of(module).importsOf(function).isEmpty()
+                || named(function, List.of(module)).isPresent();
+    }
+
     /** The functions and variables of a module whose names pass a test. */
     public List<Symbol> all(LoadedModule module, Predicate<String> name) {
         return of(module).all(name);

@@ -9,6 +9,7 @@ import dev.gclens.image.Addresses;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The top of the dominator tree, and the places in it where the bytes pile up. */
 final class RetainerText {
@@ -91,9 +92,14 @@ final class RetainerText {
                     || 2 * child.own().bytes() > child.retained().bytes()) {
                 piles.add(new Pile(child, above));
             } else {
-                findPiles(child, List.of(above.getFirst(), child), piles);
+                findPiles(child, isVariable(child) ? List.of(child) : List.of(above.getFirst(), child), piles);
             }
         }
+    }
+
+    /** An interpreted program's variable says more than the interpreter's root does. A field begins with an operator. */
+    private static boolean isVariable(Retainer retainer) {
+        return !retainer.field().isEmpty() && Stream.of("->", ".", "[").noneMatch(retainer.field()::startsWith);
     }
 
     private boolean isWorthShowing(Retainer retainer) {
