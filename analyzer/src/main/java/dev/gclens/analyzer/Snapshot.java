@@ -111,6 +111,7 @@ public final class Snapshot implements AutoCloseable {
                     reachability(),
                     heap.examination().doubts(),
                     new Rulings(subject(), heap.examination()::rulings),
+                    heap::keptWithout,
                     settings.showsContents());
         }
         return why.of(addressOrVariable, text -> explorer().addressOf(text));

@@ -167,6 +167,21 @@ class DiagnosesTest {
     }
 
     @Test
+    void aCrashUnderAnUnknownHookIsNotCleared() {
+        Path program = Snippet.build("hooked.c", MAIN + """
+                #include <gc/gc_mark.h>
+                GC_push_other_roots_proc next;
+                void push(void) { if (next) next(); }
+                void work(void) {
+                  next = GC_get_push_other_roots();
+                  GC_set_push_other_roots(push);
+                  *(volatile int *)8 = 1;
+                }""");
+
+        assertThat(check(program).crash().explanation()).contains("too little to say");
+    }
+
+    @Test
     void aDoubleFreeBesideACollectedObjectIsNoWrongFree() {
         Path program = Snippet.build("double.c", MAIN + """
                 void work(void) { char *volatile name = GC_STRDUP("name"), *volatile chunk = malloc(40); free(chunk); free(chunk); }""");

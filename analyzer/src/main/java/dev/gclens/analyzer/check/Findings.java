@@ -111,8 +111,13 @@ public record Findings(
         findings.sort(Comparator.comparing(Finding::severity)
                 .thenComparingLong(finding -> -finding.stake().bytes()));
         List<Finding> distinct = Finding.toldApart(findings);
-        Optional<Diagnosis> diagnosis =
-                crash.map(site -> Diagnosis.of(site, subject, severities, distinct, pointers.involving(site.words())));
+        Optional<Diagnosis> diagnosis = crash.map(site -> Diagnosis.of(
+                site,
+                subject,
+                severities,
+                distinct,
+                pointers.involving(site.words()),
+                reachability.prediction().isBlind()));
         return new Findings(
                 diagnosis.map(Diagnosis::findings).orElse(distinct),
                 pointers.decisions(),

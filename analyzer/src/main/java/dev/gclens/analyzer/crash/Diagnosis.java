@@ -35,9 +35,17 @@ import java.util.stream.Stream;
 public record Diagnosis(String explanation, boolean blames, List<Finding> findings) {
     private static final String NO_SIGN = "The crash shows no sign of the collector.";
 
+    private static final String UNSEEN =
+            "The snapshot shows too little to say whether the collector had a part in it: `gclens run` would see more.";
+
     /** The findings come worst first, and {@code involved} has the fingerprints of those whose objects the crash had in hand. */
     public static Diagnosis of(
-            CrashSite crash, Subject subject, Severities severities, List<Finding> findings, Set<String> involved) {
+            CrashSite crash,
+            Subject subject,
+            Severities severities,
+            List<Finding> findings,
+            Set<String> involved,
+            boolean isBlind) {
         List<Finding> errors = findings.stream()
                 .filter(finding -> finding.severity() == Severity.ERROR)
                 .toList();
@@ -96,7 +104,7 @@ public record Diagnosis(String explanation, boolean blames, List<Finding> findin
         return inFinalizer(crash, subject)
                 .or(() -> throughFreeCell(crash, subject))
                 .map(text -> new Diagnosis(text, true, findings))
-                .orElse(new Diagnosis(NO_SIGN, false, findings));
+                .orElse(new Diagnosis(isBlind ? UNSEEN : NO_SIGN, false, findings));
     }
 
     private static Diagnosis blaming(Finding cause, String explanation, List<Finding> findings) {

@@ -20,11 +20,13 @@ import dev.gclens.image.Range;
 import dev.gclens.image.SnapshotException;
 import dev.gclens.image.manifest.NamedRange;
 import dev.gclens.image.symbol.Symbol;
+import dev.gclens.model.heap.CellSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /** Explains an object, a word or a variable. */
@@ -39,14 +41,20 @@ public final class Why {
     private final Rulings rulings;
     private final boolean showContents;
 
-    public Why(Subject subject, Reachability reachability, Doubts doubts, Rulings rulings, boolean showContents) {
+    public Why(
+            Subject subject,
+            Reachability reachability,
+            Doubts doubts,
+            Rulings rulings,
+            IntFunction<CellSet> keptWithout,
+            boolean showContents) {
         this.reachability = reachability;
         this.subject = subject;
         this.routes = new Routes(subject, reachability, doubts);
         this.verdicts = new Verdicts(subject, reachability);
         this.referrers = new Referrers(subject, verdicts);
         this.rulings = rulings;
-        this.whatIf = new WhatIf(reachability);
+        this.whatIf = new WhatIf(reachability, keptWithout);
         this.showContents = showContents;
     }
 

@@ -15,6 +15,7 @@ import dev.gclens.image.open.Snapshots;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import dev.gclens.model.Collector;
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.open.CollectorSearch;
 import dev.gclens.model.script.Script;
 import java.nio.file.Path;
@@ -115,6 +116,11 @@ public final class LoadedHeap implements AutoCloseable {
             types = new ObjectTypes(examination().subject(), reachability);
         }
         return types;
+    }
+
+    /** As {@link Retention#keptWithout}, and at no cost if nothing has asked for that yet. */
+    public CellSet keptWithout(int cell) {
+        return retention == null ? examination().subject().heap().noCells() : retention.keptWithout(cell);
     }
 
     public Retention retention() {

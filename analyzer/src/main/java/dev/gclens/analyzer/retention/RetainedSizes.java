@@ -2,13 +2,17 @@ package dev.gclens.analyzer.retention;
 
 import dev.gclens.analyzer.dominators.Graph;
 import dev.gclens.analyzer.dominators.Tree;
+import dev.gclens.analyzer.lists.Ints;
 import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.mark.References;
 import java.util.BitSet;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** What each kept object retains, and what retains it: the whole dominator tree, in 8 bytes an object. */
 public final class RetainedSizes {
+    private static final int MUCH = 8;
+
     private final KeptGraph graph;
     private final Tree tree;
     private final int shift;
@@ -59,6 +63,27 @@ public final class RetainedSizes {
         return parent == Graph.ROOT || parent >= graph.firstCell()
                 ? Optional.empty()
                 : Optional.of(graph.source(parent).name());
+    }
+
+    /** A cell and what it retains, at a cost that grows with those alone. Empty if that is much of the heap. */
+    Optional<CellSet> fewBelow(int top, References references) {
+        if (weight(top) > weights[Graph.ROOT] / MUCH) {
+            return Optional.empty();
+        }
+        CellSet cells = graph.heap().noCells();
+        Ints waiting = new Ints();
+        cells.add(top);
+        waiting.add(top);
+        // Every way to a cell passes through its retainer, so that is met first.
+        while (waiting.size() > 0) {
+            for (references.open(waiting.removeLast()); references.advance(); ) {
+                int retainer = retainer(references.target());
+                if (retainer >= 0 && cells.contains(retainer) && cells.add(references.target())) {
+                    waiting.add(references.target());
+                }
+            }
+        }
+        return Optional.of(cells);
     }
 
     /** What hangs from the root or the variable with this name. Empty if there is no such root. */

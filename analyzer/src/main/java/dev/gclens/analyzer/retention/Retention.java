@@ -10,7 +10,9 @@ import dev.gclens.analyzer.result.Profile;
 import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.model.BlindSpot;
+import dev.gclens.model.heap.CellSet;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The answers about where one snapshot's kept memory is. Each takes a few passes over the heap. */
@@ -47,6 +49,14 @@ public final class Retention {
             sizes = new RetainedSizes(dominated().graph, dominated().dominators.tree());
         }
         return sizes;
+    }
+
+    /** Some cells that are kept without a given one, as far as an earlier question has shown that. */
+    public CellSet keptWithout(int cell) {
+        return Optional.ofNullable(sizes)
+                .flatMap(known -> known.fewBelow(cell, subject.collector().references()))
+                .map(below -> reachability.prediction().kept().copy().removeAll(below))
+                .orElseGet(subject.heap()::noCells);
     }
 
     public Profile profile(List<Analysis.Owner> owners) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.result.Cell;
+import dev.gclens.analyzer.result.ObjectQuery;
 import dev.gclens.analyzer.result.Retainer;
 import dev.gclens.analyzer.result.RetentionPath;
 import dev.gclens.analyzer.result.Tally;
@@ -105,6 +107,23 @@ class RetainersTest {
                     .allSatisfy(retainer -> assertThat(retainer.retained())
                             .isEqualTo(snapshot.why(Addresses.hex(retainer.address()))
                                     .retained()));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    void whyGivesTheSameFigureWithTheDominatorsAtHand(long seed) {
+        Path core = RandomHeap.on(Libgc.SYSTEM).observe(seed, directory).core();
+        try (Snapshot fresh = Snapshot.open(core, Options.DEFAULTS);
+                Snapshot loaded = Snapshot.open(core, Options.DEFAULTS)) {
+            List<Cell> largest = loaded.objects(ObjectQuery.OBJECTS.sortedBy(ObjectQuery.Order.RETAINED))
+                    .page(0, 200);
+
+            assertThat(largest).hasSize(200).allSatisfy(cell -> {
+                String address = Addresses.hex(cell.address());
+                assertThat(loaded.why(address).retained())
+                        .isEqualTo(fresh.why(address).retained());
+            });
         }
     }
 

@@ -65,7 +65,7 @@ class TracerTest {
         assertThat(recorder.failures).isEmpty();
         assertThat(recorder.threadsEnded).isEqualTo(8);
         assertThat(recorder.counterAtEnd).isEqualTo(40);
-        assumeTrue(recorder.process.canWatch(), "this machine has no debug registers");
+        assumeTrue(hasDebugRegisters(), "this machine has no debug registers");
         assertThat(recorder.writes).isEqualTo(40);
     }
 
@@ -153,5 +153,13 @@ class TracerTest {
                 .isInstanceOf(SnapshotException.class)
                 .hasMessageContaining("absent cannot be started (No such file or directory)");
         assertThatThrownBy(() -> run(folder)).hasMessageContaining("Permission denied");
+    }
+
+    /** Asked of a program of its own, so that a fault in the tracer cannot pass for a lack of the machine's. */
+    private static boolean hasDebugRegisters() {
+        Path probe = Program.of(Program.source("trace/debug-registers.c"))
+                .withoutLibgc()
+                .build();
+        return Command.of(probe).run().exitCode() == 0;
     }
 }
