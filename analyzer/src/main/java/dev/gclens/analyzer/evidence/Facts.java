@@ -38,6 +38,9 @@ record Facts(
         ENDS_TEXT,
         /** It is odd in a way that no tag or cursor explains, so a character or a flag lies over an old address. */
         LOW_BYTE_REPLACED,
+        /** Its low half is a small number, and it is no object's address, so an {@code int} lies over an old one. */
+        LOW_HALF_REPLACED,
+
         /** Addresses in a stack or return addresses lie next to it, as they do in a frame and in no record. */
         AMID_FRAME,
         /** No variable in scope covers its stack slot. */
@@ -79,7 +82,7 @@ record Facts(
         MAY_BE_DEAD,
         /** It is a cell in a block that the collector is setting up, of which the program has nothing yet. */
         IN_NEW_BLOCK,
-        /** It is a cell that nothing keeps but a scratch register of a thread in the collector. */
+        /** It is a cell that nothing keeps but a vector register, or a scratch register of a thread in the collector. */
         KEPT_BY_SCRATCH,
         /** Its mapping may hold the freed chunks of a malloc that cannot be read. */
         MAY_BE_FREED

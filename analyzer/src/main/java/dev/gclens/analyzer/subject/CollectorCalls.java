@@ -71,13 +71,13 @@ public final class CollectorCalls {
                 subject.heap().address(cell) / subject.heap().blockSize());
     }
 
-    /** Whether some register points to a cell, and each that does is the collector's to overwrite. */
+    /** Whether some register points to a cell, and each that does is the collector's to overwrite, or a vector that a copy has left. */
     public boolean isOnlyInScratch(int cell) {
         Range range = subject.heap().range(cell);
         List<Boolean> areScratch = subject.image().threads().stream()
                 .flatMap(thread -> thread.registers().stream()
                         .filter(register -> range.contains(register.value()))
-                        .map(register -> framesEnd(thread) != 0 && register.role() != Register.Role.PRESERVED))
+                        .map(register -> register.role() == Register.Role.VECTOR || (framesEnd(thread) != 0 && register.role() != Register.Role.PRESERVED)))
                 .toList();
         return areScratch.contains(true) && !areScratch.contains(false);
     }
