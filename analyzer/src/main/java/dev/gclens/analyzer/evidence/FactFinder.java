@@ -113,8 +113,9 @@ final class FactFinder {
                         && holder.fill() != Holder.Fill.STATED
                         && Texts.printableBytes(subject.memory().wordOr(word.address() - Long.BYTES, 0)) == Long.BYTES;
             case LOW_BYTE_REPLACED -> holder.fill() == Holder.Fill.RECYCLED && targets.hasLowByteReplaced(word.value());
-            case LOW_HALF_REPLACED -> word.value() >>> Integer.SIZE != 0 && (word.value() & 0xFFFF_0000L) == 0 && !word.isIntact();
-case AMID_FRAME -> holder.fill() == Holder.Fill.RECYCLED && isAmidFrame(holder.range(), word.address());
+            case LOW_HALF_REPLACED ->
+                word.value() >>> Integer.SIZE != 0 && (word.value() & 0xFFFF_0000L) == 0 && !word.isIntact();
+            case AMID_FRAME -> holder.fill() == Holder.Fill.RECYCLED && isAmidFrame(holder.range(), word.address());
             case DEAD_SLOT ->
                 holder.fill() == Holder.Fill.FRAMES
                         && word.typed() == null

@@ -64,7 +64,8 @@ enum Refutation implements Labelled {
         @Override
         boolean refutes(Facts facts, Pattern pattern, HeldWord word) {
             return !word.has(Role.POINTER)
-                    && (facts.shows(word, Sign.AMID_FRAME) || facts.shows(word, Sign.LOW_HALF_REPLACED)
+                    && (facts.shows(word, Sign.AMID_FRAME)
+                            || facts.shows(word, Sign.LOW_HALF_REPLACED)
                             || (facts.shows(word, Sign.LOW_BYTE_REPLACED) && !pattern.isVaried()));
         }
     },

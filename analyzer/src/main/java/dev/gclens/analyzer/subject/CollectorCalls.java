@@ -77,7 +77,8 @@ public final class CollectorCalls {
         List<Boolean> areScratch = subject.image().threads().stream()
                 .flatMap(thread -> thread.registers().stream()
                         .filter(register -> range.contains(register.value()))
-                        .map(register -> register.role() == Register.Role.VECTOR || (framesEnd(thread) != 0 && register.role() != Register.Role.PRESERVED)))
+                        .map(register -> register.role() == Register.Role.VECTOR
+                                || (framesEnd(thread) != 0 && register.role() != Register.Role.PRESERVED)))
                 .toList();
         return areScratch.contains(true) && !areScratch.contains(false);
     }

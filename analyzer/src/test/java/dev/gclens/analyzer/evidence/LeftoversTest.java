@@ -1,14 +1,14 @@
 package dev.gclens.analyzer.evidence;
 
-import dev.gclens.fixtures.Dumper;
-import dev.gclens.analyzer.result.Finding;
-import java.util.List;
-import dev.gclens.analyzer.result.Severity;
-import dev.gclens.fixtures.catalogue.Snippet;
-import dev.gclens.analyzer.Summaries;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.gclens.analyzer.Summaries;
+import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Severity;
+import dev.gclens.fixtures.Dumper;
+import dev.gclens.fixtures.catalogue.Snippet;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
