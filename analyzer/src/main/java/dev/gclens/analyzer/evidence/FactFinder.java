@@ -113,8 +113,7 @@ final class FactFinder {
                         && holder.fill() != Holder.Fill.STATED
                         && Texts.printableBytes(subject.memory().wordOr(word.address() - Long.BYTES, 0)) == Long.BYTES;
             case LOW_BYTE_REPLACED -> holder.fill() == Holder.Fill.RECYCLED && targets.hasLowByteReplaced(word.value());
-            case LOW_HALF_REPLACED ->
-                word.value() >>> Integer.SIZE != 0 && (word.value() & 0xFFFF_0000L) == 0 && !word.isIntact();
+            case LOW_HALF_REPLACED -> subject.declarations().isEmpty() && hasLowHalfReplaced(holder, word);
             case AMID_FRAME -> holder.fill() == Holder.Fill.RECYCLED && isAmidFrame(holder.range(), word.address());
             case DEAD_SLOT ->
                 holder.fill() == Holder.Fill.FRAMES
@@ -180,6 +179,15 @@ final class FactFinder {
                 && (isStackHeld || subject.collector().rootSet().seenKept() != null);
         return cell >= 0
                 && ((isStackHeld && subject.calls().isInHand(cell)) || (mayBeRevived && words < Pattern.CONTAINER));
+    }
+
+    /** A small number seldom hits where an object begins, but a flag does, since a block begins there. */
+    private static boolean hasLowHalfReplaced(Holder holder, HeldWord word) {
+        int low = (int) word.value();
+        return word.value() >>> Integer.SIZE != 0
+                && (word.isIntact()
+                        ? Integer.bitCount(low) <= 1 && holder.words().size() < Pattern.CONTAINER
+                        : low >>> Short.SIZE == 0);
     }
 
     /** A closure may well point to a variable on the stack, so that takes two such words. */

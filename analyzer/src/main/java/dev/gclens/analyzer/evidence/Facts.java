@@ -38,7 +38,7 @@ record Facts(
         ENDS_TEXT,
         /** It is odd in a way that no tag or cursor explains, so a character or a flag lies over an old address. */
         LOW_BYTE_REPLACED,
-        /** Its low half is a small number, and it is no object's address, so an {@code int} lies over an old one. */
+        /** Its low half is a small number or a flag, so an {@code int} lies over an old one. */
         LOW_HALF_REPLACED,
 
         /** Addresses in a stack or return addresses lie next to it, as they do in a frame and in no record. */

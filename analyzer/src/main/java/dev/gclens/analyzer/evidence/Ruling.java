@@ -54,6 +54,17 @@ public record Ruling(
         return new Ruling(owned, outcome, proof, words, evidence, sentence, lacks);
     }
 
+    public Ruling asGuess() {
+        return new Ruling(holder, outcome, Proof.GUESS, words, evidence, sentence, lacks);
+    }
+
+    /** Whether it has found a word of an earlier allocation. The allocator's own links are in every heap. */
+    public boolean showsLeftover() {
+        return holder.fill() == Holder.Fill.RECYCLED
+                && (outcome == Outcome.REFUTED || outcome == Outcome.CHANCE)
+                && !evidence.getFirst().rule().equals(Refutation.ALLOCATOR_LINK.label());
+    }
+
     /** The words, with the holder's unlisted repeats if no rule has cut off its end. */
     public long wordCount() {
         boolean reachesEnd =

@@ -147,8 +147,16 @@ final class ForeignStacks {
                 && end - words.getLast().address() > 2 * SWITCH_FRAME;
     }
 
+    /** A function that follows a call which never returns looks like a return address. No coroutine waits there. */
     private boolean hasReturnAddress(Range range) {
-        return subject.memory().anyWord(range, returns::includes);
+        return subject.memory()
+                .anyWord(
+                        range,
+                        value -> returns.includes(value)
+                                && subject.symbols()
+                                        .functionAt(value)
+                                        .filter(code -> code.start() == value)
+                                        .isEmpty());
     }
 
     private boolean isZero(Range range) {

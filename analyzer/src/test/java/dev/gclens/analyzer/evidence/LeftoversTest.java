@@ -3,6 +3,7 @@ package dev.gclens.analyzer.evidence;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.analyzer.Summaries;
+import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Severity;
 import dev.gclens.fixtures.Dumper;
@@ -10,6 +11,7 @@ import dev.gclens.fixtures.catalogue.Snippet;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,8 +60,25 @@ class LeftoversTest {
                 """, least)).hasSize(errors);
     }
 
+    @Test
+    void aFunctionAfterACallThatNeverReturnsMakesNoArenaAStack() {
+        assertThat(errors("""
+                #include <sys/mman.h>
+                SEPARATE void fail(void) { abort(); }
+                SEPARATE void method(void) {}
+                void **record;
+                SEPARATE void fill(void) {
+                  void **arena = mmap(0, 1 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+                  record = arena + 100;
+                  record[0] = method;
+                  record[1] = GC_MALLOC(16);
+                }
+                int main(void) { GC_INIT(); fill(); wipe(); fail(); }
+                """, "")).extracting(Finding::cause).containsExactly(Cause.MMAP);
+    }
+
     private List<Finding> errors(String source, String argument) {
-        Path core = Snippet.dump(Snippet.build("leftovers.c", source, "-s"), directory, argument);
+        Path core = Snippet.dump(Snippet.build("leftovers.c", source, "-s", "-O0"), directory, argument);
         return Summaries.check(core).findings().stream()
                 .filter(finding -> finding.severity() == Severity.ERROR)
                 .toList();

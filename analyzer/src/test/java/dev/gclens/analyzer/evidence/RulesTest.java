@@ -292,6 +292,17 @@ class RulesTest {
         assertThat(Summaries.findings(check())).singleElement().asString().startsWith("warning malloc 1 ");
     }
 
+    @ParameterizedTest
+    @CsvSource({"15, false, warning", "16, false, note", "16, true, warning"})
+    void butNotAmongManyLeftoversUnlessTheProgramHasFaulted(int leftovers, boolean hasFaulted, String severity) {
+        gc.global(gc.malloc(HASH, gc.object(new long[200_000]), 0));
+        gc.global(records(leftovers, _ -> new long[] {gc.malloc(TEXT, lost(), 0, 0, 0, 0, 0)}));
+        if (hasFaulted) {
+            gc.core().signal(11, 8);
+        }
+        assertThat(Summaries.findings(check())).singleElement().asString().startsWith(severity + " malloc 1 ");
+    }
+
     @Test
     void aPointerInNearlyAllAlikeRecordsIsAField() {
         gc.global(gc.object(records(100, index ->
