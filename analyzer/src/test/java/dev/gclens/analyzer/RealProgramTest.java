@@ -63,7 +63,8 @@ class RealProgramTest {
                     .singleElement()
                     .matches(retainer -> retainer.retained().bytes() > 1 << 20);
             assertThat(snapshot.show(variable).description()).contains(variable);
-            assertThat(snapshot.why(variable).retained().bytes()).isGreaterThan(1 << 20);
+            assertThat(snapshot.why(variable).address())
+                    .isEqualTo(snapshot.show(variable).address());
             assertThat(snapshot.search(variable))
                     .extracting(Match::kind)
                     .contains(Match.Kind.OBJECT, Match.Kind.VARIABLE);

@@ -137,7 +137,8 @@ final class FactFinder {
         return switch (trait) {
             case FROM_SCRIPT -> subject.collector().family() instanceof Family.Scripted;
             case OWN_MARKING -> ownMarking.reads(range.start());
-            case PLAIN_DATA -> cell >= 0 && subject.collector().names().isPlainData(cell);
+            case PLAIN_DATA ->
+                cell >= 0 && (subject.collector().names().isPlainData(cell) || (isRecycled && isOwnedByData(holder)));
             case BEGINS_WITH_TEXT ->
                 isRecycled
                         && fields.texts().endsBy(range.start(), words.getFirst().address());
@@ -188,6 +189,14 @@ final class FactFinder {
                 && (word.isIntact()
                         ? Integer.bitCount(low) <= 1 && holder.words().size() < Pattern.CONTAINER
                         : low >>> Short.SIZE == 0);
+    }
+
+    /** As a large number's digits are. */
+    private boolean isOwnedByData(Holder holder) {
+        int owner = subject.heap().cellAt(ownerOf(holder));
+        return owner >= 0
+                && subject.heap().scanLength(owner) != 0
+                && subject.collector().names().isPlainData(owner);
     }
 
     /** A closure may well point to a variable on the stack, so that takes two such words. */

@@ -58,7 +58,7 @@ record Facts(
         FROM_SCRIPT,
         /** The program's own marking code reads this memory, and may have found these words dead. */
         OWN_MARKING,
-        /** The runtime's tag calls it text, a number or bytes. */
+        /** The runtime's tag calls it or its owner text, a number or bytes. */
         PLAIN_DATA,
         /** A C string ends before its first pointer. */
         BEGINS_WITH_TEXT,

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.analyzer.Summaries;
 import dev.gclens.analyzer.result.Cause;
+import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Severity;
+import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Dumper;
+import dev.gclens.fixtures.Tools;
 import dev.gclens.fixtures.catalogue.Snippet;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Leftovers that take a real process: one in a vector register, and those that only a very wide heap catches. */
+/** Leftovers that take a real process: in a vector register, in a runtime, or that only a very wide heap catches. */
 class LeftoversTest {
     @TempDir
     Path directory;
@@ -75,6 +78,21 @@ class LeftoversTest {
                 }
                 int main(void) { GC_INIT(); fill(); wipe(); fail(); }
                 """, "")).extracting(Finding::cause).containsExactly(Cause.MMAP);
+    }
+
+    @Test
+    void theDigitsOfARuntimesNumberAreData() {
+        Command guile = Command.of(Tools.program("guile-2.2"), "-c", """
+                (gc)
+                (gc-disable)
+                (define numbers (map (lambda (i) (+ (ash (object-address (cons i i)) 64) (- (ash 1 64) 1))) (iota 900)))
+                (gc-enable)
+                (kill (getpid) SIGABRT)""");
+        CheckResult result = Summaries.check(Dumper.KERNEL.atCrash(guile, directory));
+
+        assertThat(result.decisions())
+                .anyMatch(decision -> decision.evidence().rule().equals("runtime-tag") && decision.holders() > 800);
+        assertThat(result.findings()).noneMatch(finding -> finding.severity() != Severity.NOTE);
     }
 
     private List<Finding> errors(String source, String argument) {
