@@ -97,7 +97,10 @@ final class Bookkeeping {
                 tables.arrays().markStack().start(), tables.arrays().markStack().length());
         addPages(
                 tables.sections().entries().start(), tables.sections().entries().length());
-        addPages(tables.arrays().parallelMarkStack(), geometry.words(2L * geometry.block()));
+        // Before 8.2 a variable of its own points to the collecting thread's share of a parallel mark.
+        addPages(
+                variables.word("main_local_mark_stack").orElse(tables.arrays().parallelMarkStack()),
+                geometry.words(2L * geometry.block()));
     }
 
     /** Scratch memory comes in whole pages, which the collector shares with nobody. */

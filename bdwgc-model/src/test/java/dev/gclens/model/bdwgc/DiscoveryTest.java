@@ -10,8 +10,10 @@ import dev.gclens.fixtures.Program;
 import dev.gclens.fixtures.oracle.Observation;
 import dev.gclens.fixtures.oracle.Oracle;
 import dev.gclens.image.Range;
+import dev.gclens.image.symbol.Symbols;
 import dev.gclens.model.Agreement;
 import dev.gclens.model.BlindSpot;
+import dev.gclens.model.Collector;
 import dev.gclens.model.Dump;
 import dev.gclens.model.ModelOptions;
 import dev.gclens.model.RootSet;
@@ -68,6 +70,20 @@ class DiscoveryTest {
             if (!vitals.version().equals("8.3")) {
                 assertThat(vitals.threshold().orElseThrow()).isCloseTo(own.figure("next"), withinPercentage(2));
             }
+        }
+    }
+
+    @Test
+    void theOlderStackOfAParallelMarkIsTheCollectorsOwn() {
+        try (Dump dump =
+                Dump.of(observe(program("figures.c", Libgc.V8_0), Libgc.V8_0).core())) {
+            Collector collector = dump.collector();
+            long variable = Symbols.of(collector.image())
+                    .addressOf("main_local_mark_stack")
+                    .orElseThrow();
+            Range stack = Range.ofLength(collector.memory().word(variable), 64 << 10);
+
+            assertThat(collector.territory().bookkeeping().gapsIn(stack)).isEmpty();
         }
     }
 
