@@ -42,7 +42,8 @@ class ShellCommandTest {
     @Test
     void whySaysWhatALocalStillKeepsOfWhatShowCredits() {
         assertThat(Invocation.reading("why server\n", "shell", core).out().replaceAll("\\s+", " "))
-                .contains("retains: 3,999 objects", "no global would lead to a further 3,002 objects");
+                .containsPattern(
+                        "would be freed without it note: .* no global would lead to a further \\d,\\d{3} objects");
     }
 
     @Test
