@@ -303,6 +303,19 @@ class RulesTest {
         assertThat(Summaries.findings(check())).singleElement().asString().startsWith(severity + " malloc 1 ");
     }
 
+    @ParameterizedTest
+    @CsvSource({"true, 0", "false, 1"})
+    void freedChunksThatMallocIsMergingAreNoLeak(boolean areLinked, int findings) {
+        long header = 0;
+        for (int i = 0; i < 20; i++) {
+            long chunk = gc.malloc(0, 0, 0);
+            gc.core().words(chunk, areLinked ? header ^ (chunk >>> 12) : HASH);
+            header = chunk - 16;
+        }
+        gc.global(gc.object(1));
+        assertThat(check().findings()).hasSize(findings);
+    }
+
     @Test
     void aPointerInNearlyAllAlikeRecordsIsAField() {
         gc.global(gc.object(records(100, index ->
