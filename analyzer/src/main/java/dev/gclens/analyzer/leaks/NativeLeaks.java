@@ -32,7 +32,7 @@ record NativeLeaks(Subject subject, Mentions mentions, CellSet kept, Severities 
 
     private static final int PAGE_BITS = 12;
 
-Optional<Finding> find() {
+    Optional<Finding> find() {
         MallocHeap malloc = subject.malloc();
         BitSet leaked = new BitSet();
         BitSet referred = new BitSet();
@@ -40,7 +40,9 @@ Optional<Finding> find() {
         long allBytes = 0;
         for (int chunk = 0; chunk < malloc.count(); chunk++) {
             allBytes += malloc.size(chunk);
-            if (!mentions.includes(chunk) && subject.map().is(malloc.start(chunk), Area.Use.MALLOC) && !isBeingMerged(chunk)) {
+            if (!mentions.includes(chunk)
+                    && subject.map().is(malloc.start(chunk), Area.Use.MALLOC)
+                    && !isBeingMerged(chunk)) {
                 leaked.set(chunk);
                 bytes += malloc.size(chunk);
                 forEachChild(chunk, referred::set);
@@ -119,7 +121,8 @@ Optional<Finding> find() {
         long payload = link + 2L * subject.wordSize();
         int next = malloc.chunkAt(payload);
         return malloc.allocator() == MallocHeap.Allocator.GLIBC
-                && (link == 0 || (next >= 0 && malloc.start(next) == payload && malloc.size(next) == malloc.size(chunk)));
+                && (link == 0
+                        || (next >= 0 && malloc.start(next) == payload && malloc.size(next) == malloc.size(chunk)));
     }
 
     /** Removes a head and all that hangs from it from {@code leaked}. */
