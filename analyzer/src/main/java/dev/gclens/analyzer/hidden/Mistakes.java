@@ -130,7 +130,10 @@ final class Mistakes {
             List<Call> site =
                     isAtFault ? subject.sites().of(all.get(i).firstWord().address()) : List.of();
             if (!site.isEmpty()) {
-                partition.joinBy(i, site.getFirst());
+                // Containers that one function allocates for two callers are mended, and accepted, one by one.
+                partition.joinBy(
+                        i,
+                        all.get(i).isDense() ? site.stream().map(Call::toString).toList() : site.getFirst());
             }
         }
         return partition.groups(all);

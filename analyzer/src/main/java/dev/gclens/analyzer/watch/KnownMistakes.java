@@ -91,7 +91,8 @@ final class KnownMistakes {
         for (Finding finding : findings) {
             List<Known> candidates = candidates(finding);
             List<Known> same = new ArrayList<>(candidates.stream()
-                    .filter(each -> each.sharesWords(finding) || each.sharesSite(finding))
+                    .filter(each -> each.sharesWords(finding)
+                            || (each.sharesSite(finding) && each.last < check && !stillThere.contains(each.number)))
                     .toList());
             // Two that were there at the same time are two, even when one has gone.
             long since = same.stream().mapToLong(Known::first).min().orElse(check);

@@ -9,6 +9,7 @@ import dev.gclens.analyzer.result.Site;
 import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Program;
 import dev.gclens.fixtures.Tools;
+import dev.gclens.fixtures.catalogue.Snippet;
 import dev.gclens.image.Addresses;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,6 +36,26 @@ class SitesTest {
                 .containsExactly("new_table", "main");
         assertThat(error.holder().location().line()).isEqualTo(lineOf(kind));
         assertThat(lineOf(error, Site.Role.OBJECT)).isEqualTo(lineOf("object"));
+    }
+
+    @Test
+    void twoCallersOfOneFunctionMakeTwoMistakes() {
+        Path program = Snippet.build("two.c", """
+                struct node **first, **second;
+                SEPARATE struct node **table(int count) {
+                  struct node **nodes = calloc(count, sizeof *nodes);
+                  while (count-- > 0) nodes[count] = GC_NEW(struct node);
+                  return nodes;
+                }
+                int main(void) {
+                  GC_INIT();
+                  first = table(50);
+                  second = table(30);
+                  wipe(), GC_gcollect();
+                }
+                """, "-g");
+
+        assertThat(Watching.errors(Watching.DEFAULT.watch(program))).hasSize(2);
     }
 
     @Test
