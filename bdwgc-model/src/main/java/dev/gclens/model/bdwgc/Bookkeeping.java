@@ -97,10 +97,50 @@ final class Bookkeeping {
                 tables.arrays().markStack().start(), tables.arrays().markStack().length());
         addPages(
                 tables.sections().entries().start(), tables.sections().entries().length());
-        // Before 8.2 a variable of its own points to the collecting thread's share of a parallel mark.
-        addPages(
-                variables.word("main_local_mark_stack").orElse(tables.arrays().parallelMarkStack()),
-                geometry.words(2L * geometry.block()));
+        if (tables.release().keepsTablesInArrays()) {
+            addPages(tables.arrays().parallelMarkStack(), parallelMarkStackBytes());
+        } else {
+            findParallelMarkStack();
+        }
+    }
+
+    /** Before 8.2 a variable that is not exported points to the collecting thread's share of a parallel mark. */
+    private void findParallelMarkStack() {
+        RangeSet known = new RangeSet(scratch);
+        for (Range holders : tables.variables()) {
+            tables.memory().forEachWord(holders, (_, start) -> {
+                if (start % tables.geometry().block() == 0
+                        && !sections.contains(start)
+                        && !known.contains(start)
+                        && tables.memory().has(start, parallelMarkStackBytes())
+                        && hasMarkEntries(start)) {
+                    addPages(start, parallelMarkStackBytes());
+                }
+            });
+        }
+    }
+
+    private long parallelMarkStackBytes() {
+        return tables.geometry().words(2L * tables.geometry().block());
+    }
+
+    /** An entry is a cell's address and its block's descriptor, unless the block has been reused since. */
+    private boolean hasMarkEntries(long start) {
+        int inHeap = 0;
+        int described = 0;
+        for (int word = 0;
+                tables.geometry().words(word) < parallelMarkStackBytes() && tables.field(start, word) != 0;
+                word += 2) {
+            int block = tables.headers().blockAt(tables.field(start, word));
+            long descriptor = tables.field(start, word + 1);
+            inHeap += block >= 0 ? 1 : 0;
+            described += block >= 0
+                            && descriptor != 0
+                            && descriptor == tables.headers().descriptor(block)
+                    ? 1
+                    : 0;
+        }
+        return described > 0 && 4 * described >= inHeap;
     }
 
     /** Scratch memory comes in whole pages, which the collector shares with nobody. */
