@@ -72,7 +72,8 @@ final class CollectionWatch {
                 sampler.offer(Moment.COLLECTION);
             }
         }
-        judged = wasChecked ? found.suspects() : judged;
+        // The cell that an old word points to may be in use at one collection and free at the next.
+        judged = wasChecked ? found.suspects().after(judged, shared.memory()) : judged;
         mostLiveBytes = Math.max(mostLiveBytes, found.liveBytes());
         history.knowledge().remember(found.kept());
         return wasChecked;

@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.watch;
 
 import dev.gclens.analyzer.lists.Longs;
+import dev.gclens.image.Words;
 import java.util.Arrays;
 
 /** Words of a process, each with the value that it had. There may be millions, so they are not objects. */
@@ -36,6 +37,18 @@ final class WordList {
             }
         }
         return rest;
+    }
+
+    /** These, and those of an earlier list that memory still has. */
+    WordList after(WordList earlier, Words memory) {
+        WordList all = without(new WordList());
+        WordList others = earlier.without(this);
+        for (int index = 0; index < others.size(); index++) {
+            if (memory.wordOr(others.address(index), 0) == others.value(index)) {
+                all.add(others.address(index), others.value(index));
+            }
+        }
+        return all;
     }
 
     boolean contains(long address, long value) {
