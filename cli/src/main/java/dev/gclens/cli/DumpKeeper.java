@@ -5,10 +5,14 @@ import dev.gclens.analyzer.result.CheckResult;
 import dev.gclens.analyzer.result.Finding;
 import dev.gclens.analyzer.result.Verdict;
 import dev.gclens.analyzer.watch.Watch;
+import dev.gclens.analyzer.watch.WatchResult;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Saves the core of the first check that fails the gate. */
 final class DumpKeeper implements Watch.Listener {
@@ -17,6 +21,7 @@ final class DumpKeeper implements Watch.Listener {
     private final Gate gate;
     private Optional<String> outcome = Optional.empty();
     private List<Finding> shown = List.of();
+    private boolean isWithdrawn;
 
     DumpKeeper(Path path, List<Path> inputs, Gate gate) {
         this.path = path;
@@ -26,9 +31,10 @@ final class DumpKeeper implements Watch.Listener {
 
     @Override
     public void found(CheckResult result, Watch.Dump dump) {
-        if (outcome.isEmpty() && gate.judge("", result).verdict() == Verdict.FAIL) {
+        if ((outcome.isEmpty() || isWithdrawn) && gate.judge("", result).verdict() == Verdict.FAIL) {
             try {
                 output.write(dump::save);
+                isWithdrawn = false;
                 shown = result.findings().stream()
                         .filter(finding -> finding.severity().compareTo(gate.failOn()) <= 0)
                         .toList();
@@ -42,16 +48,22 @@ final class DumpKeeper implements Watch.Listener {
 
     @Override
     public void withdrawn(Predicate<Finding> cleared) {
-        if (!shown.isEmpty()
-                && shown.stream().allMatch(cleared)
-                && path.toFile().delete()) {
-            shown = List.of();
-            outcome = Optional.empty();
-        }
+        isWithdrawn |= !shown.isEmpty() && shown.stream().allMatch(cleared);
     }
 
-    /** What to tell the user, if a check has failed. */
-    Optional<String> outcome() {
+    /** Removes a core whose findings have stayed withdrawn. Gives what to tell the user, if a check has failed. */
+    Optional<String> finish(WatchResult result) {
+        Set<String> standing = result.programs().stream()
+                .flatMap(program -> program.result().findings().stream())
+                .filter(finding -> finding.severity().compareTo(gate.failOn()) <= 0)
+                .flatMap(finding ->
+                        Stream.concat(Stream.of(finding.fingerprint()), finding.identity().aliases().stream()))
+                .collect(Collectors.toSet());
+        if (isWithdrawn
+                && shown.stream().map(Finding::fingerprint).noneMatch(standing::contains)
+                && path.toFile().delete()) {
+            return Optional.empty();
+        }
         return outcome;
     }
 }

@@ -117,7 +117,7 @@ final class RunCommand implements Callable<Integer> {
             console.say(RunText.summary(report));
         }
         if (keeper != null) {
-            keeper.outcome().ifPresent(console::say);
+            keeper.finish(result).ifPresent(console::say);
         }
         Verdict verdict = report.gate().verdict();
         return verdict != Verdict.FAIL && report.programFailed() ? ExitCode.PROGRAM_FAILED : ExitCode.of(verdict);

@@ -36,8 +36,8 @@ final class History {
     /** The findings that counted at one check, and how many collections there had been. */
     private record Counted(long collections, List<Finding> findings) {}
 
-    /** A holder whose watched words were never read, up to some number of collections. */
-    private record Acquittal(long collections, Finding finding, Limit remark) {
+    /** A holder whose watched words were never read, up to some number of collections. They may be only a sample. */
+    private record Acquittal(long collections, Finding finding, boolean isBySample, Limit remark) {
         boolean covers(Counted check, Finding other) {
             return check.collections <= collections && isClearedWith(finding, other);
         }
@@ -119,14 +119,20 @@ final class History {
         return neverKept.includes(finding);
     }
 
-    synchronized void acquit(Finding finding, long collections, long words) {
+    synchronized void acquit(Finding finding, long collections, long words, boolean isBySample) {
         acquittals.add(new Acquittal(
                 collections,
                 finding,
+                isBySample,
                 new Limit(
                         finding.holder().name() + " had " + Quantities.count(words, "word")
                                 + " with a dead object's address. The program was never seen to read one, so none counts as a pointer.",
                         false)));
+    }
+
+    /** The command has failed, perhaps by reading one of the words that were not watched. */
+    synchronized void revokeAcquittalsBySample() {
+        acquittals.removeIf(Acquittal::isBySample);
     }
 
     /** For a container that only a watchpoint could settle. One such remark is enough. */

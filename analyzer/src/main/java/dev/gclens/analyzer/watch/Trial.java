@@ -24,6 +24,7 @@ final class Trial {
     private final Sample sample;
     private final List<WatchedWord> waiting;
     private final List<Watched> watched = new ArrayList<>();
+    private final boolean isBySample;
     private int touches;
     private long visits;
 
@@ -39,6 +40,12 @@ final class Trial {
                             ? doubt.owner().get()
                             : waiting.remove(waiting.size() > FIRST_FREE_WORD ? FIRST_FREE_WORD : 0));
         }
+        isBySample = !waiting.isEmpty();
+    }
+
+    /** Whether the holder has more words than were watched from the start. */
+    boolean isBySample() {
+        return isBySample;
     }
 
     HolderInDoubt doubt() {

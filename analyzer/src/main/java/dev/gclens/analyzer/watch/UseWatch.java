@@ -183,7 +183,7 @@ final class UseWatch {
     private void acquit(Trial trial) {
         if (trial.mayAcquit() && process.canWatch()) {
             Finding accusation = trial.doubt().accusation().orElseThrow();
-            history.acquit(accusation, lastCollection(), trial.doubt().words().size());
+            history.acquit(accusation, lastCollection(), trial.doubt().words().size(), trial.isBySample());
             queue.then(() -> listener.withdrawn(finding -> History.isClearedWith(accusation, finding)));
         }
     }

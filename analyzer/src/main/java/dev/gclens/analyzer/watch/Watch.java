@@ -45,7 +45,7 @@ public record Watch(
         /** The result has only the findings that count. The dump is valid during the call. */
         void found(CheckResult result, Dump dump);
 
-        /** The findings that are {@code cleared} count no more, since the program never read their holder. */
+        /** The findings that are {@code cleared} count no more, since the program never read their holder, unless the command goes on to fail. */
         default void withdrawn(Predicate<Finding> cleared) {}
     }
 
@@ -64,6 +64,9 @@ public record Watch(
             ProcessWatch.Shared shared =
                     new ProcessWatch.Shared(this, budget, queue, LiveMemory.forSurveys(), histories);
             ending = Tracer.run(invocation, Probes.COLLECTOR_MESSAGE, process -> new ProcessWatch(process, shared));
+        }
+        if (ending.exitCode() != 0) {
+            histories.forEach(History::revokeAcquittalsBySample);
         }
         return result(ending, histories);
     }

@@ -110,4 +110,14 @@ class UseTest {
         assertThat(watch("-O2 -s", "logged").result().limits())
                 .anyMatch(limit -> limit.text().contains("never seen to read one"));
     }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0", "1, 1"})
+    void aContainerThatWasOnlySampledStaysAccusedIfTheCommandFails(int exitCode, int errors) {
+        Path program = Program.of(SOURCE).flags("-O2", "-s").build();
+
+        WatchResult result = Watching.DEFAULT.run("sh", "-c", "\"$0\" logged; exit " + exitCode, program);
+
+        assertThat(Watching.errors(result.programs().getFirst())).hasSize(errors);
+    }
 }
