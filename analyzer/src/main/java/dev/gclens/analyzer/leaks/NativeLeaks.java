@@ -30,8 +30,6 @@ record NativeLeaks(Subject subject, Mentions mentions, CellSet kept, Severities 
     /** From {@code SIGSTKSZ} to the most that runtimes give a signal handler. */
     private static final Range SIGNAL_STACK_SIZES = new Range(8 << 10, 257 << 10);
 
-    private static final int PAGE_BITS = 12;
-
     Optional<Finding> find() {
         MallocHeap malloc = subject.malloc();
         BitSet leaked = new BitSet();
@@ -42,7 +40,7 @@ record NativeLeaks(Subject subject, Mentions mentions, CellSet kept, Severities 
             allBytes += malloc.size(chunk);
             if (!mentions.includes(chunk)
                     && subject.map().is(malloc.start(chunk), Area.Use.MALLOC)
-                    && !isBeingMerged(chunk)) {
+                    && !subject.malloc().isBeingMerged(chunk, subject.memory())) {
                 leaked.set(chunk);
                 bytes += malloc.size(chunk);
                 forEachChild(chunk, referred::set);
@@ -109,20 +107,6 @@ record NativeLeaks(Subject subject, Mentions mentions, CellSet kept, Severities 
                                         "largest: " + Addresses.hex(address),
                                         subject.names().memoryAt(address) + below)))
                 .withSites(site.isEmpty() ? List.of() : List.of(new Site(Site.Role.OBJECT, site))));
-    }
-
-    /**
-     * glibc takes a whole list of freed chunks out of its bin before it merges them. Meanwhile only their links show that
-     * they are free: each is the next one's header, or 0, masked with its own page number.
-     */
-    private boolean isBeingMerged(int chunk) {
-        MallocHeap malloc = subject.malloc();
-        long link = subject.memory().wordOr(malloc.start(chunk), 0) ^ (malloc.start(chunk) >>> PAGE_BITS);
-        long payload = link + 2L * subject.wordSize();
-        int next = malloc.chunkAt(payload);
-        return malloc.allocator() == MallocHeap.Allocator.GLIBC
-                && (link == 0
-                        || (next >= 0 && malloc.start(next) == payload && malloc.size(next) == malloc.size(chunk)));
     }
 
     /** Removes a head and all that hangs from it from {@code leaked}. */

@@ -2,6 +2,7 @@ package dev.gclens.image.malloc;
 
 import dev.gclens.image.ProcessImage;
 import dev.gclens.image.RangeSet;
+import dev.gclens.image.Words;
 import dev.gclens.image.symbol.Symbols;
 import dev.gclens.image.thread.ThreadMemory;
 import java.util.Arrays;
@@ -12,6 +13,8 @@ import java.util.function.IntToLongFunction;
  * The chunks that a program has from malloc and has not freed. Ids count from 0 in address order.
  */
 public final class MallocHeap {
+    private static final int PAGE_BITS = 12;
+
     private static final int NEAR = 8;
 
     private final Allocator allocator;
@@ -77,6 +80,18 @@ public final class MallocHeap {
         int id = found >= 0 ? found : -found - 2;
         lastFound = id;
         return id >= 0 && address - starts[id] < size(id) ? id : -1;
+    }
+
+    /**
+     * glibc takes a whole list of freed chunks out of its bin before it merges them. Meanwhile only their links show that
+     * they are free: each is the next one's header, or 0, masked with its own page number.
+     */
+    public boolean isBeingMerged(int id, Words memory) {
+        long link = memory.wordOr(start(id), 0) ^ (start(id) >>> PAGE_BITS);
+        long payload = link + 2L * memory.wordSize();
+        int next = chunkAt(payload);
+        return allocator() == Allocator.GLIBC
+                && (link == 0 || (next >= 0 && start(next) == payload && size(next) == size(id)));
     }
 
     /** The address that malloc returned. */
