@@ -195,6 +195,13 @@ public final class Memory implements Words {
         forEachWordIn(range, NON_ZERO, visitor);
     }
 
+    /** How many of the words that are not zero pass a test, which each is given. */
+    public long count(Range range, WordTest test) {
+        long[] count = {0};
+        forEachWord(range, (slot, value) -> count[0] += test.test(slot, value) ? 1 : 0);
+        return count[0];
+    }
+
     /** Whether the test holds for one of the words that {@link #forEachWord} visits. */
     public boolean anyWord(Range range, LongPredicate test) {
         return find(range, NON_ZERO, (_, value) -> test.test(value)).isPresent();

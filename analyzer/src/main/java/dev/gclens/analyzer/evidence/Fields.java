@@ -61,10 +61,8 @@ record Fields(ProcessImage image, MemoryMap map, MallocHeap malloc, Targets targ
     }
 
     /** Among the words that are not zero. */
-    int count(Range range, LongPredicate test) {
-        int[] count = {0};
-        memory().forEachWord(range, (_, value) -> count[0] += test.test(value) ? 1 : 0);
-        return count[0];
+    long count(Range range, LongPredicate test) {
+        return memory().count(range, (_, value) -> test.test(value));
     }
 
     /** Whether each of {@code count} records begins with text, or each with a double of an everyday magnitude. */

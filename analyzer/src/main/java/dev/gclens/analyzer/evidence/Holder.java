@@ -40,4 +40,9 @@ public record Holder(
         /** Words that the thread is known to be done with. */
         LEFTOVER
     }
+
+    /** How many words some of the listed ones stand for: with the repeats, unless a rule has cut off the holder's end. */
+    long count(List<HeldWord> some) {
+        return some.size() + (!some.isEmpty() && some.getLast().word().equals(words.getLast()) ? repeats : 0);
+    }
 }

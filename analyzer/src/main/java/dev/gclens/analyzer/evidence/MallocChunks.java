@@ -22,6 +22,7 @@ sealed class MallocChunks implements Allocator permits GlibcChunks {
     private final MallocHeap malloc;
     private final TypeMap types;
     private final Targets targets;
+    private final boolean isZeroing;
     private @Nullable Boolean hasStrayPointers;
 
     MallocChunks(Subject subject, Targets targets) {
@@ -29,6 +30,8 @@ sealed class MallocChunks implements Allocator permits GlibcChunks {
         this.malloc = subject.malloc();
         this.types = subject.types();
         this.targets = targets;
+        this.isZeroing = malloc.allocator() == MallocHeap.Allocator.JEMALLOC
+                && subject.observed().isJemallocZeroing();
     }
 
     static Allocator of(Subject subject, Targets targets) {
@@ -45,36 +48,49 @@ sealed class MallocChunks implements Allocator permits GlibcChunks {
     }
 
     /**
-     * Most programs never put a collected object's address into malloc's memory, and its freed part shows that. If that
-     * part is cleaned, the live chunks show whether the program copies pointers there, or leftovers of its stack.
+     * Most programs never put a collected object's address into malloc's memory, and its freed part shows that. The live
+     * chunks show whether the program copies pointers there or, if they are cleaned, leftovers of its stack.
      */
     @Override
     public boolean hasStrayPointers() {
         if (hasStrayPointers == null) {
-            Map<Target, Long> live = new EnumMap<>(Target.class);
-            boolean[] inFreed = {false};
-            Range heap = targets.collector().territory().sections().bounds();
-            for (Range range : malloc.extent().ranges()) {
-                memory.forEachWordIn(range, heap, (slot, value) -> {
-                    if (inFreed[0] || malloc.chunkAt(slot) < 0) {
-                        inFreed[0] = inFreed[0] || targets.of(value) != Target.NONE;
-                    } else if (cleans()) {
-                        live.merge(
-                                targets.hasLowByteReplaced(value) && !targets.isExact(value)
-                                        ? Target.FREE
-                                        : targets.of(value),
-                                1L,
-                                Long::sum);
-                    }
-                });
-            }
-            long kept = live.getOrDefault(Target.KEPT, 0L);
-            long lost = live.getOrDefault(Target.LOST, 0L);
-            hasStrayPointers = inFreed[0]
-                    || (kept >= MANY_COPIES && kept > LARGE_MAJORITY * lost)
-                    || LARGE_MAJORITY * live.getOrDefault(Target.FREE, 0L) > lost;
+            hasStrayPointers = (!isZeroing && hasPointerInFreedMemory()) || hasCopies();
         }
         return hasStrayPointers;
+    }
+
+    @Override
+    public boolean cleans() {
+        return isZeroing;
+    }
+
+    private boolean hasPointerInFreedMemory() {
+        return malloc.extent().ranges().stream()
+                .anyMatch(range -> memory.find(
+                                range,
+                                heapBounds(),
+                                (slot, value) -> malloc.chunkAt(slot) < 0 && targets.of(value) != Target.NONE)
+                        .isPresent());
+    }
+
+    private boolean hasCopies() {
+        Map<Target, Long> live = new EnumMap<>(Target.class);
+        for (Range range : malloc.extent().ranges()) {
+            memory.forEachWordIn(range, heapBounds(), (slot, value) -> {
+                if (malloc.chunkAt(slot) >= 0) {
+                    boolean isRemnant = targets.hasLowByteReplaced(value) && !targets.isExact(value);
+                    live.merge(isRemnant ? Target.FREE : targets.of(value), 1L, Long::sum);
+                }
+            });
+        }
+        long kept = live.getOrDefault(Target.KEPT, 0L) + live.getOrDefault(Target.STACK_HELD, 0L);
+        long lost = live.getOrDefault(Target.LOST, 0L);
+        return (kept >= MANY_COPIES && kept > LARGE_MAJORITY * lost)
+                || (cleans() && LARGE_MAJORITY * live.getOrDefault(Target.FREE, 0L) > lost);
+    }
+
+    private Range heapBounds() {
+        return targets.collector().territory().sections().bounds();
     }
 
     /** A request is rounded up, so a chunk's last word is a leftover if it fits neither the type nor the words before. */

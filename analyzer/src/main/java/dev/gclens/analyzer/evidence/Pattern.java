@@ -33,7 +33,7 @@ public final class Pattern {
     /** One of the words must be at fault. */
     Pattern(Holder holder, List<HeldWord> words, Fields fields) {
         this.range = holder.range();
-        this.count = words.size() + holder.repeats();
+        this.count = holder.count(words);
         this.words = words;
         this.fields = fields;
         this.wordSize = fields.memory().wordSize();

@@ -65,11 +65,8 @@ public record Ruling(
                 && !evidence.getFirst().rule().equals(Refutation.ALLOCATOR_LINK.label());
     }
 
-    /** The words, with the holder's unlisted repeats if no rule has cut off its end. */
     public long wordCount() {
-        boolean reachesEnd =
-                !words.isEmpty() && words.getLast().word().equals(holder.words().getLast());
-        return words.size() + (reachesEnd ? holder.repeats() : 0);
+        return holder.count(words);
     }
 
     public long count(Target target) {

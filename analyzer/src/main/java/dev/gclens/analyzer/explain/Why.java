@@ -114,13 +114,11 @@ public final class Why {
         if (holder >= 0 && name.startsWith("*")) {
             return ofCell(subject.heap().address(holder), holder);
         }
-        long[] references = {0};
-        subject.memory().forEachWord(range, (_, value) -> {
-            references[0] += subject.collector().pointers().resolve(value) >= 0 ? 1 : 0;
-        });
+        long references = subject.memory()
+                .count(range, (_, value) -> subject.collector().pointers().resolve(value) >= 0);
         Optional<String> unscanned = verdicts.unscanned(range.start());
         String headline = name + " (" + Quantities.bytes(range.length()) + ") has "
-                + Quantities.count(references[0], "pointer") + " into the heap"
+                + Quantities.count(references, "pointer") + " into the heap"
                 + unscanned.map(reason -> ", but " + reason).orElse("");
         WhatIf.Freed freed = unscanned.isEmpty() ? whatIf.withoutWords(range) : WhatIf.Freed.NOTHING;
         return new Explanation(range.start(), null, headline, List.of(), freed.atOnce(), List.of(), freed.notes());

@@ -10,6 +10,7 @@ import dev.gclens.analyzer.subject.CollectorCalls;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.image.Mapping;
+import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
 import dev.gclens.image.Register;
@@ -92,22 +93,20 @@ final class HolderSearch implements Search {
 
         List<Word> refused = new ArrayList<>();
         List<Word> disguised = new ArrayList<>();
-        boolean[] suspect = {false};
-        subject.memory().forEachWord(body, (slot, value) -> {
-            if (isScanned(cell, base, slot)) {
+        Memory.WordTest isScanned = (slot, _) -> !pointerFree && heap.nextSlot(cell, slot - base) == slot - base;
+        Memory.WordTest isUnseen =
+                (slot, value) -> !isScanned.test(slot, value) && (slot != base || !calls.isFreeLink(cell, value));
+        long suspects = subject.memory().count(body, (slot, value) -> {
+            if (isScanned.test(slot, value)) {
                 unscannedWords.readScanned(slot, value, false, refused, disguised);
-            } else if (slot != base || !calls.isFreeLink(cell, value)) {
-                suspect[0] |= unscannedWords.readUnscanned(slot, value, true);
             }
+            return isUnseen.test(slot, value) && unscannedWords.readUnscanned(slot, value, true);
         });
-        if (suspect[0]) {
+        if (suspects > 0) {
             Cause cause = heap.scanLength(cell) > 0 ? Cause.UNSCANNED_WORD : Cause.POINTER_FREE_OBJECT;
             boolean recycled = pointerFree && !subject.census().neverReused();
             add(unscannedWords
-                    .hiddenWords(
-                            body,
-                            (slot, value) ->
-                                    !isScanned(cell, base, slot) && (slot != base || !calls.isFreeLink(cell, value)))
+                    .hiddenWords(body, isUnseen)
                     .holder(cause, recycled ? Holder.Fill.RECYCLED : Holder.Fill.CLEARED, body, null));
         }
         add(new Holder(Cause.INTERIOR_OFFSET, Holder.Fill.CLEARED, body, refused, null));
@@ -153,10 +152,6 @@ final class HolderSearch implements Search {
         return finish();
     }
 
-    private boolean isScanned(int cell, long base, long slot) {
-        return subject.heap().nextSlot(cell, slot - base) == slot - base;
-    }
-
     private void readReached() {
         for (boolean busy = true; busy; ) {
             for (int chunk = reach.nextChunk(); chunk >= 0; chunk = reach.nextChunk()) {
@@ -189,8 +184,8 @@ final class HolderSearch implements Search {
         Holder.Fill fill = root.kind() == RootKind.STACK || root.kind() == RootKind.HOOK
                 ? Holder.Fill.LEFTOVER
                 : Holder.Fill.CLEARED;
-        addByVariable(Cause.INTERIOR_OFFSET, root.kind() == RootKind.STACK ? Holder.Fill.FRAMES : fill, refused);
-        addByVariable(Cause.DISGUISED, fill, disguised);
+        addByVariable(Cause.INTERIOR_OFFSET, root.kind() == RootKind.STACK ? Holder.Fill.FRAMES : fill, refused, 0);
+        addByVariable(Cause.DISGUISED, fill, disguised, 0);
     }
 
     /** A thread that is starting or ending has no frame of the program's, and nothing of the program's to hold. */
@@ -233,12 +228,13 @@ final class HolderSearch implements Search {
     private void addRuns(Cause cause, Holder.Fill fill, Range range) {
         for (Range unscanned : subject.unscannedParts(range)) {
             for (Range run : unscannedWords.suspectRuns(unscanned, true)) {
-                addByVariable(cause, fill, unscannedWords.hiddenWords(run).words());
+                WordList words = unscannedWords.hiddenWords(run);
+                addByVariable(cause, fill, words.words(), words.repeats());
             }
         }
     }
 
-    private void addByVariable(Cause cause, Holder.Fill fill, List<Word> words) {
+    private void addByVariable(Cause cause, Holder.Fill fill, List<Word> words, long repeats) {
         for (int first = 0, end; first < words.size(); first = end) {
             long start = words.get(first).address();
             long limit = subject.symbols()
@@ -250,7 +246,7 @@ final class HolderSearch implements Search {
                 end++;
             }
             Range range = new Range(start, words.get(end - 1).address() + subject.wordSize());
-            add(new Holder(cause, fill, range, words.subList(first, end), null));
+            add(new Holder(cause, fill, range, words.subList(first, end), end == words.size() ? repeats : 0, null));
         }
     }
 

@@ -39,30 +39,43 @@ final class UnscannedWords {
 
     /** Reads memory that the collector does not scan, and says whether any word might be a fault. */
     boolean readUnscanned(Range range, boolean isAlive) {
-        boolean[] suspect = {false};
-        subject.memory().forEachWord(range, (slot, value) -> suspect[0] |= readUnscanned(slot, value, isAlive));
-        return suspect[0];
+        return subject.memory().count(range, (slot, value) -> readUnscanned(slot, value, isAlive)) > 0;
     }
 
     /** Like {@link #readUnscanned}, giving each run of hidden words in which one might be a fault. */
     List<Range> suspectRuns(Range range, boolean isAlive) {
-        List<Range> runs = new ArrayList<>();
-        long[] run = {0, 0};
-        boolean[] suspect = {false};
+        Runs runs = new Runs();
         subject.memory().forEachWord(range, (slot, value) -> {
             boolean isSuspect = readUnscanned(slot, value, isAlive);
             if (hiddenValue(slot, value) != 0) {
-                if (slot - run[1] > MAX_GAP) {
-                    runs.addAll(suspect[0] ? List.of(new Range(run[0], run[1])) : List.of());
-                    run[0] = slot;
-                    suspect[0] = false;
-                }
-                run[1] = slot + subject.wordSize();
-                suspect[0] |= isSuspect;
+                runs.add(slot, isSuspect);
             }
         });
-        runs.addAll(suspect[0] ? List.of(new Range(run[0], run[1])) : List.of());
-        return runs;
+        runs.endRun();
+        return runs.suspects;
+    }
+
+    private final class Runs {
+        final List<Range> suspects = new ArrayList<>();
+        private long start;
+        private long end;
+        private boolean hasSuspect;
+
+        void add(long slot, boolean isSuspect) {
+            if (slot - end > MAX_GAP) {
+                endRun();
+                start = slot;
+            }
+            end = slot + subject.wordSize();
+            hasSuspect |= isSuspect;
+        }
+
+        void endRun() {
+            if (hasSuspect) {
+                suspects.add(new Range(start, end));
+            }
+            hasSuspect = false;
+        }
     }
 
     boolean readUnscanned(long slot, long value, boolean isAlive) {

@@ -44,6 +44,12 @@ record Cleaning(
                         .orElse(List.of())));
     }
 
+    static boolean isJemallocZeroing(Tracee process) {
+        return process.hasReadSuppliedLink()
+                && process.environment().stream()
+                        .noneMatch(variable -> variable.matches("\\w*MALLOC_CONF=.*\\bzero:false.*"));
+    }
+
     void applyTo(Tracee process, SiteRecorder sites) {
         ProcessMemory memory = process.memory();
         boolean cleansCells = oversee(collectorsMemset, process);

@@ -17,6 +17,11 @@ record Sample(Circumstances circumstances, ProcessCopy copy, boolean isCharged, 
                 circumstances,
                 copy,
                 false,
-                new Observed(true, observed.isAtEndOfMarking(), Map.of(word, stack), observed.allocations()));
+                new Observed(
+                        true,
+                        observed.isAtEndOfMarking(),
+                        observed.isJemallocZeroing(),
+                        Map.of(word, stack),
+                        observed.allocations()));
     }
 }

@@ -109,7 +109,12 @@ final class Sampler implements AutoCloseable {
                     circumstances,
                     copy,
                     isCharged,
-                    new Observed(true, moment == Moment.COLLECTION, Map.of(), sites.snapshot())));
+                    new Observed(
+                            true,
+                            moment == Moment.COLLECTION,
+                            Cleaning.isJemallocZeroing(process),
+                            Map.of(),
+                            sites.snapshot())));
         } catch (IOException failure) {
             history.coverage().failed(moment, String.valueOf(failure.getMessage()));
             return Optional.empty();

@@ -212,6 +212,25 @@ class RulesTest {
     }
 
     @Test
+    void aReleasedSlotOfAVastPoolDoesNotStandForALiveOneWithTheSameTarget() {
+        long kept = gc.object(1);
+        long lost = lost();
+        long pool = gc.mapping(records(70_000, index ->
+                new long[] {index < 4 ? kept : lost, index < 4 || index == 69_000 ? 1 : 0}));
+        gc.global(pool, kept);
+        assertThat(errors()).containsExactly("1 mapped-container supports");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 1", "20, 0"})
+    void aRecordAloneIsNotAccusedAmongChunksThatCopyPointersToKeptObjects(int copies, int errors) {
+        long kept = gc.object(1);
+        gc.global(kept, gc.malloc(1, lost(), 0), gc.malloc(records(copies + 1, index ->
+                new long[] {index == 0 ? 0 : kept})));
+        assertThat(errors()).hasSize(errors);
+    }
+
+    @Test
     void slotsWithNothingButAPointerAreNeitherAccusedNorPassed() {
         gc.global(gc.mapping(records(12, _ -> new long[] {lost(), 0})));
         assertThat(check().verdict()).isEqualTo(Verdict.INCOMPLETE);

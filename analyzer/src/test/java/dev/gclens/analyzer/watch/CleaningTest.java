@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gclens.fixtures.Libgc;
 import dev.gclens.fixtures.Program;
+import dev.gclens.fixtures.catalogue.Snippet;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -60,5 +61,26 @@ class CleaningTest {
                         .run("env", "GLIBC_TUNABLES=glibc.malloc.tcache_count=7", program)
                         .exitCode())
                 .isEqualTo(DIRTY_CHUNK);
+    }
+
+    @Test
+    void aRecordFromJemallocIsJudgedAsCleaned() {
+        Path program = Snippet.build("record.c", """
+                struct node *record, *volatile sink;
+                SEPARATE void fill(void) {
+                  struct node *volatile *old = malloc(4000);
+                  old[100] = sink = GC_NEW(struct node);
+                  free((void *)old);
+                  record = malloc(48);
+                  *record = (struct node){1, GC_NEW(struct node)};
+                }
+                int main(void) {
+                  GC_INIT();
+                  fill(), wipe(), GC_gcollect();
+                }
+                """, "-O2", "-s", "-l:libjemalloc.so.2");
+
+        assertThat(Watching.errors(Watching.DEFAULT.watch(program))).hasSize(1);
+        assertThat(Watching.errors(Watching.WITHOUT_CLEANING.watch(program))).isEmpty();
     }
 }

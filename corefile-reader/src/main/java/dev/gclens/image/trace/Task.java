@@ -13,7 +13,6 @@ import dev.gclens.image.trace.linux.Status;
 import dev.gclens.image.trace.linux.SystemCall;
 import dev.gclens.image.trace.linux.Watchpoints;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +67,7 @@ final class Task {
         state = kind == Status.Kind.DEAD ? State.DEAD : State.STOPPED;
         registers = null;
         if (kind == Status.Kind.SYSTEM_CALL && call != null && call.kind() == SystemCall.Kind.READ_LINK) {
-            answerLink(call);
+            process.answerLink(id, call);
         }
         long length = kind == Status.Kind.SYSTEM_CALL && call != null ? call.mappedLength() : 0;
         long start = length == 0 ? 0 : Ptrace.resultOfCall(id);
@@ -80,13 +79,6 @@ final class Task {
         if (kind == Status.Kind.SIGNAL && Signals.isCrash(status.pendingSignal())) {
             lastCrashSignal = Ptrace.signalInfo(id);
         }
-    }
-
-    private void answerLink(SystemCall returning) {
-        process.missingLink()
-                .filter(link -> link.isReadBy(returning, process.memory()))
-                .ifPresent(link -> Optional.ofNullable(Registers.readGeneral(id))
-                        .ifPresent(general -> link.answer(returning, general)));
     }
 
     /** The call that it is about to make, or is parked in. */

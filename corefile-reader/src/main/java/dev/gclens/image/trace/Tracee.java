@@ -39,6 +39,7 @@ public final class Tracee implements WatchedProcess {
     private List<Watchpoints.Watchpoint> watched = List.of();
     private List<Watched> watchedWords = List.of();
     private Optional<MissingLink> missingLink = Optional.empty();
+    private boolean hasReadSuppliedLink;
     private boolean canWatch = true;
     private boolean usesEvents;
     private boolean followsCalls;
@@ -194,8 +195,16 @@ public final class Tracee implements WatchedProcess {
         missingLink = Optional.of(link);
     }
 
-    Optional<MissingLink> missingLink() {
-        return missingLink;
+    public boolean hasReadSuppliedLink() {
+        return hasReadSuppliedLink;
+    }
+
+    void answerLink(int thread, SystemCall returning) {
+        hasReadSuppliedLink |= missingLink
+                .filter(link -> link.isReadBy(returning, memory()))
+                .flatMap(link -> Optional.ofNullable(Registers.readGeneral(thread))
+                        .map(general -> link.answer(returning, general)))
+                .orElse(false);
     }
 
     public Detours detours() {
@@ -287,6 +296,7 @@ public final class Tracee implements WatchedProcess {
         Tracee child = new Tracee(childId, tasks);
         child.wordSize = wordSize;
         child.canWatch = canWatch;
+        child.hasReadSuppliedLink = hasReadSuppliedLink;
         child.detours.inherit(detours);
         return child;
     }
