@@ -273,6 +273,27 @@ class DiagnosesTest {
         }
     }
 
+    @Test
+    void aCrashInTheAllocationOfARightReallocIsNoWrongFree() {
+        Path program = Snippet.build("grown.c", MAIN + """
+                char *native;
+                void work(void) {
+                  void *small = GC_MALLOC(1000), **freed = GC_MALLOC(1500);
+                  GC_FREE(freed);
+                  *freed = (void *)8;
+                  GC_MALLOC(1500);
+                  register char *held __asm__("r15") = native = malloc(40);
+                  __asm__ volatile("" : "+r"(held));
+                  GC_REALLOC(small, 1500);
+                  __asm__ volatile("" : "+r"(held));
+                }""");
+
+        CheckResult result = check(program);
+
+        assertThat(result.crash().signal()).isEqualTo("SIGSEGV");
+        assertThat(result.findings()).map(Finding::cause).doesNotContain(Cause.WRONG_FREE);
+    }
+
     private CheckResult check(Path program, String... arguments) {
         try (Snapshot snapshot = Snapshot.open(Snippet.dump(program, directory, arguments), Options.DEFAULTS)) {
             return snapshot.check();

@@ -50,7 +50,9 @@ public record WrongFrees(Subject subject, Severities severities) {
         }
         // The collector finds no header for the address, and reads through that null.
         boolean lacksHeader = crash.signal().faultAddress().orElse(-1) >>> 12 == 0
-                && inLibraries.stream().anyMatch(address -> isIn(address, COLLECTORS));
+                && inLibraries.stream()
+                        .takeWhile(address -> !isAllocating(address))
+                        .anyMatch(address -> isIn(address, COLLECTORS));
         return crash.thread().registers().stream()
                 .map(Register::value)
                 .filter(value -> lacksHeader
@@ -93,6 +95,14 @@ public record WrongFrees(Subject subject, Severities severities) {
         return cell >= 0
                 && subject.census().isObject(cell)
                 && subject.body(cell).start() == value;
+    }
+
+    /** GC_realloc has found the header by the time that it allocates. */
+    private boolean isAllocating(long code) {
+        return subject.symbols()
+                .at(code)
+                .filter(symbol -> symbol.name().contains("malloc"))
+                .isPresent();
     }
 
     private boolean isIn(long code, Set<String> functions) {
