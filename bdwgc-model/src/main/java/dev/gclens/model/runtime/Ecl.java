@@ -1,7 +1,6 @@
 package dev.gclens.model.runtime;
 
 import dev.gclens.image.Addresses;
-import dev.gclens.image.Mapping;
 import dev.gclens.image.Memory;
 import dev.gclens.image.Range;
 import dev.gclens.image.RangeSet;
@@ -18,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 
 /** ECL registers no static data. Its hook pushes two tables, and each thread's environment with its three stacks. */
 final class Ecl implements RuntimeProfile {
@@ -45,7 +45,14 @@ final class Ecl implements RuntimeProfile {
         if (table.isEmpty()) {
             return Optional.empty();
         }
-        List<Long> environments = environments(collector, symbols, core.get().range());
+        List<Long> listed = environments(collector, symbols, core.get().range());
+        // The list lies in the heap, and so may be among what a premature free has destroyed.
+        List<Long> environments = listed.isEmpty()
+                ? pages(collector)
+                        .filter(page -> EclLayout.of(collector.memory(), page).isPresent())
+                        .boxed()
+                        .toList()
+                : listed;
         List<Root> tables = List.of(
                 Root.ofHookedData("ECL's cl_core", core.get().range()),
                 Root.ofHookedData("ECL's symbols", table.get().range()));
@@ -119,20 +126,21 @@ final class Ecl implements RuntimeProfile {
 
     /** A thread that is starting or ending has an environment, in a page of its own, that it does not use. */
     private static List<Range> unlistedEnvironments(Collector collector, EclLayout layout, List<Long> listed) {
-        Heap heap = collector.heap();
-        List<Range> found = new ArrayList<>();
-        for (Mapping mapping : collector.memory().mappings()) {
-            boolean mayHaveOne = mapping.path() == null && mapping.hasBytes();
-            for (Range part : collector.territory().sections().gapsIn(mayHaveOne ? mapping.range() : Range.EMPTY)) {
-                for (long page = Addresses.alignUp(part.start(), PAGE); page < part.end(); page += PAGE) {
-                    if (hasTag(heap, collector.memory().wordOr(page + layout.process(), 0), PROCESS_TAG)
-                            && !listed.contains(page)) {
-                        found.add(Range.ofLength(page, layout.bytes()));
-                    }
-                }
-            }
-        }
-        return found;
+        return pages(collector)
+                .filter(page ->
+                        hasTag(collector.heap(), collector.memory().wordOr(page + layout.process(), 0), PROCESS_TAG)
+                                && !listed.contains(page))
+                .mapToObj(page -> Range.ofLength(page, layout.bytes()))
+                .toList();
+    }
+
+    /** The anonymous ones outside the heap. */
+    private static LongStream pages(Collector collector) {
+        return collector.memory().mappings().stream()
+                .filter(mapping -> mapping.path() == null && mapping.hasBytes())
+                .flatMap(mapping -> collector.territory().sections().gapsIn(mapping.range()).stream())
+                .flatMapToLong(part -> LongStream.iterate(
+                        Addresses.alignUp(part.start(), PAGE), page -> page < part.end(), page -> page + PAGE));
     }
 
     /** The first byte is a tag, except in a cons and in the storage of an array. */

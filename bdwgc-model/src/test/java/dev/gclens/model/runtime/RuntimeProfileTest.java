@@ -2,6 +2,10 @@ package dev.gclens.model.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gclens.fixtures.Command;
+import dev.gclens.fixtures.Dumper;
+import dev.gclens.fixtures.Program;
+import dev.gclens.fixtures.Tools;
 import dev.gclens.fixtures.oracle.Observation;
 import dev.gclens.fixtures.oracle.RealProgram;
 import dev.gclens.model.Agreement;
@@ -11,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,6 +56,33 @@ class RuntimeProfileTest {
                     .removeAll(collector.census().listed())
                     .forEach(cell -> types.add(collector.names().type(cell)));
             assertThat(Collections.frequency(types, type)).isBetween(count, count * 3 / 2);
+        }
+    }
+
+    @Test
+    void eclsHookIsKnownEvenIfItsListOfThreadsIsDestroyed() {
+        Path wrecker = Program.of("wrecker.c", """
+                #define _GNU_SOURCE
+                #include <dlfcn.h>
+                #include <link.h>
+                #include <stdlib.h>
+                #include <string.h>
+                void *cl_sleep(void *seconds) {
+                  Dl_info found;
+                  ElfW(Sym) *symbol;
+                  dladdr1(dlsym(0, "cl_core"), &found, (void **)&symbol, RTLD_DL_SYMENT);
+                  memset(found.dli_saddr, 0, symbol->st_size);
+                  abort();
+                }
+                """)
+                .withoutLibgc()
+                .flags("-shared", "-fPIC")
+                .build();
+        Command ecl = Command.of("env", "LD_PRELOAD=" + wrecker, Tools.program("ecl"), "--norc", "--eval", "(sleep 0)");
+
+        try (Dump dump = Dump.of(Dumper.KERNEL.atCrash(ecl, directory))) {
+            assertThat(dump.collector().vitals().runtime()).isEqualTo("ECL");
+            assertThat(dump.prediction().blindSpots()).isEmpty();
         }
     }
 }
