@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongToIntFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Puts the accused holders that are one mistake together. */
@@ -123,35 +124,65 @@ final class Mistakes {
                 .filter(held -> held.size() >= Loss.MANY)
                 .forEach(held -> held.forEach(each -> partition.join(each, held.getFirst())));
         bySize.values().forEach(records -> joinStrays(records, all, names, partition));
-        for (int i = 0; i < all.size() && all.size() > 1; i++) {
+        if (all.size() > 1) {
+            joinBySite(all, partition);
+        }
+        return partition.groups(all);
+    }
+
+    /** Containers that one function allocates for two callers are mended, and accepted, one by one. Its records are not. */
+    private void joinBySite(List<Accusation> all, Partition partition) {
+        Map<Call, Integer> firstByLine = new HashMap<>();
+        for (int i : IntStream.range(0, all.size())
+                .boxed()
+                .sorted(Comparator.comparing(each -> !all.get(each).isDense()))
+                .toList()) {
             Ruling ruling = all.get(i).ruling();
             boolean isAtFault = ruling.outcome() == Ruling.Outcome.SUPPORTED
                     && (ruling.count(Target.LOST) > 0 || ruling.isDangling());
             List<Call> site =
                     isAtFault ? subject.sites().of(all.get(i).firstWord().address()) : List.of();
             if (!site.isEmpty()) {
-                // Containers that one function allocates for two callers are mended, and accepted, one by one.
-                partition.joinBy(
-                        i,
-                        all.get(i).isDense() ? site.stream().map(Call::toString).toList() : site.getFirst());
+                int first = firstByLine.computeIfAbsent(site.getFirst(), _ -> i);
+                if (all.get(i).isDense()) {
+                    partition.joinBy(i, site.stream().map(Call::toString).toList());
+                } else {
+                    partition.join(i, first);
+                }
             }
         }
-        return partition.groups(all);
     }
 
     /** Among many records of one size, one that has no name or a name of its own is one more of the same. */
-    private static void joinStrays(
+    private void joinStrays(
             List<Integer> records, List<Accusation> all, List<Optional<String>> names, Partition partition) {
         int largest = Collections.max(records, Comparator.comparingInt(partition::sizeAround));
         for (int record : records) {
             boolean isStray = names.get(record).isEmpty()
                     ? records.size() >= ALIKE_RECORDS
                             || all.get(record).ruling().isByPeers()
+                            || areAlikeLocals(all.get(record), all.get(largest))
                     : partition.sizeAround(record) == 1
                             && partition.sizeAround(largest) > 1
                             && isOfType(all.get(record), all.get(largest));
             partition.join(record, isStray ? largest : -1);
         }
+    }
+
+    /** Neither a variable nor a site tells them apart. */
+    private boolean areAlikeLocals(Accusation one, Accusation other) {
+        return Stream.of(one, other)
+                        .allMatch(each -> each.referrer() != null
+                                && subject.map().is(each.referrer().address(), Area.Use.STACK))
+                && Stream.of(one, other)
+                                .flatMap(each -> subject
+                                        .sites()
+                                        .of(each.firstWord().address())
+                                        .stream()
+                                        .limit(1))
+                                .distinct()
+                                .count()
+                        <= 1;
     }
 
     private static boolean isOfType(Accusation one, Accusation other) {

@@ -34,7 +34,7 @@ final class History {
     private boolean wasNoticedLate;
 
     /** The findings that counted at one check, and how many collections there had been. */
-    private record Counted(long collections, List<Finding> findings) {}
+    private record Counted(Moment moment, long collections, List<Finding> findings) {}
 
     /** A holder whose watched words were never read, up to some number of collections. They may be only a sample. */
     private record Acquittal(long collections, Finding finding, boolean isBySample, Limit remark) {
@@ -76,6 +76,7 @@ final class History {
                 result.collector().collections(),
                 result.collector().phase().equalsIgnoreCase(Vitals.Phase.SWEEPING.name()));
         count(
+                circumstances.moment(),
                 result,
                 teardown.weigh(
                         circumstances,
@@ -105,7 +106,7 @@ final class History {
     synchronized List<Finding> addProof(CheckResult result) {
         List<Finding> proved =
                 result.findings().stream().filter(DoubtFinder::wasFollowed).toList();
-        count(result, proved);
+        count(Moment.COLLECTION, result, proved);
         decisions = Decision.summed(Stream.concat(
                         decisions.stream(),
                         proved.stream()
@@ -214,14 +215,15 @@ final class History {
         return decisions;
     }
 
-    private void count(CheckResult result, List<Finding> findings) {
-        counted.add(new Counted(result.collector().collections().orElse(0), findings));
+    private void count(Moment moment, CheckResult result, List<Finding> findings) {
+        counted.add(new Counted(moment, result.collector().collections().orElse(0), findings));
     }
 
     private KnownMistakes standing() {
         KnownMistakes mistakes = new KnownMistakes();
+        Aftermath aftermath = new Aftermath(counted.stream().anyMatch(check -> check.moment == Moment.CRASH));
         for (Counted check : counted) {
-            mistakes.addAll(unlessAcquitted(check));
+            mistakes.addAll(aftermath.weigh(check.moment, unlessAcquitted(check)));
         }
         return mistakes;
     }

@@ -138,6 +138,9 @@ final class ProcessWatch implements Observer {
     }
 
     private void mapping(SystemCall call) {
+        if (call.kind() == SystemCall.Kind.BREAK) {
+            sites.mallocGrows();
+        }
         if (!canWatch(counters().allocated())) {
             sampler.offer(Moment.MAPPING);
         } else if (!probes.isCollectors(process, call)) {

@@ -31,6 +31,8 @@ final class SiteRecorder {
     private static final int STACK_BYTES_OF_MAPPING = 16 << 10;
     private static final int MALLOC_STOPS = 2000;
     private static final int LARGE_CELL_STOPS = 200;
+    private static final int LATER_MALLOC_STOPS = 24;
+    private static final int LATER_BURSTS = 64;
 
     /** More than the block that the collector clears for small cells. */
     private static final int LARGE_CELL = 8 << 10;
@@ -49,6 +51,7 @@ final class SiteRecorder {
     private final Fillings chunks = new Fillings(0);
     private final Fillings largeCells = new Fillings(LARGE_CELL);
     private @Nullable Allocation lastChunk;
+    private int burstsLeft = LATER_BURSTS;
     private boolean freesByHand;
     private OptionalLong lastCount = OptionalLong.empty();
 
@@ -98,6 +101,7 @@ final class SiteRecorder {
         SiteRecorder recorder = new SiteRecorder(child, childs, memory, log.copy());
         recorder.writes.addAll(writes);
         recorder.freesByHand = freesByHand;
+        recorder.burstsLeft = burstsLeft / 2;
         recorder.chunks.pointers = chunks.pointers;
         recorder.largeCells.pointers = largeCells.pointers;
         for (Map.Entry<Fillings, Fillings> pair :
@@ -118,6 +122,14 @@ final class SiteRecorder {
     void resume() {
         chunks.allow(MALLOC_STOPS);
         largeCells.allow(LARGE_CELL_STOPS);
+    }
+
+    /** malloc's heap grows by the chunks that are kept, so those are the ones that a few more stops then catch. */
+    void mallocGrows() {
+        if (chunks.left == 0 && burstsLeft > 0) {
+            burstsLeft--;
+            chunks.allow(LATER_MALLOC_STOPS);
+        }
     }
 
     void mapped(Range range) {

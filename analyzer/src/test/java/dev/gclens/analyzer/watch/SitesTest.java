@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Finding;
+import dev.gclens.analyzer.result.Severity;
 import dev.gclens.analyzer.result.Site;
 import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Program;
@@ -81,6 +82,57 @@ class SitesTest {
                 Watching.errors(Watching.DEFAULT.watch(program, "reused")).getFirst();
 
         assertThat(error.sites()).contains(new Site(Site.Role.HOLDER, List.of()));
+    }
+
+    @Test
+    void recordsThatAreAllocatedLateAreSampledAsMallocsHeapGrows() {
+        Path late = Snippet.build("late.c", """
+                struct record { struct record *next; struct node *node; long room[6]; } *records;
+                SEPARATE void add(void) {
+                  struct record *record = calloc(1, sizeof *record);
+                  record->next = records, record->node = GC_NEW(struct node), records = record;
+                }
+                int main(void) {
+                  GC_INIT();
+                  for (int i = 0; i < 5000; i++) free(malloc(5000));
+                  for (int i = 0; i < 5000; i++) add();
+                  wipe(), GC_gcollect();
+                }
+                """, "-g");
+
+        assertThat(Watching.errors(Watching.DEFAULT.watch(late)))
+                .map(error -> error.site(Site.Role.HOLDER)
+                        .orElseThrow()
+                        .calls()
+                        .getFirst()
+                        .function())
+                .containsExactly("add");
+    }
+
+    @Test
+    void whatAPrematureFreeGoesOnToBreakIsNoSecondError() {
+        Path broken = Snippet.build("broken.c", """
+                struct node **table;
+                SEPARATE void fill(void) {
+                  table = malloc(100 * sizeof *table);
+                  for (int i = 0; i < 100; i++) table[i] = GC_NEW(struct node);
+                }
+                int main(void) {
+                  GC_INIT();
+                  fill(), wipe(), GC_gcollect();
+                  for (int i = 0; i < 5; i++) GC_NEW(struct node);
+                  for (int i = 0; i < 100; i++) table[i]->key = 7;
+                  struct node *freed = GC_MALLOC(1500);
+                  GC_FREE(freed);
+                  freed->key = 7;
+                  stop();
+                }
+                """, "-g");
+
+        assertThat(Watching.DEFAULT.run(broken).programs().getFirst().result().findings())
+                .filteredOn(finding -> finding.severity() != Severity.NOTE)
+                .map(finding -> finding.severity() + " " + finding.cause())
+                .containsExactly("ERROR MALLOC", "WARNING FREE_LIST");
     }
 
     @Test
