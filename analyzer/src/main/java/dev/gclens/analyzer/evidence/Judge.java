@@ -5,7 +5,9 @@ import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.subject.Subject;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -15,6 +17,11 @@ public final class Judge {
 
     private final Fields fields;
     private final FactFinder finder;
+
+    /** A million alike holders get one copy of their evidence and their sentence. */
+    private final Map<List<Evidence>, List<Evidence>> knownEvidence = new HashMap<>();
+
+    private final Map<String, String> knownSentences = new HashMap<>();
 
     public Judge(Subject subject, Targets targets, Referrers referrers) {
         this.fields = new Fields(
@@ -58,8 +65,8 @@ public final class Judge {
                         Ruling.Outcome.SUPPORTED,
                         backing.proof(),
                         backing.words(),
-                        evidence,
-                        backing.sentence());
+                        knownEvidence.computeIfAbsent(evidence, List::copyOf),
+                        knownSentences.computeIfAbsent(backing.sentence(), sentence -> sentence));
             }
         }
         List<HeldWord> open = pattern.where(word -> !word.isAtFault() || !facts.isRare(word));

@@ -76,7 +76,8 @@ public final class Pattern {
     }
 
     List<HeldWord> where(Predicate<HeldWord> test) {
-        return words.stream().filter(test).toList();
+        List<HeldWord> some = words.stream().filter(test).toList();
+        return some.size() == words.size() ? words : some;
     }
 
     /** Whether the pointers begin within a record at {@code start}, and if asked, after fields that are initialised. */
