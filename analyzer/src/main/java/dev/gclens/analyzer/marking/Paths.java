@@ -11,7 +11,6 @@ import dev.gclens.model.mark.References;
 import dev.gclens.model.roots.Root;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -32,9 +31,6 @@ public final class Paths {
     private static final int PAGE_BITS = 14;
     private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
 
-    /** So many queued cells are fetched together, so that their cache misses overlap. */
-    private static final int AHEAD = 128;
-
     /** The cell is a root in itself. */
     private static final int OWN_ROOT = Integer.MIN_VALUE;
 
@@ -51,10 +47,7 @@ public final class Paths {
 
     private final CellSet seen;
 
-    private int[] queue = new int[1024];
-    private int head;
-    private int tail;
-    private int fetched;
+    private final Frontier frontier;
     private boolean followsAll;
 
     public Paths(Subject subject, Doubts doubts) {
@@ -63,6 +56,7 @@ public final class Paths {
         this.references = subject.collector().references();
         this.parents = new int[(subject.heap().idLimit() >>> PAGE_BITS) + 1][];
         this.seen = subject.heap().noCells();
+        this.frontier = new Frontier(subject.heap(), references);
         Collector collector = subject.collector();
         phases.add(() -> startFromRoots(true));
         phases.add(() -> collector.census().uncollectable().forEach(cell -> reach(cell, OWN_ROOT)));
@@ -86,9 +80,12 @@ public final class Paths {
 
     /** Empty if no word leads to the cell, as for garbage or an object that is a root in itself. */
     public Optional<Trail> to(int cell) {
-        while (!seen.contains(cell) && (head < tail || !phases.isEmpty())) {
-            if (head < tail) {
-                expand(next());
+        while (!seen.contains(cell)) {
+            int next = frontier.take();
+            if (next >= 0) {
+                expand(next);
+            } else if (phases.isEmpty()) {
+                break;
             } else {
                 phases.remove().run();
             }
@@ -164,15 +161,6 @@ public final class Paths {
         return parents[cell >>> PAGE_BITS][cell & PAGE_MASK];
     }
 
-    private int next() {
-        if (fetched == 0) {
-            fetched = Math.min(AHEAD, tail - head);
-            references.fetch(queue, head, head + fetched);
-        }
-        fetched--;
-        return queue[head++];
-    }
-
     private void expand(int cell) {
         for (references.open(cell); references.advance(); ) {
             int target = references.target();
@@ -201,12 +189,6 @@ public final class Paths {
             parents[cell >>> PAGE_BITS] = new int[PAGE_MASK + 1];
         }
         parents[cell >>> PAGE_BITS][cell & PAGE_MASK] = parent;
-        if (tail == queue.length) {
-            // Dropping what has been served keeps the queue as small as the search's front.
-            queue = Arrays.copyOfRange(queue, head, head + Math.max(1024, 2 * (tail - head)));
-            tail -= head;
-            head = 0;
-        }
-        queue[tail++] = cell;
+        frontier.add(cell);
     }
 }

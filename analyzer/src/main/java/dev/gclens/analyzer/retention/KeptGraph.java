@@ -11,6 +11,7 @@ import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.heap.Heap;
 import dev.gclens.model.heap.Ranks;
 import dev.gclens.model.mark.References;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 
@@ -128,6 +129,10 @@ final class KeptGraph implements Graph {
 
     int cell(int node) {
         return ranks.cell(node - firstCell);
+    }
+
+    CellSet cells(BitSet nodes) {
+        return ranks.cells(nodes.get(firstCell, nodeCount()));
     }
 
     /** The size of a cell if it is one of the program's objects, and 0 if it is free or the collector's. */

@@ -65,14 +65,14 @@ public final class RetainedSizes {
                 : Optional.of(graph.source(parent).name());
     }
 
-    /** A cell and what it retains, at a cost that grows with those alone. Empty if that is much of the heap. */
-    Optional<CellSet> fewBelow(int top, References references) {
-        if (weight(top) > weights[Graph.ROOT] / MUCH) {
-            return Optional.empty();
-        }
+    /** A cell and what it retains, at a cost that grows with those alone until they are much of the heap. */
+    CellSet withRetained(int top, References references) {
         CellSet cells = graph.heap().noCells();
-        Ints waiting = new Ints();
         cells.add(top);
+        if (weight(top) > weights[Graph.ROOT] / MUCH) {
+            return below(cells, false);
+        }
+        Ints waiting = new Ints();
         waiting.add(top);
         // Every way to a cell passes through its retainer, so that is met first.
         while (waiting.size() > 0) {
@@ -83,7 +83,7 @@ public final class RetainedSizes {
                 }
             }
         }
-        return Optional.of(cells);
+        return cells;
     }
 
     /** What hangs from the root or the variable with this name. Empty if there is no such root. */
@@ -104,14 +104,14 @@ public final class RetainedSizes {
     }
 
     private CellSet below(BitSet nodes, boolean directly) {
-        CellSet cells = graph.heap().noCells();
-        BitSet all = directly ? nodes : tree.below(nodes);
-        for (int node = graph.firstCell(); node < weights.length; node++) {
-            if (all.get(directly ? tree.parent(node) : node)) {
-                cells.add(graph.cell(node));
-            }
+        if (!directly) {
+            return graph.cells(tree.below(nodes));
         }
-        return cells;
+        BitSet children = new BitSet();
+        IntStream.range(graph.firstCell(), weights.length)
+                .filter(node -> nodes.get(tree.parent(node)))
+                .forEach(children::set);
+        return graph.cells(children);
     }
 
     private int parent(int cell) {

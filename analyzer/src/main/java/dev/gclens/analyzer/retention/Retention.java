@@ -12,7 +12,6 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.model.BlindSpot;
 import dev.gclens.model.heap.CellSet;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The answers about where one snapshot's kept memory is. Each takes a few passes over the heap. */
@@ -53,10 +52,13 @@ public final class Retention {
 
     /** Some cells that are kept without a given one, as far as an earlier question has shown that. */
     public CellSet keptWithout(int cell) {
-        return Optional.ofNullable(sizes)
-                .flatMap(known -> known.fewBelow(cell, subject.collector().references()))
-                .map(below -> reachability.prediction().kept().copy().removeAll(below))
-                .orElseGet(subject.heap()::noCells);
+        return sizes == null
+                ? subject.heap().noCells()
+                : reachability
+                        .prediction()
+                        .kept()
+                        .copy()
+                        .removeAll(sizes.withRetained(cell, subject.collector().references()));
     }
 
     public Profile profile(List<Analysis.Owner> owners) {

@@ -187,4 +187,15 @@ class ExplorerTest {
                 .isEqualTo(Match.Kind.OBJECT);
         assertThat(snapshot.search("items->next").getFirst().kind()).isEqualTo(Match.Kind.OBJECT);
     }
+
+    @Test
+    void whyGivesTheSameAnswerOnceTheTreeIsKnown() {
+        snapshot.show("items");
+
+        for (String what : List.of("*items->next", "*by_number[9]", "items->next->next")) {
+            try (Snapshot fresh = Snapshot.open(core, Options.DEFAULTS)) {
+                assertThat(snapshot.why(what)).isEqualTo(fresh.why(what));
+            }
+        }
+    }
 }

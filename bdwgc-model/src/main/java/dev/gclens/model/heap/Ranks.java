@@ -1,5 +1,8 @@
 package dev.gclens.model.heap;
 
+import java.util.Arrays;
+import java.util.BitSet;
+
 /** Numbers the members of a set of cells without gaps, in address order. Cell ids have gaps, and cover garbage too. */
 public final class Ranks {
     private static final int STRIDE_BITS = 5;
@@ -41,5 +44,18 @@ public final class Ranks {
             group++;
         }
         return CellSet.lowest(group, Long.expand(1L << (rank - before[group]), cells.bits(group)));
+    }
+
+    /** The members with these ranks. */
+    public CellSet cells(BitSet ranks) {
+        long[] words = Arrays.copyOf(ranks.toLongArray(), count() / Long.SIZE + 2);
+        CellSet chosen = new CellSet(before.length - 1);
+        for (int group = 0; group < before.length - 1; group++) {
+            int first = before[group];
+            // In two steps, since a shift by 64 is none.
+            long bits = words[first / Long.SIZE] >>> first | words[first / Long.SIZE + 1] << 1 << ~first;
+            chosen.addBits(group, Long.expand(bits, cells.bits(group)));
+        }
+        return chosen;
     }
 }
