@@ -79,15 +79,15 @@ final class SymbolTable {
         return indices;
     }
 
-    /** Without the version that the linker appends to a copied variable. */
     int entryCount() {
         return count;
     }
 
+    /** Without the version that the linker appends to a copied variable. In Crystal's names, an {@code @} is no such thing. */
     String name(int index) {
         String name = Fields.text(strings, Fields.unsigned32(entries, start(index)));
         int version = name.indexOf('@');
-        return version > 0 && name.indexOf('(') < 0 ? name.substring(0, version) : name;
+        return version > 0 && !name.startsWith("*") && name.indexOf('(') < 0 ? name.substring(0, version) : name;
     }
 
     long value(int index) {

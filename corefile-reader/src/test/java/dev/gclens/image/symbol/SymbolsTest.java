@@ -30,6 +30,7 @@ class SymbolsTest {
             extern long table[4];
             long *touch(void), *leaked;
             long spelled __asm__("_ZN5scene5countE");
+            long inherited __asm__("\\"*Socket+@IO::Buffered#read:Int32\\"");
             int main(void) { leaked = touch(); if (table[1]) abort(); }
             """;
 
@@ -51,6 +52,9 @@ class SymbolsTest {
             assertThat(symbols.describe(symbols.addressOf("_ZN5scene5countE").orElseThrow()))
                     .isEqualTo("scene::count");
             assertThat(symbols.describe(image.modules().getFirst().bias() + 16)).isEqualTo("main+0x10");
+            assertThat(symbols.describe(symbols.addressOf("*Socket+@IO::Buffered#read:Int32")
+                            .orElseThrow()))
+                    .isEqualTo("Socket+#read");
             assertThat(symbols.describe(0x123)).isEqualTo("0x123");
             assertThat(symbols.addressOf("tabl")).isEmpty();
             assertThat(symbols.classOf(table + 16)).isEmpty();
