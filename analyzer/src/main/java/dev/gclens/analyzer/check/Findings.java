@@ -96,7 +96,7 @@ public record Findings(
             findings.addAll(detection.findings());
             claimed = detection.claimed();
         }
-        Optional<CrashSite> crash = CrashSite.of(subject);
+        Optional<CrashSite> crash = subject.crash();
         Set<Lack> lacks = new HashSet<>(pointers.lacks());
         if (subject.collector().family() instanceof Family.Bdwgc) {
             FinalizedTargets finalized = new FinalizedTargets(subject, reachability, severities);

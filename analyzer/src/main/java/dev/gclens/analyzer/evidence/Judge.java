@@ -1,9 +1,12 @@
 package dev.gclens.analyzer.evidence;
 
 import dev.gclens.analyzer.grading.Proof;
+import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Evidence;
+import dev.gclens.analyzer.subject.CrashSite;
 import dev.gclens.analyzer.subject.Subject;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -14,9 +17,15 @@ import java.util.Set;
 /** Combines the rules: what any of them refutes is dropped, and the first that supports the rest decides. */
 public final class Judge {
     private static final Evidence CHANCE = new Evidence("chance", false);
+    private static final Evidence AMONG_LEFTOVERS = new Evidence("among-leftovers", false);
+
+    /** With this many leftovers refuted in one allocator's memory, some others are bound to escape the rules. */
+    private static final int MANY_LEFTOVERS = 16;
 
     private final Fields fields;
     private final FactFinder finder;
+    private final boolean hasFaulted;
+    private final Map<Cause, Integer> leftovers = new EnumMap<>(Cause.class);
 
     /** A million alike holders get one copy of their evidence and their sentence. */
     private final Map<List<Evidence>, List<Evidence>> knownEvidence = new HashMap<>();
@@ -31,12 +40,26 @@ public final class Judge {
                 targets,
                 new Texts(subject.image(), subject.malloc()));
         this.finder = new FactFinder(subject, targets, referrers, fields);
+        this.hasFaulted = subject.crash().filter(CrashSite::isFault).isPresent();
     }
 
     /** Empty if it would do no harm to use any of the holder's words. */
     public Optional<Ruling> rule(Holder holder) {
         Facts facts = finder.about(holder);
-        return hasFault(facts.words()) ? Optional.of(combine(facts)) : Optional.empty();
+        Optional<Ruling> ruling = hasFault(facts.words()) ? Optional.of(combine(facts)) : Optional.empty();
+        ruling.filter(Ruling::showsLeftover).ifPresent(_ -> leftovers.merge(holder.cause(), 1, Integer::sum));
+        return ruling;
+    }
+
+    /**
+     * For when all holders have been ruled on. Any leftover may lead into much garbage, so among many, what is at stake is
+     * no reason to warn. Only a fault is one.
+     */
+    public Ruling review(Ruling ruling) {
+        boolean isLikelyOneMore = ruling.outcome() == Ruling.Outcome.OPEN
+                && !hasFaulted
+                && leftovers.getOrDefault(ruling.holder().cause(), 0) >= MANY_LEFTOVERS;
+        return isLikelyOneMore ? ruling.asGuess(AMONG_LEFTOVERS) : ruling;
     }
 
     private Ruling combine(Facts facts) {

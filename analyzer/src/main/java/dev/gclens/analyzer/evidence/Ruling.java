@@ -54,12 +54,19 @@ public record Ruling(
         return new Ruling(owned, outcome, proof, words, evidence, sentence, lacks);
     }
 
-    public Ruling asGuess() {
-        return new Ruling(holder, outcome, Proof.GUESS, words, evidence, sentence, lacks);
+    Ruling asGuess(Evidence reason) {
+        return new Ruling(
+                holder,
+                outcome,
+                Proof.GUESS,
+                words,
+                Stream.concat(Stream.of(reason), evidence.stream()).toList(),
+                sentence,
+                lacks);
     }
 
     /** Whether it has found a word of an earlier allocation. The allocator's own links are in every heap. */
-    public boolean showsLeftover() {
+    boolean showsLeftover() {
         return holder.fill() == Holder.Fill.RECYCLED
                 && (outcome == Outcome.REFUTED || outcome == Outcome.CHANCE)
                 && !evidence.getFirst().rule().equals(Refutation.ALLOCATOR_LINK.label());

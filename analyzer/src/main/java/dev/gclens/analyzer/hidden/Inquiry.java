@@ -12,16 +12,13 @@ import dev.gclens.analyzer.marking.Doubts;
 import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.marking.Survey;
-import dev.gclens.analyzer.result.Cause;
 import dev.gclens.analyzer.result.Decision;
 import dev.gclens.analyzer.result.Evidence;
-import dev.gclens.analyzer.subject.CrashSite;
 import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.mark.Marker;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Has each holder judged that the program can reach. What a lost object holds is in use too, and may lead to more. */
 public final class Inquiry {
-    /** With this many leftovers refuted in one allocator's memory, some others are bound to escape the rules. */
-    private static final int MANY_LEFTOVERS = 16;
-
     private final Subject subject;
     private final Reachability reachability;
     private final CellSet withUnseenAddresses;
@@ -49,7 +43,7 @@ public final class Inquiry {
     private final Map<Integer, Holder> reachedThrough = new HashMap<>();
     private final Map<Evidence, Long> decisions = new LinkedHashMap<>();
     private final List<Accusation> accusations = new ArrayList<>();
-    private final Map<Cause, Integer> leftovers = new EnumMap<>(Cause.class);
+
     private final Set<Lack> lacks = EnumSet.noneOf(Lack.class);
 
     public Inquiry(Subject subject, Survey survey, Doubts doubts, Reachability reachability, Paths paths) {
@@ -81,9 +75,7 @@ public final class Inquiry {
                 .forEach(search::readCell);
         judgeAll(search.finish(), listener);
         judgeAll(search.ownerless(), listener);
-        if (CrashSite.of(subject).filter(CrashSite::isFault).isEmpty()) {
-            accusations.replaceAll(this::weighedAgainstLeftovers);
-        }
+        accusations.replaceAll(each -> new Accusation(judge.review(each.ruling()), each.referrer(), each.through()));
         List<Decision> counts = new ArrayList<>();
         decisions.forEach((evidence, holders) -> counts.add(new Decision(evidence, holders)));
         return new HiddenPointers(
@@ -114,7 +106,7 @@ public final class Inquiry {
             decisions.merge(ruling.evidence().getFirst(), 1L, Long::sum);
         }
         Holder holder = ruling.holder();
-        leftovers.merge(holder.cause(), ruling.showsLeftover() ? 1 : 0, Integer::sum);
+
         Word referrer = holder.referrer();
         if (isSupported || (outcome == Ruling.Outcome.OPEN && ruling.count(Target.LOST) > 0)) {
             long start = referrer == null
@@ -129,15 +121,6 @@ public final class Inquiry {
             follow(ruling);
         }
         return ruling.ownedBy(referrer);
-    }
-
-    /** Any leftover may lead into much garbage, so among many, what is at stake is no reason to warn. Only a fault is one. */
-    private Accusation weighedAgainstLeftovers(Accusation accusation) {
-        boolean isLikelyOneMore = accusation.ruling().outcome() == Ruling.Outcome.OPEN
-                && leftovers.getOrDefault(accusation.cause(), 0) >= MANY_LEFTOVERS;
-        return isLikelyOneMore
-                ? new Accusation(accusation.ruling().asGuess(), accusation.referrer(), accusation.through())
-                : accusation;
     }
 
     private @Nullable Word referrerOfCell(Holder holder) {

@@ -23,7 +23,7 @@ public record CrashSite(FatalSignal signal, ThreadState thread, List<Word> words
     /** The C library's frames take less than this, even when it prints a message. */
     public static final int LIBRARY_BYTES = 4 << 10;
 
-    public static Optional<CrashSite> of(Subject subject) {
+    static Optional<CrashSite> of(Subject subject) {
         FatalSignal signal = subject.image().fatalSignal();
         return subject.image().threads().stream()
                 .filter(thread -> signal != null && thread.id() == signal.threadId())

@@ -36,6 +36,7 @@ public final class Subject {
     private final RangeSet scanned;
     private final CollectorCalls calls;
     private final AllocationSites sites;
+    private final Optional<CrashSite> crash;
 
     public Subject(Collector collector, ThreadMemory threads, DebugInfo debug, Observed observed) {
         this.collector = collector;
@@ -55,6 +56,7 @@ public final class Subject {
         this.scanned = new RangeSet(roots);
         this.calls = new CollectorCalls(this);
         this.sites = new AllocationSites(this, debug);
+        this.crash = CrashSite.of(this);
     }
 
     public Collector collector() {
@@ -134,6 +136,10 @@ public final class Subject {
 
     public AllocationSites sites() {
         return sites;
+    }
+
+    public Optional<CrashSite> crash() {
+        return crash;
     }
 
     public Names names() {
