@@ -112,6 +112,7 @@ public final class Snapshot implements AutoCloseable {
                     heap.examination().doubts(),
                     new Rulings(subject(), heap.examination()::rulings),
                     heap::keptWithout,
+                    heap::onlyReferrer,
                     settings.showsContents());
         }
         return why.of(addressOrVariable, text -> explorer().addressOf(text));

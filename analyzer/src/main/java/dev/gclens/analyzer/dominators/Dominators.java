@@ -35,15 +35,16 @@ public final class Dominators {
     /**
      * The dominator tree, except that a node which only the root dominates is not left without an explanation.
      *
+     * @param shared the nodes with several referrers
      * @param joint the nodes that several of the root's edges lead to, and that only the root dominates. In the tree,
      *     each hangs from the target of the last such edge.
      * @param sharers by target of the root's edges: the others with which it has joint nodes in common
      */
-    public record Result(Tree tree, BitSet joint, Map<Integer, SortedSet<Integer>> sharers) {
+    public record Result(Tree tree, BitSet shared, BitSet joint, Map<Integer, SortedSet<Integer>> sharers) {
 
-        /** For a tree in which nothing is joint. */
+        /** For a tree in which nothing is shared. */
         public Result(Tree tree) {
-            this(tree, new BitSet(), Map.of());
+            this(tree, new BitSet(), new BitSet(), Map.of());
         }
     }
 
@@ -56,7 +57,7 @@ public final class Dominators {
         dominators.joinWays();
         JunctionSearch search = new JunctionSearch(dominators.parents, dominators.junctions, dominators.shared);
         BitSet joint = search.run(graph);
-        return new Result(new Tree(dominators.parents), joint, search.sharers());
+        return new Result(new Tree(dominators.parents), dominators.shared, joint, search.sharers());
     }
 
     private void findReferrers() {

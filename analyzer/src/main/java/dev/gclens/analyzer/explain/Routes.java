@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +29,11 @@ final class Routes {
     private final Paths paths;
     private final Verdicts verdicts;
 
-    Routes(Subject subject, Reachability reachability, Doubts doubts) {
+    Routes(Subject subject, Reachability reachability, Doubts doubts, IntUnaryOperator onlyReferrer) {
         this.doubts = doubts;
         this.reachability = reachability;
         this.subject = subject;
-        this.paths = new Paths(subject, doubts);
+        this.paths = Paths.fromGlobalsFirst(subject, doubts, onlyReferrer);
         this.verdicts = new Verdicts(subject, reachability);
     }
 

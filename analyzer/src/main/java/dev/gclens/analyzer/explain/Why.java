@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 
 /** Explains an object, a word or a variable. */
@@ -47,10 +48,11 @@ public final class Why {
             Doubts doubts,
             Rulings rulings,
             IntFunction<CellSet> keptWithout,
+            IntUnaryOperator onlyReferrer,
             boolean showContents) {
         this.reachability = reachability;
         this.subject = subject;
-        this.routes = new Routes(subject, reachability, doubts);
+        this.routes = new Routes(subject, reachability, doubts, onlyReferrer);
         this.verdicts = new Verdicts(subject, reachability);
         this.referrers = new Referrers(subject, verdicts);
         this.rulings = rulings;

@@ -123,6 +123,11 @@ public final class LoadedHeap implements AutoCloseable {
         return retention == null ? examination().subject().heap().noCells() : retention.keptWithout(cell);
     }
 
+    /** As {@link Retention#onlyReferrer}, and at no cost if nothing has asked for that yet. */
+    public int onlyReferrer(int cell) {
+        return retention == null ? -1 : retention.onlyReferrer(cell);
+    }
+
     public Retention retention() {
         if (retention == null) {
             retention = new Retention(

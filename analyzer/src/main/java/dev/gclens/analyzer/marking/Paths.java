@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 
 /**
  * Shortest paths from the roots, by a breadth-first search that goes only as far as it is asked to. Doubtful words are
@@ -37,6 +39,7 @@ public final class Paths {
     private final Doubts doubts;
     private final Subject subject;
     private final References references;
+    private final IntUnaryOperator onlyReferrer;
     private final List<Word> starts = new ArrayList<>();
     private final Deque<Runnable> phases = new ArrayDeque<>();
     private final Longs heldBack = new Longs();
@@ -51,6 +54,22 @@ public final class Paths {
     private boolean followsAll;
 
     public Paths(Subject subject, Doubts doubts) {
+        this(subject, doubts, _ -> -1);
+    }
+
+    /**
+     * Paths that begin at a global wherever one leads to the cell, however much shorter a local's is.
+     *
+     * @param onlyReferrer gives the one cell that refers to another, as far as that is known, or -1. It spares the search.
+     */
+    public static Paths fromGlobalsFirst(Subject subject, Doubts doubts, IntUnaryOperator onlyReferrer) {
+        Paths paths = new Paths(subject, doubts, onlyReferrer);
+        paths.phases.addFirst(() -> paths.startFromRoots(Root::isGlobal, true));
+        return paths;
+    }
+
+    private Paths(Subject subject, Doubts doubts, IntUnaryOperator onlyReferrer) {
+        this.onlyReferrer = onlyReferrer;
         this.doubts = doubts;
         this.subject = subject;
         this.references = subject.collector().references();
@@ -58,11 +77,11 @@ public final class Paths {
         this.seen = subject.heap().noCells();
         this.frontier = new Frontier(subject.heap(), references);
         Collector collector = subject.collector();
-        phases.add(() -> startFromRoots(true));
+        phases.add(() -> startFromRoots(_ -> true, true));
         phases.add(() -> collector.census().uncollectable().forEach(cell -> reach(cell, OWN_ROOT)));
         phases.add(() -> {
             followsAll = true;
-            startFromRoots(false);
+            startFromRoots(_ -> true, false);
             for (int i = 0; i < heldBack.size(); i++) {
                 reach((int) heldBack.get(i), (int) (heldBack.get(i) >>> 32) + 1);
             }
@@ -80,17 +99,30 @@ public final class Paths {
 
     /** Empty if no word leads to the cell, as for garbage or an object that is a root in itself. */
     public Optional<Trail> to(int cell) {
-        while (!seen.contains(cell)) {
-            int next = frontier.take();
-            if (next >= 0) {
-                expand(next);
-            } else if (phases.isEmpty()) {
-                break;
-            } else {
-                phases.remove().run();
+        // The climb keeps its first steps, and in a ring its last.
+        int[] first = new int[ENDS];
+        int[] last = new int[ENDS];
+        long length = 0;
+        int top = cell;
+        for (int above = parent(top); above > 0; above = parent(top), length++) {
+            if (length < ENDS) {
+                first[(int) length] = top;
             }
+            last[(int) (length % ENDS)] = top;
+            top = above - 1;
         }
-        return !seen.contains(cell) || parent(cell) == OWN_ROOT ? Optional.empty() : Optional.of(trail(cell));
+        if (parent(top) == 0 || (length == 0 && parent(top) == OWN_ROOT)) {
+            return Optional.empty();
+        }
+        List<Word> words = new ArrayList<>();
+        for (long step = 0; step < length; step = step + 1 == ENDS ? Math.max(ENDS, length - ENDS) : step + 1) {
+            words.add(wordTo(step < ENDS ? first[(int) step] : last[(int) (step % ENDS)]));
+        }
+        if (parent(top) != OWN_ROOT) {
+            words.add(starts.get(~parent(top)));
+        }
+        return Optional.of(
+                new Trail(List.copyOf(words.reversed()), words.size() - ENDS - 1, Math.max(0, length - 2 * ENDS)));
     }
 
     /** The way to a word: to its cell, if it is in one, and then the word. */
@@ -98,24 +130,6 @@ public final class Paths {
         int cell = word.register() == null ? subject.heap().cellAt(word.address()) : -1;
         Optional<Trail> before = cell < 0 ? Optional.empty() : to(cell);
         return before.map(trail -> trail.then(List.of(word))).orElse(Trail.of(List.of(word)));
-    }
-
-    private Trail trail(int cell) {
-        long length = 0;
-        for (int at = cell; parent(at) > 0; at = parent(at) - 1) {
-            length++;
-        }
-        List<Word> words = new ArrayList<>();
-        int at = cell;
-        for (long step = 0; step < length; step++, at = parent(at) - 1) {
-            if (step < ENDS || step >= length - ENDS) {
-                words.add(wordTo(at));
-            }
-        }
-        if (parent(at) != OWN_ROOT) {
-            words.add(starts.get(~parent(at)));
-        }
-        return new Trail(List.copyOf(words.reversed()), words.size() - ENDS - 1, Math.max(0, length - 2 * ENDS));
     }
 
     /** Many paths pass through one large table, so each step is searched for only once. */
@@ -137,8 +151,9 @@ public final class Paths {
     }
 
     /** Named places come first, so that a path begins at a variable when it can. */
-    private void startFromRoots(boolean trustedOnly) {
+    private void startFromRoots(Predicate<Root> isWanted, boolean trustedOnly) {
         List<Root> roots = new ArrayList<>(subject.collector().roots());
+        roots.removeIf(isWanted.negate());
         roots.sort(Comparator.comparing(Root::kind));
         for (Root root : roots) {
             root.forEachWord(subject.memory(), (slot, value) -> {
@@ -157,7 +172,22 @@ public final class Paths {
         }
     }
 
+    /** As {@link #parents} has it, or 0 if no word leads to the cell. */
     private int parent(int cell) {
+        int only = seen.contains(cell) ? -1 : onlyReferrer.applyAsInt(cell);
+        if (only >= 0) {
+            return only + 1;
+        }
+        while (!seen.contains(cell)) {
+            int next = frontier.take();
+            if (next >= 0) {
+                expand(next);
+            } else if (phases.isEmpty()) {
+                return 0;
+            } else {
+                phases.remove().run();
+            }
+        }
         return parents[cell >>> PAGE_BITS][cell & PAGE_MASK];
     }
 

@@ -61,6 +61,16 @@ public final class Retention {
                         .removeAll(sizes.withRetained(cell, subject.collector().references()));
     }
 
+    /** The one object that refers to a cell, if an earlier question has shown that there is only one; otherwise -1. */
+    public int onlyReferrer(int cell) {
+        int node = dominated == null ? -1 : dominated.graph.node(cell);
+        if (dominated == null || node < 0 || dominated.dominators.shared().get(node)) {
+            return -1;
+        }
+        int parent = dominated.dominators.tree().parent(node);
+        return parent < dominated.graph.firstCell() ? -1 : dominated.graph.cell(parent);
+    }
+
     public Profile profile(List<Analysis.Owner> owners) {
 
         List<Limit> limits = reachability.prediction().blindSpots().stream()

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.gclens.analyzer.Options;
 import dev.gclens.analyzer.Snapshot;
+import dev.gclens.analyzer.result.Cell;
+import dev.gclens.analyzer.result.CellState;
 import dev.gclens.analyzer.result.Evidence;
 import dev.gclens.analyzer.result.Explanation;
 import dev.gclens.analyzer.result.Retainer;
@@ -14,8 +16,11 @@ import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Dumper;
 import dev.gclens.fixtures.Program;
 import dev.gclens.fixtures.RunningProgram;
+import dev.gclens.fixtures.catalogue.Snippet;
+import dev.gclens.image.Addresses;
 import dev.gclens.image.SnapshotException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +61,31 @@ class WhyTest {
 
         assertThat(labels(answer)).containsExactly("chain: struct link *", "->next (299,998 times)", "->next");
         assertThat(answer.path()).allMatch(step -> step.link() == Step.Link.SOUND);
+    }
+
+    @Test
+    void aGlobalsWayIsPreferredToALocalsShorterOne(@TempDir Path directory) {
+        Path program = Snippet.build("ways.c", """
+                struct node *list;
+                int main(void) {
+                  GC_INIT();
+                  (list = GC_NEW(struct node))->next = GC_NEW(struct node);
+                  void *volatile passing = list->next->next = GC_MALLOC(2000);
+                  stop();
+                }
+                """, "-g0");
+
+        try (Snapshot untyped = Snapshot.open(Snippet.dump(program, directory), Options.DEFAULTS)) {
+            List<Cell> large = new ArrayList<>();
+            untyped.forEachCell(cell -> {
+                if (cell.size() >= 2000 && cell.state() == CellState.REACHABLE) {
+                    large.add(cell);
+                }
+            });
+            assertThat(labels(untyped.why(Addresses.hex(large.getFirst().address())))
+                            .getFirst())
+                    .startsWith("list");
+        }
     }
 
     @Test
