@@ -105,17 +105,15 @@ public final class Snapshot implements AutoCloseable {
      * @throws SnapshotException if it is neither
      */
     public Explanation why(String addressOrVariable) {
-        if (why == null) {
-            why = new Why(
-                    subject(),
-                    reachability(),
-                    heap.examination().doubts(),
-                    new Rulings(subject(), heap.examination()::rulings),
-                    heap::keptWithout,
-                    heap::onlyReferrer,
-                    settings.showsContents());
-        }
-        return why.of(addressOrVariable, text -> explorer().addressOf(text));
+        return explainer().of(addressOrVariable, text -> explorer().addressOf(text));
+    }
+
+    /** Does now what {@link #why}, {@link #show} and {@link #objects} have in common, so that each of them is then quick. */
+    public void prepare() {
+        Retention retention = heap.retention();
+        settings.image().progress().update("finding what retains each object", 0, 0);
+        retention.sizes();
+        explainer().prepare(retention.shared());
     }
 
     /** The first page of {@link #show(String, long, int)}. */
@@ -168,6 +166,20 @@ public final class Snapshot implements AutoCloseable {
     @Override
     public void close() {
         heap.close();
+    }
+
+    private Why explainer() {
+        if (why == null) {
+            why = new Why(
+                    subject(),
+                    reachability(),
+                    heap.examination().doubts(),
+                    new Rulings(subject(), heap.examination()::rulings),
+                    heap::keptWithout,
+                    heap::above,
+                    settings.showsContents());
+        }
+        return why;
     }
 
     private Explorer explorer() {

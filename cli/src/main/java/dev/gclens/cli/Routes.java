@@ -20,6 +20,7 @@ final class Routes {
     Routes(String name, Snapshot snapshot) {
         this.snapshot = snapshot;
         this.report = new HtmlPages.Mapped(AnalysisReport.of(name, snapshot.analyze()), snapshot.atlas());
+        snapshot.prepare();
     }
 
     /** False if there is no such route. The empty one is the page, and all others give JSON. */

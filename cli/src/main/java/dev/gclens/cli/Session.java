@@ -29,6 +29,7 @@ final class Session {
     private final SnapshotArgument argument;
     private final Snapshot snapshot;
     private final List<Result> results = new ArrayList<>();
+    private boolean isPrepared;
 
     /** One address, or the rows of a listing. */
     private record Result(List<Long> addresses, boolean isListing) {}
@@ -137,7 +138,12 @@ final class Session {
 
         @Override
         <T> int answer(Console console, Map<Format, ReportWriter<T>> writers, Function<Snapshot, T> question) {
-            argument.plan(output, writers, console).write(question.apply(snapshot));
+            Outputs<T> outputs = argument.plan(output, writers, console);
+            if (!isPrepared) {
+                snapshot.prepare();
+                isPrepared = true;
+            }
+            outputs.write(question.apply(snapshot));
             List<Long> addresses = noted.get();
             if (!addresses.isEmpty()) {
                 results.add(new Result(addresses, lists));

@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.explain;
 
 import dev.gclens.analyzer.marking.Doubts;
+import dev.gclens.analyzer.marking.OnlyReferrers;
 import dev.gclens.analyzer.marking.Paths;
 import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.marking.Suspicion;
@@ -11,13 +12,13 @@ import dev.gclens.analyzer.subject.Subject;
 import dev.gclens.analyzer.subject.Trail;
 import dev.gclens.analyzer.subject.Word;
 import dev.gclens.analyzer.types.Access;
+import dev.gclens.model.heap.CellSet;
 import dev.gclens.model.roots.Root;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +30,16 @@ final class Routes {
     private final Paths paths;
     private final Verdicts verdicts;
 
-    Routes(Subject subject, Reachability reachability, Doubts doubts, IntUnaryOperator onlyReferrer) {
+    Routes(Subject subject, Reachability reachability, Doubts doubts, OnlyReferrers onlyReferrers) {
         this.doubts = doubts;
         this.reachability = reachability;
         this.subject = subject;
-        this.paths = Paths.fromGlobalsFirst(subject, doubts, onlyReferrer);
+        this.paths = Paths.fromGlobalsFirst(subject, doubts, onlyReferrers);
         this.verdicts = new Verdicts(subject, reachability);
+    }
+
+    void prepare(CellSet cells) {
+        paths.prepare(cells);
     }
 
     /** Empty if no word leads to the cell. */

@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.explain;
 
 import dev.gclens.analyzer.marking.Doubts;
+import dev.gclens.analyzer.marking.OnlyReferrers;
 import dev.gclens.analyzer.marking.Reachability;
 import dev.gclens.analyzer.result.Call;
 import dev.gclens.analyzer.result.Cell;
@@ -27,7 +28,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 
 /** Explains an object, a word or a variable. */
@@ -48,11 +48,11 @@ public final class Why {
             Doubts doubts,
             Rulings rulings,
             IntFunction<CellSet> keptWithout,
-            IntUnaryOperator onlyReferrer,
+            OnlyReferrers onlyReferrers,
             boolean showContents) {
         this.reachability = reachability;
         this.subject = subject;
-        this.routes = new Routes(subject, reachability, doubts, onlyReferrer);
+        this.routes = new Routes(subject, reachability, doubts, onlyReferrers);
         this.verdicts = new Verdicts(subject, reachability);
         this.referrers = new Referrers(subject, verdicts);
         this.rulings = rulings;
@@ -72,6 +72,11 @@ public final class Why {
         Optional<Explanation> variable = prefixed ? Optional.empty() : ofVariable(text);
         return variable.orElseGet(() -> ofAddress(
                 Addresses.parse(text).orElseGet(() -> otherwise.apply(text).orElseThrow(() -> unknown(text)))));
+    }
+
+    /** Finds the ways to these cells ahead of any question. */
+    public void prepare(CellSet cells) {
+        routes.prepare(cells);
     }
 
     public static SnapshotException unknown(String text) {

@@ -123,9 +123,9 @@ public final class LoadedHeap implements AutoCloseable {
         return retention == null ? examination().subject().heap().noCells() : retention.keptWithout(cell);
     }
 
-    /** As {@link Retention#onlyReferrer}, and at no cost if nothing has asked for that yet. */
-    public int onlyReferrer(int cell) {
-        return retention == null ? -1 : retention.onlyReferrer(cell);
+    /** As {@link Retention#above}, and at no cost if nothing has asked for that yet. */
+    public int above(int cell, int steps) {
+        return retention == null ? -1 : retention.above(cell, steps);
     }
 
     public Retention retention() {

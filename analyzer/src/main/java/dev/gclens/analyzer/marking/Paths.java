@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 
 /**
@@ -30,6 +29,7 @@ public final class Paths {
     /** How many words of each end of a long path are kept. */
     private static final int ENDS = 64;
 
+    private static final int STRIDE = 1 << 14;
     private static final int PAGE_BITS = 14;
     private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
 
@@ -39,7 +39,7 @@ public final class Paths {
     private final Doubts doubts;
     private final Subject subject;
     private final References references;
-    private final IntUnaryOperator onlyReferrer;
+    private final OnlyReferrers onlyReferrers;
     private final List<Word> starts = new ArrayList<>();
     private final Deque<Runnable> phases = new ArrayDeque<>();
     private final Longs heldBack = new Longs();
@@ -54,22 +54,18 @@ public final class Paths {
     private boolean followsAll;
 
     public Paths(Subject subject, Doubts doubts) {
-        this(subject, doubts, _ -> -1);
+        this(subject, doubts, OnlyReferrers.UNKNOWN);
     }
 
-    /**
-     * Paths that begin at a global wherever one leads to the cell, however much shorter a local's is.
-     *
-     * @param onlyReferrer gives the one cell that refers to another, as far as that is known, or -1. It spares the search.
-     */
-    public static Paths fromGlobalsFirst(Subject subject, Doubts doubts, IntUnaryOperator onlyReferrer) {
-        Paths paths = new Paths(subject, doubts, onlyReferrer);
+    /** Paths that begin at a global wherever one leads to the cell, however much shorter a local's is. */
+    public static Paths fromGlobalsFirst(Subject subject, Doubts doubts, OnlyReferrers onlyReferrers) {
+        Paths paths = new Paths(subject, doubts, onlyReferrers);
         paths.phases.addFirst(() -> paths.startFromRoots(Root::isGlobal, true));
         return paths;
     }
 
-    private Paths(Subject subject, Doubts doubts, IntUnaryOperator onlyReferrer) {
-        this.onlyReferrer = onlyReferrer;
+    private Paths(Subject subject, Doubts doubts, OnlyReferrers onlyReferrers) {
+        this.onlyReferrers = onlyReferrers;
         this.doubts = doubts;
         this.subject = subject;
         this.references = subject.collector().references();
@@ -110,6 +106,14 @@ public final class Paths {
             }
             last[(int) (length % ENDS)] = top;
             top = above - 1;
+            // The middle of a long chain is not shown.
+            for (int far;
+                    length % STRIDE == ENDS
+                            && (far = onlyReferrers.above(top, STRIDE)) >= 0
+                            && onlyReferrers.above(far, ENDS) >= 0;
+                    length += STRIDE) {
+                top = far;
+            }
         }
         if (parent(top) == 0 || (length == 0 && parent(top) == OWN_ROOT)) {
             return Optional.empty();
@@ -123,6 +127,11 @@ public final class Paths {
         }
         return Optional.of(
                 new Trail(List.copyOf(words.reversed()), words.size() - ENDS - 1, Math.max(0, length - 2 * ENDS)));
+    }
+
+    /** Searches until the way to each of these is known. */
+    public void prepare(CellSet cells) {
+        cells.forEach(this::parent);
     }
 
     /** The way to a word: to its cell, if it is in one, and then the word. */
@@ -174,7 +183,7 @@ public final class Paths {
 
     /** As {@link #parents} has it, or 0 if no word leads to the cell. */
     private int parent(int cell) {
-        int only = seen.contains(cell) ? -1 : onlyReferrer.applyAsInt(cell);
+        int only = seen.contains(cell) ? -1 : onlyReferrers.above(cell, 1);
         if (only >= 0) {
             return only + 1;
         }

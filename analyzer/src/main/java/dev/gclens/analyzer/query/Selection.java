@@ -13,12 +13,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** The cells that meet a query, as a bitmap. Only the page that is asked for is ever sorted. */
 final class Selection implements Listing {
     private static final int LEAST_BATCH = 4096;
-    private static final int PARTS = 8;
 
     private final Explorer explorer;
     private final Heap heap;
@@ -78,41 +76,37 @@ final class Selection implements Listing {
         }
     }
 
-    /** At least the {@code count} least keys, in order. A key has the cell in its low half. */
+    /** At least the {@code count} least keys, in order. The groups are tried from the most promising on. */
     private long[] first(int count) {
-        IntUnaryOperator weight = hasRetainedSizes()
-                ? explorer.sizes()::weight
-                : cell -> Float.floatToRawIntBits((float) heap.size(cell));
-        int parts = Math.min(PARTS, Math.ceilDiv(heap.groupCount(), CellSet.PAGE_GROUPS));
-        int share = Math.ceilDiv(heap.groupCount(), parts);
-        return IntStream.range(0, parts)
-                .parallel()
-                .mapToObj(part -> first(count, part * share, Math.min(heap.groupCount(), (part + 1) * share), weight))
-                .flatMapToLong(LongStream::of)
+        IntUnaryOperator size = cell -> Float.floatToRawIntBits((float) heap.size(cell));
+        IntUnaryOperator weight = hasRetainedSizes() ? explorer.sizes()::weight : size;
+        IntUnaryOperator heaviest = hasRetainedSizes() ? explorer.sizes()::mostInGroupOf : size;
+        long[] promises = IntStream.range(0, heap.groupCount())
+                .filter(group -> cells.bits(group) != 0)
+                .mapToLong(group -> key(heaviest, group * Heap.GROUP_SIZE))
                 .sorted()
                 .toArray();
-    }
-
-    private long[] first(int count, int fromGroup, int toGroup, IntUnaryOperator weight) {
-        long[] keys =
-                new long[(int) Math.min((long) (toGroup - fromGroup) * Heap.GROUP_SIZE, 2L * count + LEAST_BATCH)];
-        int size = 0;
+        long[] keys = new long[(int) Math.min(total.objects(), 2L * count + LEAST_BATCH)];
+        int filled = 0;
         long bound = Long.MAX_VALUE;
-        for (int group = fromGroup; group < toGroup; group++) {
+        for (int i = 0; i < promises.length && promises[i] < bound; i++) {
+            int group = (int) promises[i] / Heap.GROUP_SIZE;
             for (long left = cells.bits(group); left != 0; left &= left - 1) {
-                int cell = CellSet.lowest(group, left);
-                long key = (long) -weight.applyAsInt(cell) << 32 | cell;
-                if (key < bound) {
-                    if (size == keys.length) {
-                        Arrays.sort(keys);
-                        size = count;
-                        bound = keys[count - 1];
-                    }
-                    keys[size++] = key;
+                if (filled == keys.length) {
+                    Arrays.sort(keys);
+                    filled = count;
+                    bound = keys[count - 1];
                 }
+                keys[filled++] = key(weight, CellSet.lowest(group, left));
             }
         }
-        return Arrays.copyOf(keys, size);
+        Arrays.sort(keys, 0, filled);
+        return keys;
+    }
+
+    /** The heavier cell has the lesser key, whose low half is the cell. */
+    private static long key(IntUnaryOperator weight, int cell) {
+        return (long) -weight.applyAsInt(cell) << 32 | cell;
     }
 
     private boolean hasWantedShape(int group) {

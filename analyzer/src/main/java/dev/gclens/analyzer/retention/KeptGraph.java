@@ -131,6 +131,10 @@ final class KeptGraph implements Graph {
         return ranks.cell(node - firstCell);
     }
 
+    int firstNodeFrom(int group) {
+        return firstCell + ranks.before(group);
+    }
+
     CellSet cells(BitSet nodes) {
         return ranks.cells(nodes.get(firstCell, nodeCount()));
     }

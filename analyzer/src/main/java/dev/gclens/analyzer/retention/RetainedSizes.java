@@ -4,6 +4,7 @@ import dev.gclens.analyzer.dominators.Graph;
 import dev.gclens.analyzer.dominators.Tree;
 import dev.gclens.analyzer.lists.Ints;
 import dev.gclens.model.heap.CellSet;
+import dev.gclens.model.heap.Heap;
 import dev.gclens.model.mark.References;
 import java.util.BitSet;
 import java.util.Optional;
@@ -49,6 +50,16 @@ public final class RetainedSizes {
     public int weight(int cell) {
         int node = graph.node(cell);
         return node < 0 ? 0 : weights[node];
+    }
+
+    /** The greatest {@link #weight} in a cell's group. */
+    public int mostInGroupOf(int cell) {
+        int group = cell / Heap.GROUP_SIZE;
+        int most = 0;
+        for (int node = graph.firstNodeFrom(group), end = graph.firstNodeFrom(group + 1); node < end; node++) {
+            most = Math.max(most, weights[node]);
+        }
+        return most;
     }
 
     /** The nearest object through which all paths to a cell pass, or -1 if there is none. */

@@ -61,14 +61,24 @@ public final class Retention {
                         .removeAll(sizes.withRetained(cell, subject.collector().references()));
     }
 
-    /** The one object that refers to a cell, if an earlier question has shown that there is only one; otherwise -1. */
-    public int onlyReferrer(int cell) {
-        int node = dominated == null ? -1 : dominated.graph.node(cell);
-        if (dominated == null || node < 0 || dominated.dominators.shared().get(node)) {
+    /** As {@link OnlyReferrers#above}, as far as an earlier question has shown that. */
+    public int above(int cell, int steps) {
+        if (dominated == null) {
             return -1;
         }
-        int parent = dominated.dominators.tree().parent(node);
-        return parent < dominated.graph.firstCell() ? -1 : dominated.graph.cell(parent);
+        int firstCell = dominated.graph.firstCell();
+        int node = dominated.graph.node(cell);
+        for (int left = steps; left > 0 && node >= firstCell; left--) {
+            node = dominated.dominators.shared().get(node)
+                    ? -1
+                    : dominated.dominators.tree().parent(node);
+        }
+        return node < firstCell ? -1 : dominated.graph.cell(node);
+    }
+
+    /** The kept cells with several referrers. */
+    public CellSet shared() {
+        return dominated().graph.cells(dominated().dominators.shared());
     }
 
     public Profile profile(List<Analysis.Owner> owners) {

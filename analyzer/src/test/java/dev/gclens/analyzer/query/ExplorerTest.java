@@ -190,9 +190,13 @@ class ExplorerTest {
 
     @Test
     void whyGivesTheSameAnswerOnceTheTreeIsKnown() {
-        snapshot.show("items");
+        snapshot.prepare();
+        List<Cell> leaves = new ArrayList<>();
+        snapshot.objects(ObjectQuery.OBJECTS.below("items", false).sortedBy(ObjectQuery.Order.RETAINED))
+                .forEach(200_000, 1, leaves::add);
+        String deep = Addresses.hex(leaves.getFirst().address());
 
-        for (String what : List.of("*items->next", "*by_number[9]", "items->next->next")) {
+        for (String what : List.of("*items->next", "*by_number[9]", "*favourite", "items->next->next", deep)) {
             try (Snapshot fresh = Snapshot.open(core, Options.DEFAULTS)) {
                 assertThat(snapshot.why(what)).isEqualTo(fresh.why(what));
             }

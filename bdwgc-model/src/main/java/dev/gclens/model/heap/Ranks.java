@@ -31,6 +31,11 @@ public final class Ranks {
         return before[before.length - 1];
     }
 
+    /** How many members lie before a group, which may be the one after the last. */
+    public int before(int group) {
+        return before[group];
+    }
+
     /** -1 for a cell that is no member. */
     public int rank(int cell) {
         int group = cell / Heap.GROUP_SIZE;
