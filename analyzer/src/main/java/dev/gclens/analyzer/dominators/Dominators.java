@@ -4,6 +4,7 @@ import dev.gclens.analyzer.lists.Ints;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
 
 /**
@@ -11,10 +12,13 @@ import java.util.SortedSet;
  *
  * <p>Most objects have one referrer, which is then their dominator. Only the shared nodes need a search, and it has to
  * number only the <em>junctions</em>: the shared nodes, their referrers, and the nodes at which the ways to those part.
- * A heap that is nearly a tree thus takes 4 bytes a node, however deep its few shared nodes lie.
+ * A heap that is nearly a tree thus takes 4 bytes a node, however deep its few shared nodes lie. Where nearly all are
+ * shared, they are mostly in a {@link Tangle}, and need no search either.
  */
 public final class Dominators {
     private static final int NONE = -1;
+    private static final int TRIED_PART = 8;
+    private static final int WIDE_LEVEL = 4096;
 
     private final Graph graph;
     private final int[] parents;
@@ -49,20 +53,49 @@ public final class Dominators {
     }
 
     public static Result of(Graph graph) {
-        Dominators dominators = new Dominators(graph);
-        dominators.findReferrers();
-        if (dominators.shared.isEmpty()) {
-            return new Result(new Tree(dominators.parents));
-        }
-        dominators.joinWays();
-        JunctionSearch search = new JunctionSearch(dominators.parents, dominators.junctions, dominators.shared);
-        BitSet joint = search.run(graph);
-        return new Result(new Tree(dominators.parents), dominators.shared, joint, search.sharers());
+        return of(graph, WIDE_LEVEL);
     }
 
-    private void findReferrers() {
+    static Result of(Graph graph, int wideLevel) {
+        Dominators dominators = new Dominators(graph);
+        Optional<Tangle> tangle = dominators.findReferrersOrTangle(wideLevel);
+        BitSet joint = new BitSet();
+        Map<Integer, SortedSet<Integer>> sharers = Map.of();
+        if (!dominators.shared.isEmpty()) {
+            BitSet ways = dominators.joinWays();
+            JunctionSearch search = new JunctionSearch(dominators.parents, dominators.junctions, dominators.shared);
+            joint = search.run(tangle.map(found -> found.untangled(ways)).orElse(graph));
+            sharers = search.sharers();
+        }
+        tangle.ifPresent(found -> dominators.shared.or(found.settled()));
+        return new Result(new Tree(dominators.parents), dominators.shared, joint, sharers);
+    }
+
+    /** The first nodes' edges show whether so many are shared that it pays to look for a tangle. */
+    private Optional<Tangle> findReferrersOrTangle(int wideLevel) {
+        int tried = parents.length / TRIED_PART;
         Arrays.fill(parents, NONE);
-        Edges.read(graph, _ -> true, new Edges.Visitor() {
+        findReferrers(0, tried);
+        if (shared.cardinality() <= tried / TRIED_PART) {
+            findReferrers(tried, parents.length);
+            return Optional.empty();
+        }
+        shared.clear();
+        junctions.clear();
+        Optional<Tangle> tangle = Tangle.in(graph, parents, wideLevel);
+        if (tangle.isPresent()) {
+            tangle.get().forEachFurtherEdge(this::addReferrer);
+        } else {
+            Arrays.fill(parents, NONE);
+            findReferrers(0, parents.length);
+        }
+        return tangle;
+    }
+
+    private void findReferrers(int first, int end) {
+        BitSet nodes = new BitSet(end);
+        nodes.set(first, end);
+        Edges.read(graph, nodes, new Edges.Visitor() {
             @Override
             public void expect(Ints targets) {
                 for (int i = 0; i < targets.size(); i++) {
@@ -91,8 +124,8 @@ public final class Dominators {
         }
     }
 
-    /** Climbs from each junction to the next. Where two such ways meet, it adds a junction. */
-    private void joinWays() {
+    /** Climbs from each junction to the next. Where two such ways meet, it adds a junction. Gives all the nodes on the ways. */
+    private BitSet joinWays() {
         shared.set(Graph.ROOT);
         junctions.or(shared);
         BitSet ways = (BitSet) junctions.clone();
@@ -105,5 +138,6 @@ public final class Dominators {
             }
             junctions.set(node);
         }
+        return ways;
     }
 }

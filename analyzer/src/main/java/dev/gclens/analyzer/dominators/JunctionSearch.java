@@ -111,7 +111,7 @@ final class JunctionSearch {
     }
 
     private void storeEdges(Graph graph, BitSet bridges) {
-        Edges.read(graph, junctions::get, (node, targets, from, to) -> {
+        Edges.read(graph, junctions, (node, targets, from, to) -> {
             int first = edges.size();
             for (int i = from; i < to; i++) {
                 int target = targets.get(i);

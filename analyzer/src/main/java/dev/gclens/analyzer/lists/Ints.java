@@ -1,6 +1,7 @@
 package dev.gclens.analyzer.lists;
 
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -44,6 +45,12 @@ public final class Ints {
 
     public int size() {
         return size;
+    }
+
+    public void forEach(IntConsumer action) {
+        for (int i = 0; i < size; i++) {
+            action.accept(get(i));
+        }
     }
 
     /** On all cores. */

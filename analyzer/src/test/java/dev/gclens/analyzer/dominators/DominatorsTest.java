@@ -23,13 +23,13 @@ class DominatorsTest {
 
     /** From nearly a tree, where the search passes through most nodes, to one in which nearly all are shared. */
     @ParameterizedTest
-    @ValueSource(doubles = {0, 0.05, 0.2, 1, 3})
+    @ValueSource(doubles = {0, 0.05, 0.2, 1, 3, 6})
     void agreesWithRemovingEachNodeInTurn(double extraEdgesPerNode) {
         for (int seed = 0; seed < 400; seed++) {
-            int[][] edges = randomGraph(new SplittableRandom(seed), extraEdgesPerNode);
+            int[][] edges = randomGraph(new SplittableRandom(seed), extraEdgesPerNode, seed % 2);
             BitSet[] lost = new BitSet[edges.length];
             Arrays.setAll(lost, node -> unreached(edges, 0, node));
-            Dominators.Result result = Dominators.of(new ListedGraph(edges.length, node -> edges[node]));
+            Dominators.Result result = Dominators.of(new ListedGraph(edges.length, node -> edges[node]), 2 + seed % 12);
             int[] expected = new int[edges.length];
             Arrays.setAll(expected, node -> nearestDominator(lost, node));
             int[] found = new int[edges.length];
@@ -73,6 +73,39 @@ class DominatorsTest {
         random.ints(60, 100, edges.length)
                 .forEach(node -> assertThat(retained[node])
                         .isEqualTo(unreached(edges, 0, node).cardinality()));
+    }
+
+    @Test
+    void aTangleHasTheDominatorsThatTheSearchAloneFinds() {
+        SplittableRandom random = new SplittableRandom(2);
+        int[][] edges = new int[100_000][];
+        Arrays.setAll(
+                edges,
+                node -> node == 0
+                        ? new int[] {1}
+                        : new int[] {
+                            1 + node % (edges.length - 1),
+                            random.nextInt(1, edges.length),
+                            random.nextInt(1, edges.length)
+                        });
+        Graph graph = new ListedGraph(edges.length, node -> edges[node]);
+
+        Dominators.Result quick = Dominators.of(graph);
+        Dominators.Result searched = Dominators.of(graph, edges.length);
+
+        assertThat(Tangle.in(graph, new int[edges.length], 4096)
+                        .orElseThrow()
+                        .settled()
+                        .cardinality())
+                .isGreaterThan(80_000);
+        assertThat(IntStream.range(1, edges.length)
+                        .filter(node ->
+                                quick.tree().parent(node) != searched.tree().parent(node)))
+                .isEmpty();
+        assertThat(IntStream.range(1, edges.length)
+                        .filter(node ->
+                                quick.shared().get(node) != searched.shared().get(node)))
+                .isEmpty();
     }
 
     @Test
@@ -124,8 +157,8 @@ class DominatorsTest {
         return unreached;
     }
 
-    /** A tree, deep or bushy and numbered in no order, with some edges doubled and others added. */
-    private static int[][] randomGraph(SplittableRandom random, double extraEdgesPerNode) {
+    /** A tree, deep or bushy and numbered in no order, with some edges doubled and others added. With an {@code entrance} of 1, the root has one edge. */
+    private static int[][] randomGraph(SplittableRandom random, double extraEdgesPerNode, int entrance) {
         int count = 1 + random.nextInt(80);
         List<Integer> order = new ArrayList<>(IntStream.range(0, count).boxed().toList());
         Collections.shuffle(order.subList(1, count), random);
@@ -133,11 +166,12 @@ class DominatorsTest {
                 Stream.<List<Integer>>generate(ArrayList::new).limit(count).toList();
         int reach = 1 + random.nextInt(1 + random.nextInt(count));
         for (int i = 1; i < count; i++) {
-            edges.get(order.get(i - 1 - random.nextInt(Math.min(i, reach))))
+            edges.get(order.get(i - 1 - random.nextInt(Math.clamp(i - entrance, 1, reach))))
                     .addAll(Collections.nCopies(random.nextInt(8) == 0 ? 2 : 1, order.get(i)));
         }
         for (int i = 0; i < extraEdgesPerNode * count; i++) {
-            edges.get(random.nextInt(count)).add(random.nextInt(count));
+            edges.get(order.get(random.nextInt(Math.min(entrance, count - 1), count)))
+                    .add(random.nextInt(count));
         }
         edges.forEach(targets -> Collections.shuffle(targets, random));
         return edges.stream()
