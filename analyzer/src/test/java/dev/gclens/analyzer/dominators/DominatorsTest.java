@@ -109,6 +109,29 @@ class DominatorsTest {
     }
 
     @Test
+    void aSecondWayIntoATangleTakesItFromItsHub() {
+        SplittableRandom random = new SplittableRandom(3);
+        int hub = 40;
+        int[][] edges = new int[30_000][];
+        // Beside the hub, a chain leads in, and arrives only after the hub has been chosen.
+        Arrays.setAll(
+                edges,
+                node -> node < hub
+                        ? new int[] {node == hub - 1 ? 20_000 : node + 1}
+                        : new int[] {
+                            Math.min(node + 1, edges.length - 1),
+                            random.nextInt(hub + 1, edges.length),
+                            random.nextInt(hub + 1, edges.length)
+                        });
+        edges[1] = new int[] {2, hub};
+
+        Tree tree = Dominators.of(new ListedGraph(edges.length, node -> edges[node]), 1000)
+                .tree();
+
+        assertThat(tree.parent(20_000)).isEqualTo(1);
+    }
+
+    @Test
     void aDoublyLinkedListOverflowsNoStack() {
         Tree tree = Dominators.of(new ListedGraph(HUGE, node ->
                         new int[] {Math.max(0, node - 1), Math.min(HUGE - 1, node + 1)}))
