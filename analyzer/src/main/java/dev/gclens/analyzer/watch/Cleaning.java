@@ -40,7 +40,7 @@ record Cleaning(
                 bdwgc.clearingFlag(),
                 memsetOfModuleAt(bdwgc.clearingFlag(), subject),
                 malloc.filter(tuning -> tuning.isAsShipped(subject.memory())),
-                malloc.map(tuning -> memsetOfModuleAt(tuning.cacheCount(), subject))
+                malloc.map(tuning -> memsetOfModuleAt(tuning.cacheLimit(), subject))
                         .orElse(List.of())));
     }
 
@@ -61,7 +61,7 @@ record Cleaning(
         boolean cleansChunks = malloc.isPresent() && !hasOwnSettings && oversee(mallocsMemset, process);
         if (cleansChunks) {
             memory.write(malloc.get().perturbByte(), Integer.BYTES, PERTURB_TO_ZEROS);
-            memory.write(malloc.get().cacheCount(), Long.BYTES, 0);
+            memory.write(malloc.get().cacheLimit(), Long.BYTES, 0);
         }
         sites.begin(cleansChunks ? mallocsMemset : List.of(), cleansCells ? collectorsMemset : List.of());
     }
