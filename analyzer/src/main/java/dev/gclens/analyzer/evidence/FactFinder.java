@@ -46,6 +46,7 @@ final class FactFinder {
     private final Chains chains;
     private final ReturnAddresses returns;
     private final OwnMarking ownMarking;
+    private final EmptyStacks emptyStacks;
 
     FactFinder(Subject subject, Targets targets, Referrers referrers, Fields fields) {
         this.subject = subject;
@@ -56,6 +57,7 @@ final class FactFinder {
         this.chains = new Chains(subject.collector());
         this.returns = subject.calls().returnAddresses();
         this.ownMarking = new OwnMarking(subject);
+        this.emptyStacks = new EmptyStacks(subject);
         Allocator chunks = MallocChunks.of(subject, targets);
         allocators.put(Cause.MALLOC, chunks);
         allocators.put(Cause.MMAP, new MappedSlots(subject));
@@ -150,6 +152,7 @@ final class FactFinder {
 
             case AMONG_LEFTOVERS -> (isRecycled || holder.fill() == Holder.Fill.RAW) && allocator.hasStrayPointers();
             case COVERS_FREED_ARRAY -> isRecycled && !allocator.cleans() && allocator.coversFreedArray(holder);
+            case IN_EMPTY_STACK -> holder.fill() == Holder.Fill.RAW && emptyStacks.include(range.start());
             case TAKEN_BACK -> holder.fill() == Holder.Fill.RAW && allocator.hasTakenBack(holder);
             case FLAGS_FAULTY_SLOTS ->
                 holder.fill() != Holder.Fill.FRAMES && new Pools(subject.memory()).separatesFaults(range, words);

@@ -68,6 +68,8 @@ record Facts(
         /** Its allocator's memory has leftovers or copies of pointers, so any allocation may have a stray one. */
         AMONG_LEFTOVERS,
         TAKEN_BACK,
+        /** It lies in an interpreter's stack whose top is before the first element. */
+        IN_EMPTY_STACK,
         /** A field of each slot sets those whose targets are lost apart from the rest. */
         FLAGS_FAULTY_SLOTS,
         /** It is an untyped array of records with nothing but a pointer and zeros, as released slots are, and nobody watches it. */

@@ -84,6 +84,13 @@ enum Refutation implements Labelled {
                                     || !facts.isWithinLength(pattern.firstAtFault())));
         }
     },
+    /** Popped off an interpreter's stack. */
+    EMPTY_STACK {
+        @Override
+        boolean refutes(Facts facts, Pattern pattern, HeldWord word) {
+            return facts.has(Trait.IN_EMPTY_STACK);
+        }
+    },
     /** In a slot that its own flag, or a free list, says is released. */
     RELEASED_SLOT {
         @Override
@@ -137,10 +144,11 @@ enum Refutation implements Labelled {
     /** {@code pattern} is that of the words that the rules before this one have left standing. */
     abstract boolean refutes(Facts facts, Pattern pattern, HeldWord word);
 
-    /** A number may be a boxed pointer, and the other two rest on a resemblance. */
+    /** A number may be a boxed pointer, and the others rest on a resemblance. */
     boolean mayYieldToUse(Holder holder, HeldWord word) {
         return (this == DATA_TYPE && word.isDeclaredNumber())
                 || this == COPIED_LEFTOVER
+                || this == EMPTY_STACK
                 || (this == ALLOCATOR_LINK
                         && word.address() == holder.range().start()
                         && word.value() % Long.BYTES == 0);

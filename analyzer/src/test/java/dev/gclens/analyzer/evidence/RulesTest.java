@@ -230,6 +230,14 @@ class RulesTest {
         assertThat(errors()).hasSize(errors);
     }
 
+    @ParameterizedTest
+    @CsvSource({"-8, empty-stack refutes", "152, mapped-container supports"})
+    void aStackWhoseTopIsInItsGuardHasOnlyPoppedValues(int top, String decision) {
+        long stack = gc.mapping(records(20, _ -> new long[] {lost()}));
+        gc.global(gc.malloc(stack, 0, stack - 8, stack + top, 0));
+        assertThat(check().decisions()).map(each -> each.evidence().toString()).containsExactly(decision);
+    }
+
     @Test
     void slotsWithNothingButAPointerAreNeitherAccusedNorPassed() {
         gc.global(gc.mapping(records(12, _ -> new long[] {lost(), 0})));
