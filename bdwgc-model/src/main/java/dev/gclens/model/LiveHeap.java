@@ -73,6 +73,9 @@ public interface LiveHeap {
     /** Whether a word is registered as a disappearing link. */
     boolean isWeakLink(long address);
 
+    /** Whether a cell is known to have a finalizer that has not been queued. */
+    boolean hasFinalizer(long cell);
+
     /** Whether an address is in those of the collector's records that only a suspect makes it worth looking for. */
     boolean isRecord(long address);
 

@@ -53,6 +53,7 @@ final class CollectionWatch {
     private boolean screen(long number, ScreenLayout layout) throws IOException {
         Screen.Result found = Screen.look(process, shared.memory(), outside, layout);
         history.coverage().add(new WatchedProgram.LiveBytes(number, found.liveBytes()));
+        history.knowledge().rememberFinalized(number, found.finalized());
         WordList news = news(found);
         boolean wasChecked = true;
         boolean isDue = hasPutOff;

@@ -80,10 +80,12 @@ final class Knowledge {
         return wishes;
     }
 
-    /** For the check of a collection. */
+    /** For the screen of a collection, and for its check, which may end after the next screen. */
     synchronized void rememberFinalized(long collection, Set<Long> objects) {
-        finalizedAt = collection;
-        finalized = objects;
+        if (collection >= finalizedAt) {
+            finalizedAt = collection;
+            finalized = objects;
+        }
     }
 
     /** Whether the latest collection has had the finalizer of one of a finding's objects run. */

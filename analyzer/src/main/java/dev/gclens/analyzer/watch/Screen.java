@@ -11,7 +11,9 @@ import dev.gclens.image.trace.Tracee;
 import dev.gclens.model.LiveHeap;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -29,14 +31,16 @@ final class Screen {
     private final List<Range> largeCells = new ArrayList<>();
     private final WordList suspects = new WordList();
     private final KeptWords kept = new KeptWords();
+    private final Set<Long> finalized = new HashSet<>();
 
     /**
      * What a look has found.
      *
      * @param heap valid while the process stays stopped
+     * @param finalized the unmarked targets that are kept for their finalizers. A word that outlasts one is a suspect next time.
      * @param liveBytes about how much is marked
      */
-    record Result(LiveHeap heap, WordList suspects, KeptWords kept, long liveBytes) {}
+    record Result(LiveHeap heap, WordList suspects, Set<Long> finalized, KeptWords kept, long liveBytes) {}
 
     private Screen(LiveMemory memory, ScreenLayout layout) {
         this.memory = memory;
@@ -72,7 +76,7 @@ final class Screen {
                     range, isStack ? layout.mask().bits() : screen.bits, screen.values, screen::readOutsideWord);
         }
         threads.forEach(screen::readRegisters);
-        return new Result(screen.heap, screen.suspects, screen.kept, survey.liveBytes());
+        return new Result(screen.heap, screen.suspects, screen.finalized, screen.kept, survey.liveBytes());
     }
 
     private void readBlock(LiveHeap.Block block) {
@@ -160,7 +164,12 @@ final class Screen {
     }
 
     private void add(long slot, long value) {
-        if (!heap.isWeakLink(slot) && !heap.isRecord(slot)) {
+        if (heap.isWeakLink(slot) || heap.isRecord(slot)) {
+            return;
+        }
+        if (heap.hasFinalizer(heap.cellAt(layout.mask().apply(value & bits)).start())) {
+            finalized.add(value);
+        } else {
             suspects.add(slot, value);
         }
     }

@@ -68,6 +68,11 @@ final class FinalizerTables {
         return List.copyOf(linksByHolder.keySet());
     }
 
+    /** The variable that points to the table of finalizers, or 0 while that is empty. */
+    long finalizerTable() {
+        return finalizerHolder;
+    }
+
     Finalization finalization() {
         boolean keepsChildren = variables.flag("GC_java_finalization").orElse(true);
         // From 8.2 the tables of long and of short links, three words each, precede that of finalizers.

@@ -32,6 +32,7 @@ final class LiveTables implements LiveHeap {
         private final SectionTable sections;
         private final StoredMarks.Format marks;
         private final List<Long> linkTables;
+        private final long finalizerTable;
         private final long markStackLimit;
         private final long spareHeaders;
         private final KindTable kinds;
@@ -44,6 +45,7 @@ final class LiveTables implements LiveHeap {
             sections = tables.sections();
             marks = tables.marks().format();
             linkTables = finalizers.linkTables();
+            finalizerTable = finalizers.finalizerTable();
             markStackLimit = tables.arrays().markStackLimit().start();
             spareHeaders = tables.arrays().spareHeadersField();
             kinds = tables.kinds();
@@ -144,18 +146,12 @@ final class LiveTables implements LiveHeap {
 
     @Override
     public boolean isWeakLink(long address) {
-        for (long variable : layout.linkTables) {
-            long table = memory.wordOr(variable, 0);
-            Block block = blockAt(table);
-            // The cell may be larger than the table, but not twice as large, except for the very smallest.
-            int most = block == null ? -1 : 63 - Long.numberOfLeadingZeros(block.cellSize() / geometry.word());
-            for (int bits = most; bits >= Math.max(0, most - 1); bits--) {
-                if (chainHas(field(table, FinalizerTables.bucketOf(address, bits)), address)) {
-                    return true;
-                }
-            }
-        }
-        return false;
+        return layout.linkTables.stream().anyMatch(variable -> tableHas(variable, address));
+    }
+
+    @Override
+    public boolean hasFinalizer(long cell) {
+        return layout.finalizerTable != 0 && tableHas(layout.finalizerTable, cell);
     }
 
     @Override
@@ -213,6 +209,19 @@ final class LiveTables implements LiveHeap {
                 start += Math.max(geometry.block(), Addresses.alignUp(size, geometry.block()));
             }
         }
+    }
+
+    private boolean tableHas(long variable, long key) {
+        long table = memory.wordOr(variable, 0);
+        Block block = blockAt(table);
+        // The cell may be larger than the table, but not twice as large, except for the very smallest.
+        int most = block == null ? -1 : 63 - Long.numberOfLeadingZeros(block.cellSize() / geometry.word());
+        for (int bits = most; bits >= Math.max(0, most - 1); bits--) {
+            if (chainHas(field(table, FinalizerTables.bucketOf(key, bits)), key)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean chainHas(long first, long address) {
