@@ -7,6 +7,7 @@ import dev.gclens.fixtures.Command;
 import dev.gclens.fixtures.Dumper;
 import dev.gclens.fixtures.Libgc;
 import dev.gclens.fixtures.Program;
+import dev.gclens.fixtures.catalogue.Snippet;
 import dev.gclens.fixtures.oracle.Observation;
 import dev.gclens.fixtures.oracle.Oracle;
 import dev.gclens.image.Range;
@@ -75,8 +76,22 @@ class DiscoveryTest {
 
     @Test
     void theOlderStackOfAParallelMarkIsTheCollectorsOwn() {
-        try (Dump dump =
-                Dump.of(observe(program("figures.c", Libgc.V8_0), Libgc.V8_0).core())) {
+        Path program = Snippet.of("wide.c", """
+                void **tree(int depth) {
+                  void **node = GC_MALLOC(64);
+                  for (int i = 0; depth > 0 && i < 8; i++) node[i] = tree(depth - 1);
+                  return node;
+                }
+                void **root;
+                int main(void) {
+                  setenv("GC_MARKERS", "2", 1);
+                  GC_INIT();
+                  root = tree(6);
+                  for (int i = 0; i < 20; i++) GC_gcollect();
+                  stop();
+                }
+                """).with(Libgc.V8_0).build();
+        try (Dump dump = Dump.of(Snippet.dump(program, directory))) {
             Collector collector = dump.collector();
             long variable = Symbols.of(collector.image())
                     .addressOf("main_local_mark_stack")
